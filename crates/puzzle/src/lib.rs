@@ -1,0 +1,25 @@
+//! Boards, goals, moves, symmetry, solvability and random boards. No I/O.
+//!
+//! This crate is internal to `tilepdb` and changes without notice. `tilepdb` offers [`Board`],
+//! [`BoardError`], [`Goal`], [`Move`] and [`Size`] to its users, so every public method of those
+//! five is a promise; what only the workspace needs is a free function or lives on another type.
+#![forbid(unsafe_code)]
+
+mod board;
+mod error;
+mod goal;
+mod moves;
+mod problem;
+pub mod random;
+mod size;
+pub mod solvability;
+mod symmetry;
+pub mod truth;
+
+pub use board::Board;
+pub use error::BoardError;
+pub use goal::Goal;
+pub use moves::Move;
+pub use problem::Problem;
+pub use size::{MAX_SIDE, Size, distance, neighbour};
+pub use symmetry::Symmetry;

@@ -1,0 +1,95 @@
+//! A board and its goal as one permutation: each tile is named by its goal cell, its *home*.
+//!
+//! The searches see only this form, so they never learn what the tiles are called. The board is
+//! not turned, so a solution's moves are the user's own.
+
+use crate::{Board, BoardError, Move, Size, distance, neighbour};
+
+/// For each cell, the home of the tile on it. The blank is the "tile" `blank_home`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Problem {
+    size: Size,
+    blank: usize,
+    blank_home: usize,
+    homes: Vec<u32>,
+}
+
+impl Problem {
+    /// Relabels `board` by `goal`, which must be of the same size.
+    pub fn new(board: &Board, goal: &Board) -> Result<Problem, BoardError> {
+        if board.size() != goal.size() {
+            return Err(BoardError::GoalSize { board: board.size(), goal: goal.size() });
+        }
+        let home_of = invert(goal.tiles());
+        let homes = board.tiles().iter().map(|&tile| home_of[tile as usize]).collect();
+        Ok(Problem { size: board.size(), blank: board.blank(), blank_home: goal.blank(), homes })
+    }
+
+    /// The board's size.
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The blank's cell.
+    #[inline]
+    pub fn blank(&self) -> usize {
+        self.blank
+    }
+
+    /// The blank's cell in the goal.
+    #[inline]
+    pub fn blank_home(&self) -> usize {
+        self.blank_home
+    }
+
+    /// For each cell, the goal cell of what stands on it.
+    #[inline]
+    pub fn homes(&self) -> &[u32] {
+        &self.homes
+    }
+
+    /// Whether every tile is at home.
+    pub fn is_solved(&self) -> bool {
+        self.homes.is_sorted()
+    }
+
+    /// The blank's distance from home. Every solution's length has its parity.
+    pub fn blank_distance(&self) -> usize {
+        distance(self.size, self.blank, self.blank_home)
+    }
+
+    /// The least length from `estimate` up that has the parity of this problem's solutions.
+    pub fn round_up(&self, estimate: u32) -> u32 {
+        estimate + (estimate ^ self.blank_distance() as u32) % 2
+    }
+
+    /// Moves the blank, unless that would take it off the board.
+    #[inline]
+    pub fn slide(&mut self, step: Move) -> bool {
+        let Some(to) = neighbour(self.size, self.blank, step) else { return false };
+        self.homes.swap(self.blank, to);
+        self.blank = to;
+        true
+    }
+
+    /// Replays `moves`: whether all are legal and the last reaches the goal.
+    pub fn is_solved_by(&self, moves: &[Move]) -> bool {
+        let mut state = self.clone();
+        moves.iter().all(|&step| state.slide(step)) && state.is_solved()
+    }
+
+    /// The way from the goal to the board. Its solutions, undone, are this problem's.
+    pub fn reversed(&self) -> Problem {
+        let homes = invert(&self.homes);
+        Problem { size: self.size, blank: self.blank_home, blank_home: self.blank, homes }
+    }
+}
+
+fn invert(permutation: &[u32]) -> Vec<u32> {
+    let mut inverse = vec![0; permutation.len()];
+    for (place, &item) in permutation.iter().enumerate() {
+        inverse[item as usize] = place as u32;
+    }
+    inverse
+}

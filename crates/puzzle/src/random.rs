@@ -1,0 +1,75 @@
+//! Seeded random boards.
+//!
+//! A seed gives the same boards in every release, so only ChaCha8's raw output is used, and
+//! board `n` draws from stream `n` alone: it does not depend on how many boards are asked for.
+
+use crate::solvability::is_solvable;
+use crate::{Board, Move, Problem, neighbour};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// The random choices behind one board.
+pub struct Dice(ChaCha8Rng);
+
+impl Dice {
+    /// Stream `stream` of the generator whose key is `seed`, little-endian and padded with zeros.
+    pub fn new(seed: u64, stream: u64) -> Dice {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        let mut generator = ChaCha8Rng::from_seed(key);
+        generator.set_stream(stream);
+        Dice(generator)
+    }
+
+    /// A uniform number below `bound`, which must not be 0.
+    pub fn below(&mut self, bound: usize) -> usize {
+        let bound = bound as u64;
+        let fair = u64::MAX - u64::MAX % bound;
+        loop {
+            let draw = self.0.next_u64();
+            if draw < fair {
+                return (draw % bound) as usize;
+            }
+        }
+    }
+
+    /// A board drawn uniformly from those that can reach `goal`.
+    pub fn uniform(&mut self, goal: &Board) -> Board {
+        let size = goal.size();
+        let mut tiles = goal.tiles().to_vec();
+        if size.rows().min(size.columns()) == 1 {
+            tiles.remove(goal.blank());
+            tiles.insert(self.below(size.cells()), 0);
+            return Board::from_permutation(size, tiles);
+        }
+        for last in (1..tiles.len()).rev() {
+            tiles.swap(last, self.below(last + 1));
+        }
+        let board = Board::from_permutation(size, tiles.clone());
+        if Problem::new(&board, goal).is_ok_and(|problem| is_solvable(&problem)) {
+            return board;
+        }
+        // Swapping two tiles pairs each unsolvable board with exactly one solvable board.
+        let first = if board.blank() < 2 { 2 } else { 0 };
+        tiles.swap(first, first + 1);
+        Board::from_permutation(size, tiles)
+    }
+
+    /// The end of a walk of `moves` moves from `goal` that never undoes its last move. `None` if
+    /// the blank meets the end of a single row or column first.
+    pub fn walk(&mut self, goal: &Board, moves: u64) -> Option<Board> {
+        let mut board = goal.clone();
+        let mut back = None;
+        for _ in 0..moves {
+            let (size, blank) = (board.size(), board.blank());
+            let mut open = Move::ALL
+                .into_iter()
+                .filter(|&step| Some(step) != back && neighbour(size, blank, step).is_some());
+            let choices = open.clone().count();
+            let step = open.nth(self.below(choices.max(1)))?;
+            board.slide(step);
+            back = Some(step.opposite());
+        }
+        Some(board)
+    }
+}

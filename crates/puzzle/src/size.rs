@@ -1,0 +1,83 @@
+//! The shape of a board, and the geometry of its cells, which are numbered row by row.
+
+use crate::{BoardError, Move};
+use std::{fmt, str::FromStr};
+
+/// The longest side of any board.
+pub const MAX_SIDE: usize = 1000;
+
+/// A board's rows and columns, from 1x2 to 1000x1000. Parses from and prints as `4x4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Size {
+    rows: u16,
+    columns: u16,
+}
+
+impl Size {
+    /// Checks a number of rows and columns.
+    pub fn new(rows: usize, columns: usize) -> Result<Size, BoardError> {
+        if rows > MAX_SIDE || columns > MAX_SIDE || rows * columns < 2 {
+            return Err(BoardError::Size { rows, columns });
+        }
+        Ok(Size { rows: rows as u16, columns: columns as u16 })
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(self) -> usize {
+        self.rows.into()
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn columns(self) -> usize {
+        self.columns.into()
+    }
+
+    /// The number of cells, the blank's included.
+    #[inline]
+    pub fn cells(self) -> usize {
+        self.rows() * self.columns()
+    }
+
+    pub(crate) fn transposed(self) -> Size {
+        Size { rows: self.columns, columns: self.rows }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.rows, self.columns)
+    }
+}
+
+impl FromStr for Size {
+    type Err = BoardError;
+
+    fn from_str(text: &str) -> Result<Size, BoardError> {
+        let sides = text.split_once(['x', 'X', '×']).and_then(|(rows, columns)| {
+            Some((rows.trim().parse().ok()?, columns.trim().parse().ok()?))
+        });
+        let (rows, columns) = sides.ok_or_else(|| BoardError::SizeText(text.to_owned()))?;
+        Size::new(rows, columns)
+    }
+}
+
+/// The cell one step from `cell`, unless that is off the board.
+#[inline]
+pub fn neighbour(size: Size, cell: usize, step: Move) -> Option<usize> {
+    let width = size.columns();
+    match step {
+        Move::Up => cell.checked_sub(width),
+        Move::Down => (cell + width < size.cells()).then_some(cell + width),
+        Move::Left => (!cell.is_multiple_of(width)).then(|| cell - 1),
+        Move::Right => (!(cell + 1).is_multiple_of(width)).then_some(cell + 1),
+    }
+}
+
+/// The Manhattan distance between two cells.
+#[inline]
+pub fn distance(size: Size, a: usize, b: usize) -> usize {
+    let width = size.columns();
+    (a / width).abs_diff(b / width) + (a % width).abs_diff(b % width)
+}

@@ -1,0 +1,75 @@
+//! Whether a goal can be reached, in linear time, and why.
+//!
+//! A move swaps two things and takes the blank one step, so the parity of the permutation and
+//! that of the blank's distance from home change together. With two rows and two columns or more,
+//! nothing else stands in the way (Johnson and Story, 1879).
+
+use crate::{Board, Goal, Problem};
+
+fn is_line(problem: &Problem) -> bool {
+    problem.size().rows().min(problem.size().columns()) == 1
+}
+
+/// The fewest swaps, the blank's included, that sort the board.
+fn swaps(problem: &Problem) -> usize {
+    let mut homes = problem.homes().to_vec();
+    let mut swaps = 0;
+    for cell in 0..homes.len() {
+        while homes[cell] as usize != cell {
+            let home = homes[cell] as usize;
+            homes.swap(cell, home);
+            swaps += 1;
+        }
+    }
+    swaps
+}
+
+/// Whether any sequence of moves reaches the goal.
+pub fn is_solvable(problem: &Problem) -> bool {
+    if is_line(problem) {
+        let tiles = problem.homes().iter().filter(|&&home| home as usize != problem.blank_home());
+        return tiles.is_sorted();
+    }
+    swaps(problem) % 2 == problem.blank_distance() % 2
+}
+
+/// The argument for [`is_solvable`]'s answer, in a sentence.
+pub fn reason(problem: &Problem) -> String {
+    if is_line(problem) {
+        let verdict = if is_solvable(problem) { "are" } else { "are not" };
+        return format!(
+            "tiles cannot pass each other in a single row or column, and these {verdict} in the \
+             goal's order"
+        );
+    }
+    let parity = |count: usize| if count.is_multiple_of(2) { "even" } else { "odd" };
+    let (swaps, steps) = (swaps(problem), problem.blank_distance());
+    let (link, verdict) = if swaps % 2 == steps % 2 {
+        ("and", "they agree")
+    } else {
+        ("but", "they can never agree")
+    };
+    format!(
+        "the board is an {} permutation of the goal {link} the blank is an {} distance ({steps}) \
+         from home; every move flips both parities, so {verdict}",
+        parity(swaps),
+        parity(steps),
+    )
+}
+
+/// The named goals that `board` can reach, of last, first and snail in that order.
+pub fn reachable_goals(board: &Board) -> Vec<Goal> {
+    let reachable = |goal: &Goal| {
+        let problem = goal.board(board.size()).and_then(|goal| Problem::new(board, &goal));
+        problem.is_ok_and(|problem| is_solvable(&problem))
+    };
+    [Goal::Last, Goal::First, Goal::Snail].into_iter().filter(reachable).collect()
+}
+
+/// Why `board` cannot reach its goal, and which `--goal` it can reach instead, if any.
+pub fn explain_unsolvable(board: &Board, problem: &Problem) -> String {
+    match reachable_goals(board).first() {
+        Some(goal) => format!("{}; it can be solved with --goal {goal}", reason(problem)),
+        None => reason(problem),
+    }
+}

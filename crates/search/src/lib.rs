@@ -4,6 +4,7 @@
 
 mod control;
 mod outcome;
+pub mod plain;
 pub mod terms;
 
 pub use control::{Control, Limits, Progress, Share, Stop};

@@ -1,0 +1,3 @@
+//! The programs `pdb-build` and `pdb-solve`.
+//!
+//! This crate is internal to `tilepdb` and changes without notice.

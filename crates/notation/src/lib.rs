@@ -1,0 +1,3 @@
+//! Instance files and move strings, read and written.
+//!
+//! This crate is internal to `tilepdb` and changes without notice.

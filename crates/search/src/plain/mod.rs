@@ -1,0 +1,1 @@
+//! The searches that work with any heuristic.

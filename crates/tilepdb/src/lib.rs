@@ -1,0 +1,1 @@
+//! Optimal sliding-tile puzzle solving.

@@ -1,0 +1,97 @@
+//! The flags that mean the same in every command.
+
+use super::progress::Progress;
+use super::records::{Column, Format, Writer};
+use super::terminal::Stdout;
+use anyhow::{Context, Result, bail};
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use tilepdb_puzzle::Size;
+
+const HEADING: &str = "Shared options";
+
+// Clap would take a doc comment on a flattened struct for the command's description.
+#[allow(missing_docs)]
+#[derive(clap::Args, Clone, Debug)]
+pub struct Shared {
+    /// Rows by columns, such as 4x4 [default: what the input says, else 4x4]
+    #[arg(long, global = true, value_name = "RxC", help_heading = HEADING)]
+    pub size: Option<Size>,
+
+    /// last (1 2 ... 0), first (0 1 2 ...), snail, or any board [default: what the input states,
+    /// else last]
+    #[arg(long, global = true, help_heading = HEADING)]
+    pub goal: Option<String>,
+
+    /// The folder of tables [default: $TILEPDB_TABLES, else tilepdb in the user's cache folder]
+    #[arg(long, global = true, value_name = "FOLDER", help_heading = HEADING)]
+    pub tables: Option<PathBuf>,
+
+    /// The number of threads [default: every core that the process may use]
+    #[arg(long, global = true, value_name = "N", help_heading = HEADING)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=4096))]
+    pub threads: Option<u16>,
+
+    /// Show no progress and no summary; warnings and errors still appear
+    #[arg(long, short, global = true, help_heading = HEADING)]
+    pub quiet: bool,
+}
+
+impl Shared {
+    /// `--threads`, else every core that the process may use.
+    pub fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, usize::from)
+    }
+
+    /// A rayon pool of [`Shared::threads`] threads.
+    pub fn pool(&self) -> Result<rayon::ThreadPool> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build();
+        pool.context("cannot start the threads; try a lower --threads")
+    }
+
+    /// Progress bars, which show only on a terminal and without `--quiet`.
+    pub fn progress(&self) -> Progress {
+        Progress::new(self.quiet)
+    }
+}
+
+#[allow(missing_docs)]
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct OutputArgs {
+    /// How to print the records [default: from the extension of --output, else text]
+    #[arg(long)]
+    pub format: Option<Format>,
+
+    /// Write to this file in place of standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Overwrite the output file if it exists
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl OutputArgs {
+    /// `--format`, else what the extension of `--output` says, else text.
+    pub fn format(&self) -> Format {
+        self.format.or_else(|| Format::of_path(self.output.as_deref()?)).unwrap_or_default()
+    }
+
+    /// A writer of records with these columns, to the place and in the format asked for.
+    pub fn writer(&self, columns: &[Column]) -> Result<Writer> {
+        let out = create_output(self.output.as_deref(), self.force)?;
+        Ok(Writer::new(out, self.format(), columns))
+    }
+}
+
+/// Standard output for no path or `-`, else that file, unbuffered. A file with something in it is
+/// overwritten only with `force`.
+pub fn create_output(path: Option<&Path>, force: bool) -> Result<Box<dyn Write + Send>> {
+    let Some(path) = path.filter(|&path| path != "-") else { return Ok(Box::new(Stdout)) };
+    if !force && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        bail!("{} exists; --force overwrites it", path.display());
+    }
+    Ok(Box::new(File::create(path).with_context(|| format!("cannot write {}", path.display()))?))
+}

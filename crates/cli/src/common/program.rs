@@ -1,0 +1,84 @@
+//! From a command line to an exit status: parsing, errors, closed pipes and signals.
+
+use super::{signals, terminal};
+use clap::{Command, Parser};
+use std::ffi::OsString;
+use std::io;
+
+/// How a command that ran ended. Of two, the larger is the worse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    /// 0: every board got its answer.
+    #[default]
+    Success = 0,
+    /// 1: some board was invalid, met a limit or differs from its `expected`; a check failed.
+    Partial = 1,
+    /// 2: nothing could run, and the command has said why. An `Err` gives the same status.
+    Failure = 2,
+}
+
+/// Parses the arguments, runs `command`, reports its error and returns the exit status.
+pub fn run<Arguments: Parser>(
+    args: impl IntoIterator<Item = OsString>,
+    command: impl FnOnce(Arguments) -> anyhow::Result<Exit>,
+) -> u8 {
+    let args = command_first(&Arguments::command(), args.into_iter().collect());
+    let arguments = match Arguments::try_parse_from(args) {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            // Help that nobody reads to its end is no failure.
+            let _ = error.print();
+            return if error.use_stderr() { Exit::Failure } else { Exit::Success } as u8;
+        }
+    };
+    signals::reset();
+    let outcome = command(arguments);
+    if let Some(status) = signals::exit_status() {
+        return status;
+    }
+    match outcome {
+        Ok(exit) => exit as u8,
+        Err(error) if is_closed_pipe(&error) => Exit::Success as u8,
+        Err(error) => {
+            terminal::note(format_args!("error: {}", describe(&error)));
+            Exit::Failure as u8
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// The error and its causes, less those that an outer message already quotes.
+fn describe(error: &anyhow::Error) -> String {
+    error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |text, cause| {
+        if text.contains(&cause) { text } else { format!("{text}: {cause}") }
+    })
+}
+
+/// Moves a command's name ahead of the flags before it. A program with a default command would
+/// otherwise take the `check` of `--goal first check` for a file.
+fn command_first(program: &Command, mut args: Vec<OsString>) -> Vec<OsString> {
+    let takes_value = |word: &str| {
+        let all = std::iter::once(program).chain(program.get_subcommands());
+        all.flat_map(Command::get_arguments).any(|flag| {
+            let named = flag.get_long().is_some_and(|long| word == format!("--{long}"))
+                || flag.get_short().is_some_and(|short| word == format!("-{short}"));
+            named && flag.get_action().takes_values()
+        })
+    };
+    let mut place = 1;
+    while let Some(word) = args.get(place).and_then(|word| word.to_str()) {
+        if program.find_subcommand(word).is_some() {
+            args[1..=place].rotate_right(1);
+            break;
+        }
+        if !word.starts_with('-') || word == "-" || word == "--" {
+            break;
+        }
+        place += 1 + usize::from(takes_value(word));
+    }
+    args
+}

@@ -1,3 +1,17 @@
 //! Retrograde search, the verifier and the pruning automaton.
 //!
 //! This crate is internal to `tilepdb` and changes without notice.
+
+mod automaton;
+mod cost;
+mod error;
+mod retrograde;
+mod supply;
+mod watch;
+
+pub use automaton::{MAX_AUTOMATON_DEPTH, build_automaton};
+pub use cost::{Cost, cost};
+pub use error::BuildError;
+pub use retrograde::build_table;
+pub use supply::{Policy, Supply};
+pub use watch::{BuildProgress, Watch};

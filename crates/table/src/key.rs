@@ -2,6 +2,7 @@
 //! are turns or mirrors of each other have one key and share one file.
 
 use crate::grid::{Grid, cells_of};
+use std::fmt;
 use tilepdb_puzzle::{Size, Symmetry};
 
 /// The most cells of a board that has tables.
@@ -88,5 +89,12 @@ impl TableKey {
     /// The kind of table.
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+}
+
+/// Prints as `4x4 8-tile zero-aware table`, which is true in every frame and for every goal.
+impl fmt::Display for TableKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}-tile {} table", self.size, self.tiles(), self.kind.name())
     }
 }

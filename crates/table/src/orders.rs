@@ -46,9 +46,9 @@ pub struct Orders {
     shuffles: Box<[[u8; 128]; SHUFFLES]>,
 }
 
-/// The number of ways to list `length` of `items` things.
+/// The number of ways to list `length` of `items` things, or `usize::MAX` if that overflows.
 pub fn arrangements(items: usize, length: usize) -> usize {
-    (0..length).map(|taken| items - taken).product()
+    (0..length).map(|taken| items - taken).fold(1, usize::saturating_mul)
 }
 
 /// The lexicographic rank of a list of different numbers below `items`.

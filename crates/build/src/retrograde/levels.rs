@@ -1,0 +1,139 @@
+//! The search, level by level. Invariant: `seen` holds exactly the entries at most `depth` deep.
+
+use super::allocate;
+use super::block::Block;
+use super::graph::Graph;
+use super::lanes::dispatch;
+use super::layout::Layout;
+use super::sweep::{Source, Sweep};
+use crate::BuildError;
+use crate::watch::Task;
+use bytemuck::{cast_slice, cast_slice_mut};
+use rayon::prelude::*;
+use tilepdb_table::cohorts::Cohort;
+use tilepdb_table::grid::cells_of;
+use tilepdb_table::{Index, Pages, TableKey};
+
+/// The blocks in a run: enough to dwarf the cost of handing it to a thread.
+const RUN_BLOCKS: usize = 1 << 14;
+
+/// A search in progress.
+pub(super) struct Levels {
+    pub(super) layout: Layout,
+    pub(super) graph: Graph,
+    /// The blocks of every row.
+    pub(super) seen: Pages,
+    /// By row of the side last written: whether that level reached any of its entries.
+    pub(super) changed: Vec<bool>,
+    pub(super) depth: usize,
+    /// The side last written.
+    pub(super) side: usize,
+    missing: Vec<u32>,
+    found: u64,
+    visits: u64,
+    reachable: u64,
+}
+
+impl Levels {
+    /// The search at depth 0. `seen` gets at least `room` bytes, for its next use.
+    pub(super) fn new(
+        key: &TableKey,
+        index: &Index,
+        cohorts: &[Cohort],
+        room: usize,
+    ) -> Result<Levels, BuildError> {
+        let layout = Layout::new(index);
+        let mut seen = allocate(key, room.max(cohorts.len() * layout.blocks * size_of::<Block>()))?;
+        let graph = Graph::new(index, cohorts, (RUN_BLOCKS / layout.blocks).max(1));
+        let orders = index.orders().words() * index.orders().bits();
+        let (mut missing, mut changed) =
+            (vec![orders as u32; cohorts.len()], vec![false; cohorts.len()]);
+
+        let home = index.place(&Vec::from_iter(cells_of(key.pattern()).map(|cell| cell as u8)));
+        let row = graph.rows[index.cohorts().number(key.pattern(), key.blank())] as usize;
+        let (lane, bit) = layout.locate(home.word as usize, home.bit.into());
+        cast_slice_mut::<u8, u64>(&mut seen[..(row + 1) * layout.blocks * size_of::<Block>()])
+            [row * layout.blocks * 4 + lane] = 1 << bit;
+        missing[row] -= 1;
+        changed[row] = true;
+
+        // Two tiles outside the pattern can make up for either parity.
+        let parities = if key.tiles() + 3 <= key.size().cells() { 1 } else { 2 };
+        let reachable = cohorts.len() as u64 * orders as u64 / parities;
+        let side = index.grid().side(key.pattern());
+        Ok(Levels {
+            layout,
+            graph,
+            seen,
+            changed,
+            depth: 0,
+            side,
+            missing,
+            found: 1,
+            visits: 0,
+            reachable,
+        })
+    }
+
+    /// The length of a plane that has the blocks of every row.
+    pub(super) fn plane_bytes(&self) -> usize {
+        self.missing.len() * self.layout.blocks * size_of::<Block>()
+    }
+
+    /// The entries reached so far, by row.
+    pub(super) fn seen(&self) -> &[Block] {
+        cast_slice(&self.seen[..self.plane_bytes()])
+    }
+
+    /// Goes one level deeper and returns the number of entries there, which are also set in
+    /// `marks`, a plane like `seen`. The search is over when there are none.
+    pub(super) fn advance(
+        &mut self,
+        marks: Option<&mut [Block]>,
+        task: &mut Task,
+    ) -> Result<u64, BuildError> {
+        (self.depth, self.side) = (self.depth + 1, 1 - self.side);
+        let (side, split, rows, blocks) =
+            (self.side, self.graph.split, self.graph.run_rows, self.layout.blocks);
+        let plane_bytes = self.plane_bytes();
+        let (seen, other_seen) =
+            sides(cast_slice_mut(&mut self.seen[..plane_bytes]), split * blocks, side);
+        let (changed, other_changed) = sides(&mut self.changed, split, side);
+        let source = Source { seen: other_seen, changed: other_changed };
+        let mut marks =
+            marks.map(|all| sides(all, split * blocks, side).0.chunks_mut(rows * blocks));
+        let states =
+            sides(&mut self.missing, split, side).0.chunks_mut(rows).zip(changed.chunks_mut(rows));
+        let runs = self.graph.runs[side].iter().zip(seen.chunks_mut(rows * blocks)).zip(states);
+        let sweeps = Vec::from_iter(runs.map(|((run, seen), (missing, changed))| {
+            let marks = marks.as_mut().and_then(Iterator::next);
+            Sweep { layout: &self.layout, source, run, seen, marks, missing, changed }
+        }));
+        let watch = task.watch;
+        let tallies = sweeps
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|sweep| watch.check().map(|()| dispatch(sweep)));
+        let tallies = tallies.collect::<Result<Vec<_>, _>>()?;
+        let found = tallies.iter().map(|tally| tally.entries).sum();
+        self.found += found;
+        self.visits += tallies.iter().map(|tally| tally.visits).sum::<u64>();
+        if found > 0 {
+            task.report(self.depth, self.share_done());
+        }
+        Ok(found)
+    }
+
+    /// Time goes into visits to cohorts, about a dozen each, of which the first few find next to
+    /// nothing. So visits measure the start of a build, and entries its end.
+    fn share_done(&self) -> f64 {
+        let visits = self.visits as f64 / self.missing.len() as f64;
+        0.5 * (visits / 12.0).min(1.0) + 0.35 * (self.found as f64 / self.reachable as f64).min(1.0)
+    }
+}
+
+/// Cuts a slice at `split` into the side being written and the side being read.
+fn sides<T>(all: &mut [T], split: usize, written: usize) -> (&mut [T], &[T]) {
+    let (first, second) = all.split_at_mut(split);
+    if written == 0 { (first, second) } else { (second, first) }
+}

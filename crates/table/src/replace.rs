@@ -1,0 +1,49 @@
+//! Replacing a file so that a reader, or a crash, finds the old one or the new and nothing between.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+use tempfile::NamedTempFile;
+
+/// How the name of a file that is still being written ends.
+pub(crate) const PARTIAL: &str = ".partial";
+
+/// Puts `bytes` at `path`: written beside it, synced, then renamed over it.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut draft = Draft::beside(path)?;
+    draft.file().write_all(bytes)?;
+    draft.commit(path)
+}
+
+/// A file on its way to its name. Dropping it deletes it.
+#[derive(Debug)]
+pub(crate) struct Draft(NamedTempFile);
+
+impl Draft {
+    /// Creates `NAME.RANDOM.partial` in the folder of `path`, as readable as the umask allows.
+    pub(crate) fn beside(path: &Path) -> io::Result<Draft> {
+        let mut prefix = path.file_name().ok_or(io::ErrorKind::IsADirectory)?.to_owned();
+        prefix.push(".");
+        let create =
+            |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(&prefix).suffix(PARTIAL).make_in(folder_of(path), create).map(Draft)
+    }
+
+    pub(crate) fn file(&mut self) -> &mut File {
+        self.0.as_file_mut()
+    }
+
+    /// Syncs the contents, renames the file, and syncs the new name.
+    pub(crate) fn commit(self, path: &Path) -> io::Result<()> {
+        self.0.as_file().sync_all()?;
+        self.0.persist(path)?;
+        // Some systems cannot open or sync a folder. The rename is whole or absent either way.
+        let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

@@ -1,0 +1,69 @@
+//! A finished table. Invariant: its index fits its key, and its payload has the length that the
+//! index expects. The searches rely on that to read it without bounds checks.
+
+use crate::{Index, Kind, Pages, TableKey};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The bytes of a table's file before its payload.
+pub const HEADER_BYTES: usize = 4096;
+
+/// The distances of one pattern, in memory or mapped from a file.
+#[derive(Debug)]
+pub struct Table {
+    key: TableKey,
+    index: Arc<Index>,
+    histogram: Vec<u64>,
+    payload: Pages,
+    path: Option<PathBuf>,
+}
+
+impl Table {
+    /// A table that was just built.
+    ///
+    /// # Panics
+    /// If the index or the payload's length does not fit the key.
+    pub fn new(key: TableKey, index: Arc<Index>, histogram: Vec<u64>, payload: Pages) -> Table {
+        let expected = match key.kind() {
+            Kind::ZeroAware => index.zero_aware_bytes(),
+            Kind::Classic => index.classic_bytes(),
+        };
+        let found = (index.grid().size(), index.tiles(), payload.len());
+        assert_eq!(found, (key.size(), key.tiles(), expected));
+        Table { key, index, histogram, payload, path: None }
+    }
+
+    /// What it is a table of.
+    #[inline]
+    pub fn key(&self) -> &TableKey {
+        &self.key
+    }
+
+    /// Where each entry stands in the payload.
+    #[inline]
+    pub fn index(&self) -> &Arc<Index> {
+        &self.index
+    }
+
+    /// The entries: exactly [`Index::zero_aware_bytes`] or [`Index::classic_bytes`] long.
+    /// A zero-aware entry is bit 1 of its depth, and 0 if no solvable board has it.
+    #[inline]
+    pub fn payload(&self) -> &[u8] {
+        &self.payload
+    }
+
+    /// The number of entries at each depth, from 0 to the greatest.
+    pub fn histogram(&self) -> &[u64] {
+        &self.histogram
+    }
+
+    /// The length of its file, whether or not it is stored.
+    pub fn file_bytes(&self) -> u64 {
+        (HEADER_BYTES + self.payload().len()) as u64
+    }
+
+    /// Its file, if it is stored.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+}

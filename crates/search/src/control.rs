@@ -1,5 +1,6 @@
 //! How a caller limits, watches, shares out and stops the search of one board.
 
+use crate::Crew;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -63,6 +64,8 @@ pub struct Control<'a> {
     pub checkpoint: Option<&'a Path>,
     /// Search only this share of one bound.
     pub share: Option<Share>,
+    /// Where a long search finds idle cores.
+    pub crew: Option<&'a Crew>,
 }
 
 impl Control<'_> {

@@ -1,0 +1,22 @@
+//! Why a search could not run, or could not be trusted.
+
+use std::path::PathBuf;
+
+/// Why a search could not run, or could not be trusted.
+#[derive(Debug, thiserror::Error)]
+pub enum SearchError {
+    /// The heuristic or the algorithm does not apply here; the text says why.
+    #[error("{0}")]
+    Refused(String),
+    /// A table passed its checksum but its values contradict each other.
+    #[error("{0} holds wrong values")]
+    DamagedTable(String),
+    /// A checkpoint could not be read, used or written.
+    #[error("checkpoint {}: {cause}", path.display())]
+    Checkpoint {
+        /// The checkpoint's file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+}

@@ -1,0 +1,153 @@
+//! A heuristic resolved for one goal: its terms by goal cell, its tables, and its full name.
+
+use super::spec::{Base, Modifiers, Published, Spec};
+use super::{SpecError, auto, refuse};
+use crate::terms::{Partition, Term};
+use tilepdb_puzzle::{Board, Size, Symmetry};
+use tilepdb_table::grid::{cells_of, mask_of};
+use tilepdb_table::{MAX_CELLS, TableKey};
+
+/// A table that a heuristic needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PatternTable {
+    /// The pattern's goal cells on the user's board.
+    pub pattern: u64,
+    /// The blank's goal cell on the user's board.
+    pub blank_home: usize,
+    /// The table.
+    pub key: TableKey,
+}
+
+/// A heuristic resolved for one goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan {
+    size: Size,
+    blank_home: usize,
+    name: String,
+    terms: Vec<Term>,
+}
+
+impl Plan {
+    /// Resolves `spec` for boards with this goal.
+    pub fn new(spec: &Spec, goal: &Board) -> Result<Plan, SpecError> {
+        let chosen = auto::choose(goal);
+        let (mut names, mut terms) = (Vec::new(), Vec::new());
+        for (base, modifiers) in &spec.terms {
+            let bases = if *base == Base::Auto { &chosen[..] } else { std::slice::from_ref(base) };
+            for base in bases {
+                let (name, term) = resolve(base, *modifiers, goal)?;
+                if !terms.contains(&term) {
+                    names.push(name);
+                    terms.push(term);
+                }
+            }
+        }
+        let name = match &names[..] {
+            [name] => name.clone(),
+            _ => format!("max({})", names.join(" ")),
+        };
+        Ok(Plan { size: goal.size(), blank_home: goal.blank(), name, terms })
+    }
+
+    /// The string that names it, with `auto` resolved.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The heuristic is the largest of these.
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// The tables that it needs, each once, with the first pattern that uses it.
+    pub fn tables(&self) -> Vec<PatternTable> {
+        let mut tables = Vec::<PatternTable>::new();
+        for term in &self.terms {
+            let Term::Partition(partition) = term else { continue };
+            for &pattern in &partition.patterns {
+                let blank_home = self.blank_home;
+                if let Some((key, _)) =
+                    TableKey::new(self.size, blank_home, pattern, partition.kind)
+                    && tables.iter().all(|table| table.key != key)
+                {
+                    tables.push(PatternTable { pattern, blank_home, key });
+                }
+            }
+        }
+        tables
+    }
+
+    /// The size and depth of the stored automaton that goes with its tables, if it has any.
+    pub fn automaton(&self) -> Option<(Size, usize)> {
+        let has_tables = self.terms.iter().any(|term| matches!(term, Term::Partition(_)));
+        let depth = match self.size.cells() {
+            ..=10 => return None,
+            11..=16 => 12,
+            _ => 14,
+        };
+        has_tables.then_some((self.size, depth))
+    }
+}
+
+fn resolve(base: &Base, modifiers: Modifiers, goal: &Board) -> Result<(String, Term), SpecError> {
+    let (name, patterns) = match base {
+        Base::Simple(name, term) if modifiers == Modifiers::NONE => {
+            return Ok(((*name).to_owned(), term.clone()));
+        }
+        Base::Auto | Base::Simple(..) => {
+            let size = goal.size();
+            return refuse(format!("auto uses no tables on {size}, so it takes no modifier"));
+        }
+        Base::Published(published) => (published.name.to_owned(), turn(published, goal)?),
+        Base::Tiles(tiles) => {
+            let patterns = cells_of_tiles(tiles, goal)?;
+            (partition_name(&patterns, goal), patterns)
+        }
+    };
+    let Modifiers { kind, reflect, dual } = modifiers;
+    Ok((format!("{name}{modifiers}"), Term::Partition(Partition { patterns, kind, reflect, dual })))
+}
+
+/// The patterns of a published partition, turned to bring the blank's corner to that of `goal`.
+pub(super) fn turn(published: &Published, goal: &Board) -> Result<Vec<u64>, SpecError> {
+    let (Published { name, side, patterns }, size) = (published, goal.size());
+    if (size.rows(), size.columns()) != (*side, *side) {
+        return refuse(format!("{name} is for {side}x{side} boards, not {size}; use auto"));
+    }
+    let Some(symmetry) = Symmetry::of(size).find(|turn| turn.cell(size, 0) == goal.blank()) else {
+        return refuse(format!("{name} needs a goal with the blank in a corner; use auto"));
+    };
+    Ok(patterns.iter().map(|cells| symmetry.mask(size, mask_of(cells.iter().copied()))).collect())
+}
+
+fn cells_of_tiles(patterns: &[Vec<u32>], goal: &Board) -> Result<Vec<u64>, SpecError> {
+    let (size, cells) = (goal.size(), goal.size().cells());
+    if cells > MAX_CELLS {
+        return refuse(format!(
+            "tables stop at {MAX_CELLS} cells, and {size} has {cells}; use auto"
+        ));
+    }
+    if let Some(tile) = patterns.iter().flatten().find(|&&tile| tile as usize >= cells) {
+        return refuse(format!(
+            "a {size} board has no tile {tile}: its tiles are 1 to {}",
+            cells - 1
+        ));
+    }
+    let homes =
+        |tiles: &Vec<u32>| mask_of((0..cells).filter(|&c| tiles.contains(&goal.tiles()[c])));
+    Ok(patterns.iter().map(homes).collect())
+}
+
+/// The `tiles=` string of patterns given by goal cell.
+pub fn partition_name(patterns: &[u64], goal: &Board) -> String {
+    let pattern_name = |&pattern: &u64| {
+        let mut tiles = Vec::from_iter(cells_of(pattern).map(|cell| goal.tiles()[cell]));
+        tiles.sort_unstable();
+        let runs = tiles.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+            [first, _, .., last] => format!("{first}-{last}"),
+            _ => Vec::from_iter(run.iter().map(u32::to_string)).join(","),
+        });
+        Vec::from_iter(runs).join(",")
+    };
+    format!("tiles={}", Vec::from_iter(patterns.iter().map(pattern_name)).join("/"))
+}

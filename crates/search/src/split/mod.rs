@@ -1,0 +1,105 @@
+//! The iterations of IDA* on a hard board: on every idle core, resumable, and divisible.
+//!
+//! A search cuts its tree into numbered *units*. Whatever order they run in, the result is that of
+//! running them one by one: the lowest-numbered unit with a solution wins, and later ones are not
+//! counted. So the moves and the counts depend neither on the threads nor on interruptions.
+
+mod checkpoint;
+mod ledger;
+mod shift;
+
+pub use checkpoint::Checkpoint;
+
+use crate::{Control, Counts, Outcome, SearchError, Stop};
+use ledger::Ledger;
+use shift::{Keeper, Shift};
+use tilepdb_puzzle::{Move, Problem};
+
+/// A search tree cut into units that between them hold every path not yet ruled out.
+pub trait Forest: Sync {
+    /// The number of units under `bound`. Aim at many, none very small.
+    fn units(&self, bound: u32) -> usize;
+
+    /// A number that differs between any two cuts, to keep their checkpoints apart.
+    fn fingerprint(&self) -> u64;
+
+    /// A searcher for one thread.
+    fn walker(&self) -> Box<dyn Walker + '_>;
+}
+
+/// Searches one unit at a time, a little at a time.
+pub trait Walker {
+    /// Begins a unit. Only with `look_ahead` may it report a solution of `bound + 2` moves.
+    fn start(&mut self, unit: usize, bound: u32, look_ahead: bool);
+
+    /// Straight after [`Walker::start`], goes on from what [`Walker::save`] gave for that unit.
+    /// False if the bytes make no sense; they come from a file.
+    fn resume(&mut self, saved: &[u8]) -> bool;
+
+    /// Generates about `nodes` more nodes. Where it pauses must not change what follows.
+    fn advance(&mut self, nodes: u64) -> Step;
+
+    /// What is left of the unit.
+    fn save(&self) -> Vec<u8>;
+}
+
+/// What one call of [`Walker::advance`] did.
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    /// The work of this call alone.
+    pub counts: Counts,
+    /// A solution from the start board. One within the bound finishes the unit.
+    pub solution: Option<Vec<Move>>,
+    /// Whether nothing is left of the unit.
+    pub finished: bool,
+}
+
+/// Carries on `outcome`, from the bound `outcome.lower_bound`, until a solution or a stop.
+///
+/// That bound must have the parity of the solutions. `identity` names the heuristic, the automaton
+/// and anything else that shapes the tree. With a [`Share`](crate::Share) it searches that alone.
+pub fn run(
+    forest: &dyn Forest,
+    problem: &Problem,
+    identity: &str,
+    mut outcome: Outcome,
+    control: &Control,
+) -> Result<Outcome, SearchError> {
+    let search = format!("{identity}; split {:016x}; {:?}", forest.fingerprint(), control.share);
+    let mut keeper = Keeper::new(control.checkpoint, problem, search);
+    let mut resumed = keeper.load(&mut outcome)?;
+    let mut profile = Vec::new();
+    loop {
+        let bound = match control.share {
+            Some(share) if share.bound < outcome.lower_bound => return Ok(outcome),
+            Some(share) => share.bound - (share.bound - outcome.lower_bound) % 2,
+            None => outcome.lower_bound,
+        };
+        let (first, stride) = control.share.map_or((0, 1), |s| (s.index, s.count.max(1)));
+        let units = forest.units(bound).saturating_sub(first as usize).div_ceil(stride as usize);
+        let allowance = control.limits.nodes.map(|n| n.saturating_sub(outcome.counts().generated));
+        let mut ledger = Ledger::new(bound, units, allowance);
+        if let Some(place) = resumed.take()
+            && !ledger.restore(place)
+        {
+            return Err(keeper.error("it does not fit this search"));
+        }
+        let unit_of = |turn: usize| first as usize + turn * stride as usize;
+        let shift = Shift { forest, control, outcome: &outcome, unit_of: &unit_of, bound };
+        let (ledger, stop) = shift.work(ledger, &mut keeper, &profile)?;
+        let verdict = ledger.verdict();
+        profile = ledger.into_profile();
+        outcome.count(bound, verdict.counts);
+        if verdict.exhausted && stride == 1 {
+            outcome.lower_bound = bound + 2;
+        }
+        let wanted = |moves: &Vec<Move>| verdict.exhausted || moves.len() <= bound as usize;
+        outcome.moves = verdict.solution.filter(wanted);
+        if outcome.moves.is_none() && !verdict.exhausted {
+            outcome.stop = stop.or(Some(Stop::Nodes));
+        }
+        if outcome.moves.is_some() || outcome.stop.is_some() || control.share.is_some() {
+            return Ok(outcome);
+        }
+    }
+}

@@ -1,6 +1,9 @@
 //! What a table takes to build and to keep, known before any of the work.
 
-use tilepdb_table::{Census, HEADER_BYTES, Kind, MAX_TILES, TableKey};
+use crate::BuildError;
+use crate::memory::Need;
+use crate::retrograde::MAX_COHORTS;
+use tilepdb_table::{Census, HEADER_BYTES, Kind, MAX_TILES, Subject, TableKey};
 
 /// What a table takes. Counts that overflow are `u64::MAX`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +22,10 @@ const QUICK_BYTES: u64 = 1_300_000_000;
 
 /// What the table of this key takes.
 pub fn cost(key: &TableKey) -> Cost {
-    let census = Census::of(key);
+    cost_by(key, Census::of(key))
+}
+
+fn cost_by(key: &TableKey, census: Census) -> Cost {
     let [masks, cohorts, orders, payload] =
         [census.masks, census.cohorts, census.orders, census.payload_bytes].map(u128::from);
     let (tiles, width) = (key.tiles() as u128, key.size().columns() as u128);
@@ -39,4 +45,22 @@ pub fn cost(key: &TableKey) -> Cost {
         memory_bytes,
         quick: memory_bytes <= QUICK_BYTES && key.tiles() <= MAX_TILES,
     }
+}
+
+/// What a table takes, unless it is beyond the index.
+pub(crate) fn buildable(key: &TableKey) -> Result<Cost, BuildError> {
+    let census = Census::of(key);
+    let cost = cost_by(key, census);
+    let limit = if key.tiles() > MAX_TILES {
+        format!("a pattern has at most {MAX_TILES} tiles")
+    } else if census.cohorts > MAX_COHORTS {
+        "its tiles can stand on too many sets of cells".to_owned()
+    } else {
+        return Ok(cost);
+    };
+    Err(BuildError::TooLarge { key: *key, bytes: cost.file_bytes, limit })
+}
+
+pub(crate) fn need(key: &TableKey, cost: Cost) -> Need {
+    Need { subject: Subject::Table(*key), verb: "build", bytes: cost.memory_bytes }
 }

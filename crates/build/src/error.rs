@@ -1,6 +1,8 @@
 //! Why a table could not be had.
 
-use tilepdb_table::{MAX_TILES, TableKey};
+use std::io;
+use std::path::PathBuf;
+use tilepdb_table::{FileError, Subject, TableKey};
 
 /// Why a table could not be built, stored or opened.
 #[derive(Debug, thiserror::Error)]
@@ -10,14 +12,80 @@ pub enum BuildError {
     #[error("cancelled")]
     Cancelled,
     /// The table is not stored, and the policy forbids building it.
-    #[error("the {0} has not been built")]
-    Missing(TableKey),
-    /// No machine could build it.
-    #[error("the {0} is too large: a pattern has at most {MAX_TILES} tiles")]
-    TooLarge(TableKey),
-    /// The system refused the memory.
-    #[error("out of memory for the {0}")]
-    Memory(TableKey),
+    #[error("the {key} ({}) is not in {}", size(*.bytes), folder.display())]
+    Missing {
+        /// The table.
+        key: TableKey,
+        /// The length of its file.
+        bytes: u64,
+        /// Where it was looked for.
+        folder: PathBuf,
+    },
+    /// A stored file is damaged or cannot be read.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// A stored file is intact, but its values are wrong.
+    #[error("{} is wrong: {reason}", path.display())]
+    Wrong {
+        /// The file.
+        path: PathBuf,
+        /// The first difference found.
+        reason: String,
+    },
+    /// The table needs a folder, and there is none.
+    #[error(
+        "there is no folder for the {0}, since there is no home folder: name one with --tables or \
+         TILEPDB_TABLES"
+    )]
+    NoFolder(Subject),
+    /// The folder refused a file.
+    #[error("cannot store the {subject} in {}: {error}", folder.display())]
+    Store {
+        /// What was to be stored.
+        subject: Subject,
+        /// Where.
+        folder: PathBuf,
+        /// The system's reason.
+        error: io::Error,
+    },
+    /// The table is beyond the index, on any machine.
+    #[error("the {key} is too large: it would take {} on disk, and {limit}", size(*.bytes))]
+    TooLarge {
+        /// The table.
+        key: TableKey,
+        /// The length of its file.
+        bytes: u64,
+        /// The limit that it passes.
+        limit: String,
+    },
+    /// This process may not use enough memory.
+    #[error(
+        "the {subject} needs {} of memory to {verb}, and {}",
+        size(*.needed),
+        .available.map_or("the system refused it".into(), |bytes| format!("only {} is available", size(bytes)))
+    )]
+    Memory {
+        /// What was to be worked on.
+        subject: Subject,
+        /// `build` or `verify`.
+        verb: &'static str,
+        /// The bytes that it takes.
+        needed: u64,
+        /// The bytes to be had, unless it was an allocation that failed.
+        available: Option<u64>,
+    },
+    /// The disk is too full.
+    #[error("{what} needs {} of disk space, and {} has only {} free", size(*.needed), folder.display(), size(*.free))]
+    Disk {
+        /// What was to be stored.
+        what: String,
+        /// The bytes that it takes.
+        needed: u64,
+        /// Where.
+        folder: PathBuf,
+        /// The bytes to be had.
+        free: u64,
+    },
 }
 
 impl BuildError {
@@ -26,8 +94,21 @@ impl BuildError {
         matches!(self, BuildError::Cancelled)
     }
 
-    /// Whether running `pdb-build` is the cure.
+    /// Whether `pdb-build` is the cure: it builds what is missing, and replaces what is damaged.
     pub fn needs_build(&self) -> bool {
-        matches!(self, BuildError::Missing(_))
+        match self {
+            BuildError::File(error) => error.is_damage(),
+            other => matches!(other, BuildError::Missing { .. }),
+        }
     }
+}
+
+/// A number of bytes to three digits, as in `18.6 MB`. `u64::MAX` stands for any more.
+pub fn size(bytes: u64) -> String {
+    const UNITS: [&str; 7] = ["B", "kB", "MB", "GB", "TB", "PB", "EB"];
+    let scaled = |power: usize| bytes as f64 / 1000f64.powi(power as i32);
+    let power = (0..UNITS.len()).find(|&power| scaled(power) < 999.5).unwrap_or_default();
+    let (value, over) = (scaled(power), if bytes == u64::MAX { "over " } else { "" });
+    let decimals = [99.95, 9.995].iter().filter(|&&limit| power > 0 && value < limit).count();
+    format!("{over}{value:.decimals$} {}", UNITS[power])
 }

@@ -5,13 +5,15 @@
 mod automaton;
 mod cost;
 mod error;
+mod memory;
 mod retrograde;
 mod supply;
+mod turn;
 mod watch;
 
 pub use automaton::{MAX_AUTOMATON_DEPTH, build_automaton};
 pub use cost::{Cost, cost};
-pub use error::BuildError;
+pub use error::{BuildError, size as show_bytes};
 pub use retrograde::build_table;
 pub use supply::{Policy, Supply};
 pub use watch::{BuildProgress, Watch};

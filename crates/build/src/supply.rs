@@ -1,16 +1,26 @@
-//! Getting tables: from those already open, or by building them.
+//! Getting tables and automata: from those already open, from the folder, or by building them.
+//!
+//! Invariant: what is built for the folder is built under its lock, after looking once more
+//! whether someone else has stored it, so programs that want the same file build it once.
 
-use crate::{BuildError, Watch, build_automaton, build_table, cost};
+use crate::automaton;
+use crate::cost::{buildable, need};
+use crate::memory::{Need, TINY_BYTES};
+use crate::retrograde::build_on;
+use crate::turn::Turn;
+use crate::{BuildError, Watch, build_automaton, cost};
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tilepdb_puzzle::Size;
-use tilepdb_table::{Automaton, Table, TableKey};
+use tilepdb_table::{Automaton, Contents, Folder, Indexes, Subject, Table, TableKey};
 
 /// Which missing tables may be built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Policy {
-    /// None.
+    /// None, and nothing is written.
     Never,
     /// Those that take seconds.
     Quick,
@@ -19,44 +29,222 @@ pub enum Policy {
 }
 
 /// A source of tables, which keeps those that it has opened.
+///
+/// Its work runs on the current rayon pool. A pool's thread cannot safely wait for a build in its
+/// own process, so callers inside a pool should take turns, or each builds a copy of its own.
 #[derive(Debug)]
 pub struct Supply {
-    tables: Mutex<HashMap<TableKey, Arc<Table>>>,
+    folder: Option<Folder>,
+    indexes: Indexes,
+    open: Mutex<HashMap<Subject, Contents>>,
+    tidied: AtomicBool,
 }
 
 impl Supply {
-    /// A supply from this folder.
-    pub fn new(_folder: Option<PathBuf>) -> Supply {
-        Supply { tables: Mutex::default() }
+    /// A supply from this folder, which is created when something is first stored. Without a
+    /// folder that can be written, tiny tables and automata are built in memory.
+    pub fn new(folder: Option<PathBuf>) -> Supply {
+        let (folder, indexes) = (folder.map(Folder::new), Indexes::default());
+        Supply { folder, indexes, open: Mutex::default(), tidied: AtomicBool::new(false) }
     }
 
-    /// The table of this key.
+    /// Its folder.
+    pub fn folder(&self) -> Option<&Folder> {
+        self.folder.as_ref()
+    }
+
+    /// The table of this key. A damaged file is refused, whatever the policy.
     pub fn table(
         &self,
         key: &TableKey,
         policy: Policy,
         watch: Watch,
     ) -> Result<Arc<Table>, BuildError> {
-        let tables = || self.tables.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(table) = tables().get(key) {
-            return Ok(table.clone());
+        match self.get(Subject::Table(*key), policy, watch)? {
+            Contents::Table(table) => Ok(table),
+            Contents::Automaton(_) => unreachable!("contents are filed under their subject"),
         }
-        if policy == Policy::Never || policy == Policy::Quick && !cost(key).quick {
-            return Err(BuildError::Missing(*key));
-        }
-        let table = Arc::new(build_table(key, watch)?);
-        Ok(tables().entry(*key).or_insert(table).clone())
     }
 
-    /// The automaton that prunes paths of up to `depth` moves on boards of this size.
+    /// The automaton for paths of up to `depth` moves on boards of this size. The policy only
+    /// decides whether a missing one is stored after it is built.
     pub fn automaton(
         &self,
         size: Size,
         depth: usize,
-        _policy: Policy,
+        policy: Policy,
         watch: Watch,
     ) -> Result<Arc<Automaton>, BuildError> {
+        match self.get(Subject::Automaton(size, depth), policy, watch)? {
+            Contents::Automaton(automaton) => Ok(automaton),
+            Contents::Table(_) => unreachable!("contents are filed under their subject"),
+        }
+    }
+
+    fn opened(&self) -> MutexGuard<'_, HashMap<Subject, Contents>> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn get(&self, subject: Subject, policy: Policy, watch: Watch) -> Result<Contents, BuildError> {
+        if let Some(contents) = self.opened().get(&subject) {
+            return Ok(contents.clone());
+        }
         watch.check()?;
-        Ok(Arc::new(build_automaton(size, depth)))
+        let contents = match self.find(subject)? {
+            Some(contents) => contents,
+            None => self.provide(subject, policy, watch)?,
+        };
+        Ok(self.opened().entry(subject).or_insert(contents).clone())
+    }
+
+    /// Opens and checks what the folder holds for a subject, without keeping it.
+    pub fn find(&self, subject: Subject) -> Result<Option<Contents>, BuildError> {
+        let Some(folder) = &self.folder else { return Ok(None) };
+        if !self.tidied.swap(true, Ordering::Relaxed) {
+            folder.clear_remains();
+        }
+        match folder.open(&subject, &self.indexes) {
+            // A folder that cannot be entered, such as another user's home, holds nothing for us.
+            Err(error) if !error.is_damage() && error.path.symlink_metadata().is_err() => Ok(None),
+            found => Ok(found?),
+        }
+    }
+
+    /// Builds what is missing, if the policy allows.
+    fn provide(
+        &self,
+        subject: Subject,
+        policy: Policy,
+        watch: Watch,
+    ) -> Result<Contents, BuildError> {
+        let mut may_stay_in_memory = true;
+        if let Subject::Table(key) = subject {
+            let cost = buildable(&key)?;
+            if policy == Policy::Never || policy == Policy::Quick && !cost.quick {
+                let folder = self.folder_for(subject)?.path().to_owned();
+                return Err(BuildError::Missing { key, bytes: cost.file_bytes, folder });
+            }
+            may_stay_in_memory = cost.memory_bytes <= TINY_BYTES;
+        }
+        if policy == Policy::Never || !Supply::is_worth_storing(subject) {
+            return self.build(subject, None, watch);
+        }
+        match self.store_unless(subject, || self.find(subject), watch) {
+            Err(BuildError::NoFolder(_) | BuildError::Store { .. } | BuildError::Disk { .. })
+                if may_stay_in_memory =>
+            {
+                self.build(subject, None, watch)
+            }
+            stored => Ok(stored?.0),
+        }
+    }
+
+    /// False for the automata that are built as fast as they would be read.
+    pub fn is_worth_storing(subject: Subject) -> bool {
+        !matches!(subject, Subject::Automaton(_, ..=8))
+    }
+
+    /// Sees that the folder has a sound file for a subject, by building it if it is missing or
+    /// damaged, or in any case if `force` is set. Says whether it was built, and does not keep it.
+    pub fn store(
+        &self,
+        subject: Subject,
+        force: bool,
+        watch: Watch,
+    ) -> Result<(Contents, bool), BuildError> {
+        let sound = || match if force { Ok(None) } else { self.find(subject) } {
+            Err(error) if error.needs_build() => Ok(None),
+            found => found,
+        };
+        match sound()? {
+            Some(contents) => Ok((contents, false)),
+            None => self.store_unless(subject, sound, watch),
+        }
+    }
+
+    fn store_unless(
+        &self,
+        subject: Subject,
+        stored: impl Fn() -> Result<Option<Contents>, BuildError>,
+        watch: Watch,
+    ) -> Result<(Contents, bool), BuildError> {
+        let folder = self.folder_for(subject)?;
+        let turn = Turn::wait(folder, subject, watch)?;
+        if let Some(contents) = stored()? {
+            return Ok((contents, false));
+        }
+        self.check_room(&[subject])?;
+        let path = turn.is_some().then(|| folder.path_of(&subject));
+        Ok((self.build(subject, path.as_deref(), watch)?, true))
+    }
+
+    /// Refuses at once unless each of these fits in memory, and all of them on the disk.
+    pub fn check_room(&self, subjects: &[Subject]) -> Result<(), BuildError> {
+        let mut files = Vec::new();
+        for &subject in subjects {
+            if let Subject::Table(key) = subject {
+                files.push((subject, buildable(&key)?.file_bytes));
+            }
+            memory_for(subject).check()?;
+        }
+        let Some(&(largest, bytes)) = files.iter().max_by_key(|file| file.1) else { return Ok(()) };
+        let (folder, needed) = (self.folder_for(largest)?, files.iter().map(|file| file.1).sum());
+        if let Some(free) = folder.free_bytes().filter(|&free| free < needed) {
+            let what = match files.len() {
+                1 => format!("the {largest}"),
+                count => format!("building {count} tables"),
+            };
+            return Err(BuildError::Disk { what, needed, folder: folder.path().to_owned(), free });
+        }
+        let fits = tilepdb_table::check_file_size(bytes);
+        fits.map_err(|error| BuildError::Store {
+            subject: largest,
+            folder: folder.path().to_owned(),
+            error,
+        })
+    }
+
+    fn folder_for(&self, subject: Subject) -> Result<&Folder, BuildError> {
+        self.folder().ok_or(BuildError::NoFolder(subject))
+    }
+
+    /// Builds something, and saves it if it is given a path.
+    fn build(
+        &self,
+        subject: Subject,
+        path: Option<&Path>,
+        watch: Watch,
+    ) -> Result<Contents, BuildError> {
+        let unsaved = |error: io::Error| match watch.check() {
+            Err(cancelled) => cancelled,
+            Ok(()) => {
+                let folder = path.and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
+                BuildError::Store { subject, folder, error }
+            }
+        };
+        memory_for(subject).check()?;
+        match subject {
+            Subject::Table(key) => {
+                let mut task = watch.start(subject);
+                let mut table = build_on(&key, self.indexes.get(&key), &mut task)?;
+                path.map(|path| table.save(path, &|| watch.check().is_err()))
+                    .transpose()
+                    .map_err(unsaved)?;
+                Ok(Contents::Table(Arc::new(table)))
+            }
+            Subject::Automaton(size, depth) => {
+                let _task = Supply::is_worth_storing(subject).then(|| watch.start(subject));
+                let automaton = build_automaton(size, depth);
+                path.map(|path| automaton.save(size, depth, path)).transpose().map_err(unsaved)?;
+                Ok(Contents::Automaton(Arc::new(automaton)))
+            }
+        }
+    }
+}
+
+fn memory_for(subject: Subject) -> Need {
+    match subject {
+        Subject::Table(key) => need(&key, cost(&key)),
+        Subject::Automaton(size, depth) => automaton::need(size, depth),
     }
 }

@@ -4,6 +4,9 @@ use crate::cohorts::Cohorts;
 use crate::grid::{Grid, mask_of, slot};
 use crate::orders::{Order, Orders};
 use crate::{MAX_TILES, TableKey};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use tilepdb_puzzle::Size;
 
 /// Where a pattern's tiles are: the occupied cells, and the order of the tiles on them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -121,5 +124,21 @@ impl Index {
     #[inline(always)]
     pub fn classic_position(&self, place: Place) -> usize {
         self.cohorts.mask_rank(place.mask) * self.orders_count + self.order_number(place)
+    }
+}
+
+/// The indexes made so far. Tables that share one also share its place in the processor's cache.
+#[derive(Debug, Default)]
+pub struct Indexes(Mutex<HashMap<(Size, usize), Arc<Index>>>);
+
+impl Indexes {
+    /// The index for this key; see [`Index::new`].
+    pub fn get(&self, key: &TableKey) -> Arc<Index> {
+        let all = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = all().get(&(key.size(), key.tiles())).cloned();
+        known.unwrap_or_else(|| {
+            let index = Arc::new(Index::new(key));
+            all().entry((key.size(), key.tiles())).or_insert(index).clone()
+        })
     }
 }

@@ -54,7 +54,6 @@ impl DerefMut for Pages {
 }
 
 /// Maps a whole file for reading.
-#[expect(dead_code)]
 pub(crate) fn map(file: &File) -> io::Result<Mmap> {
     // SAFETY: a mapping is sound while nobody changes the file. Tables are only ever replaced by
     // renaming, which leaves the mapped file as it was. Mapping lets every process on a machine

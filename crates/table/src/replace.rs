@@ -1,12 +1,13 @@
 //! Replacing a file so that a reader, or a crash, finds the old one or the new and nothing between.
 
+use crate::system;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use tempfile::NamedTempFile;
 
 /// How the name of a file that is still being written ends.
-pub(crate) const PARTIAL: &str = ".partial";
+const PARTIAL: &str = ".partial";
 
 /// Puts `bytes` at `path`: written beside it, synced, then renamed over it.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -20,10 +21,10 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub(crate) struct Draft(NamedTempFile);
 
 impl Draft {
-    /// Creates `NAME.RANDOM.partial` in the folder of `path`, as readable as the umask allows.
+    /// Creates `NAME.MACHINE-PROCESS-RANDOM.partial` beside `path`, as readable as the umask allows.
     pub(crate) fn beside(path: &Path) -> io::Result<Draft> {
         let mut prefix = path.file_name().ok_or(io::ErrorKind::IsADirectory)?.to_owned();
-        prefix.push(".");
+        prefix.push(format!(".{:08x}-{}-", system::machine(), std::process::id()));
         let create =
             |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
         let mut builder = tempfile::Builder::new();
@@ -41,6 +42,22 @@ impl Draft {
         // Some systems cannot open or sync a folder. The rename is whole or absent either way.
         let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
         Ok(())
+    }
+}
+
+/// Who began a draft.
+pub(crate) struct Writer {
+    pub(crate) machine: u32,
+    pub(crate) process: u32,
+}
+
+impl Writer {
+    /// If this is the name of a draft: the name that it was to get, and its writer.
+    pub(crate) fn of(name: &str) -> Option<(&str, Writer)> {
+        let (target, tag) = name.strip_suffix(PARTIAL)?.rsplit_once('.')?;
+        let mut parts = tag.split('-');
+        let machine = u32::from_str_radix(parts.next()?, 16).ok()?;
+        Some((target, Writer { machine, process: parts.next()?.parse().ok()? }))
     }
 }
 

@@ -1,12 +1,31 @@
 //! A finished table. Invariant: its index fits its key, and its payload has the length that the
 //! index expects. The searches rely on that to read it without bounds checks.
 
-use crate::{Index, Kind, Pages, TableKey};
+use crate::{HEADER_BYTES, Index, Kind, Pages, TableKey};
+use memmap2::Mmap;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The bytes of a table's file before its payload.
-pub const HEADER_BYTES: usize = 4096;
+/// Where a payload's bytes are.
+#[derive(Debug)]
+pub(crate) enum Payload {
+    Owned(Pages),
+    /// A whole file, header and all.
+    Mapped(Mmap),
+}
+
+impl Deref for Payload {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Payload::Owned(pages) => pages,
+            Payload::Mapped(file) => &file[HEADER_BYTES..],
+        }
+    }
+}
 
 /// The distances of one pattern, in memory or mapped from a file.
 #[derive(Debug)]
@@ -14,8 +33,8 @@ pub struct Table {
     key: TableKey,
     index: Arc<Index>,
     histogram: Vec<u64>,
-    payload: Pages,
-    path: Option<PathBuf>,
+    payload: Payload,
+    pub(crate) path: Option<PathBuf>,
 }
 
 impl Table {
@@ -24,13 +43,23 @@ impl Table {
     /// # Panics
     /// If the index or the payload's length does not fit the key.
     pub fn new(key: TableKey, index: Arc<Index>, histogram: Vec<u64>, payload: Pages) -> Table {
+        Table::assemble(key, index, histogram, Payload::Owned(payload), None)
+    }
+
+    pub(crate) fn assemble(
+        key: TableKey,
+        index: Arc<Index>,
+        histogram: Vec<u64>,
+        payload: Payload,
+        path: Option<PathBuf>,
+    ) -> Table {
         let expected = match key.kind() {
             Kind::ZeroAware => index.zero_aware_bytes(),
             Kind::Classic => index.classic_bytes(),
         };
         let found = (index.grid().size(), index.tiles(), payload.len());
         assert_eq!(found, (key.size(), key.tiles(), expected));
-        Table { key, index, histogram, payload, path: None }
+        Table { key, index, histogram, payload, path }
     }
 
     /// What it is a table of.

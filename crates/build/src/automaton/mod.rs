@@ -7,8 +7,9 @@
 mod compile;
 mod paths;
 
+use crate::memory::Need;
 use tilepdb_puzzle::Size;
-use tilepdb_table::Automaton;
+use tilepdb_table::{Automaton, Subject};
 
 /// The longest paths that are compared. Each further move triples the time and the memory.
 pub const MAX_AUTOMATON_DEPTH: usize = 15;
@@ -19,4 +20,10 @@ pub fn build_automaton(size: Size, depth: usize) -> Automaton {
     let forbidden = paths::redundant(size, depth.min(MAX_AUTOMATON_DEPTH), paths::mix);
     Automaton::new(compile::minimise(&compile::matcher(&forbidden)))
         .expect("every transition leads to a state")
+}
+
+/// The most memory that building an automaton takes, which is on a board that every path fits.
+pub(crate) fn need(size: Size, depth: usize) -> Need {
+    let paths = 2 * 3u64.pow(depth.min(MAX_AUTOMATON_DEPTH) as u32);
+    Need { subject: Subject::Automaton(size, depth), verb: "build", bytes: 32 * paths }
 }

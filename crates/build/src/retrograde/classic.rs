@@ -1,9 +1,9 @@
 //! The classic table: an entry's byte is the first level at which any region of its cells has it.
 
-use super::allocate;
 use super::block::Block;
 use super::levels::Levels;
 use crate::BuildError;
+use crate::memory::Need;
 use crate::watch::Task;
 use bytemuck::cast_slice_mut;
 use rayon::prelude::*;
@@ -18,10 +18,11 @@ const UNREACHED: u8 = u8::MAX;
 pub(super) fn build(
     key: &TableKey,
     index: &Index,
+    memory: Need,
     task: &mut Task,
 ) -> Result<(Vec<u64>, Pages), BuildError> {
     let cohorts = index.cohorts().list();
-    let mut levels = Levels::new(key, index, &cohorts, 0)?;
+    let mut levels = Levels::new(key, index, &cohorts, memory, 0)?;
     // The regions of a set of cells are on one side, in rows that follow each other.
     let (mut rows_by_mask, mut number) = (vec![0..0; index.cohorts().masks()], 0);
     for regions in cohorts.chunk_by(|a, b| a.mask == b.mask) {
@@ -33,8 +34,8 @@ pub(super) fn build(
     drop(cohorts);
 
     let (blocks, orders) = (levels.layout.blocks, index.classic_bytes() / rows_by_mask.len());
-    let mut written = allocate(key, rows_by_mask.len() * blocks * size_of::<Block>())?;
-    let mut payload = allocate(key, index.classic_bytes())?;
+    let mut written = memory.allocate(rows_by_mask.len() * blocks * size_of::<Block>())?;
+    let mut payload = memory.allocate(index.classic_bytes())?;
     payload.par_chunks_mut(1 << 21).for_each(|bytes| bytes.fill(UNREACHED));
     let mut histogram = Vec::new();
     loop {
@@ -56,7 +57,8 @@ pub(super) fn build(
         histogram.pop();
     }
     if histogram.len() > UNREACHED.into() {
-        return Err(BuildError::TooLarge(*key));
+        let limit = "its depths do not fit in a byte".to_owned();
+        return Err(BuildError::TooLarge { key: *key, bytes: payload.len() as u64, limit });
     }
     Ok((histogram, payload))
 }

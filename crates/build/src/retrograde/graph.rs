@@ -6,7 +6,6 @@ use tilepdb_table::cohorts::Cohort;
 use tilepdb_table::grid::slot;
 
 /// The most cohorts that an [`Edge`] can name.
-#[expect(dead_code)]
 pub(crate) const MAX_COHORTS: u64 = 1 << 25;
 
 /// A move out of a cohort.

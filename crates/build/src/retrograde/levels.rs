@@ -1,12 +1,12 @@
 //! The search, level by level. Invariant: `seen` holds exactly the entries at most `depth` deep.
 
-use super::allocate;
 use super::block::Block;
 use super::graph::Graph;
 use super::lanes::dispatch;
 use super::layout::Layout;
 use super::sweep::{Source, Sweep};
 use crate::BuildError;
+use crate::memory::Need;
 use crate::watch::Task;
 use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
@@ -40,10 +40,12 @@ impl Levels {
         key: &TableKey,
         index: &Index,
         cohorts: &[Cohort],
+        memory: Need,
         room: usize,
     ) -> Result<Levels, BuildError> {
         let layout = Layout::new(index);
-        let mut seen = allocate(key, room.max(cohorts.len() * layout.blocks * size_of::<Block>()))?;
+        let mut seen =
+            memory.allocate(room.max(cohorts.len() * layout.blocks * size_of::<Block>()))?;
         let graph = Graph::new(index, cohorts, (RUN_BLOCKS / layout.blocks).max(1));
         let orders = index.orders().words() * index.orders().bits();
         let (mut missing, mut changed) =

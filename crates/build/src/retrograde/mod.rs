@@ -14,16 +14,17 @@ mod levels;
 mod sweep;
 mod zero_aware;
 
+pub(crate) use graph::MAX_COHORTS;
+
+use crate::cost::{buildable, cost, need};
 use crate::watch::Task;
 use crate::{BuildError, Watch};
 use std::sync::Arc;
-use tilepdb_table::{Index, Kind, MAX_TILES, Pages, Table, TableKey};
+use tilepdb_table::{Index, Kind, Table, TableKey};
 
 /// Builds a table in memory, on the current rayon pool.
 pub fn build_table(key: &TableKey, watch: Watch) -> Result<Table, BuildError> {
-    if key.tiles() > MAX_TILES {
-        return Err(BuildError::TooLarge(*key));
-    }
+    need(key, buildable(key)?).check()?;
     build_on(key, Arc::new(Index::new(key)), &mut watch.start(key))
 }
 
@@ -33,13 +34,10 @@ pub(crate) fn build_on(
     index: Arc<Index>,
     task: &mut Task,
 ) -> Result<Table, BuildError> {
+    let memory = need(key, cost(key));
     let (histogram, payload) = match key.kind() {
-        Kind::ZeroAware => zero_aware::build(key, &index, task)?,
-        Kind::Classic => classic::build(key, &index, task)?,
+        Kind::ZeroAware => zero_aware::build(key, &index, memory, task)?,
+        Kind::Classic => classic::build(key, &index, memory, task)?,
     };
     Ok(Table::new(*key, index, histogram, payload))
-}
-
-fn allocate(key: &TableKey, bytes: usize) -> Result<Pages, BuildError> {
-    Pages::zeroed(bytes).map_err(|_| BuildError::Memory(*key))
 }

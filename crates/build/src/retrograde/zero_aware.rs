@@ -1,12 +1,12 @@
 //! The zero-aware table: bit 1 of each depth is marked in a second plane, which at the end is
 //! transposed from a row for each cohort into the payload's row for each order.
 
-use super::allocate;
 use super::block::Block;
 use super::lanes::{Kernel, Lanes, dispatch};
 use super::layout::Layout;
 use super::levels::Levels;
 use crate::BuildError;
+use crate::memory::Need;
 use crate::watch::Task;
 use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
@@ -19,10 +19,12 @@ const STRIP_BLOCKS: usize = 4;
 pub(super) fn build(
     key: &TableKey,
     index: &Index,
+    memory: Need,
     task: &mut Task,
 ) -> Result<(Vec<u64>, Pages), BuildError> {
-    let mut levels = Levels::new(key, index, &index.cohorts().list(), index.zero_aware_bytes())?;
-    let mut marks = allocate(key, levels.plane_bytes())?;
+    let mut levels =
+        Levels::new(key, index, &index.cohorts().list(), memory, index.zero_aware_bytes())?;
+    let mut marks = memory.allocate(levels.plane_bytes())?;
     let mut histogram = vec![1];
     loop {
         let marked = (histogram.len() & 2 != 0).then(|| cast_slice_mut(&mut marks));

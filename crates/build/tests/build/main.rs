@@ -1,6 +1,8 @@
 //! The builder, the automaton and the supply of tables, against searches that share nothing with them.
 
 mod automaton;
+mod files;
+mod supply;
 mod tables;
 
 use tilepdb_table::grid::mask_of;

@@ -1,0 +1,117 @@
+//! The bytes of stored files, and what happens when they are not as written.
+
+use crate::key;
+use std::fs;
+use tilepdb_build::{Policy, Supply, Watch};
+use tilepdb_puzzle::random::Dice;
+use tilepdb_table::{Contents, Fault, Kind, Subject};
+
+fn stored(subject: Subject) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    Supply::new(Some(folder.path().into())).store(subject, false, Watch::default()).unwrap();
+    fs::read(folder.path().join(subject.file_name())).unwrap()
+}
+
+fn subjects() -> [Subject; 3] {
+    let table = |kind| Subject::Table(key("3x2", 0, [1, 2, 5], kind));
+    [table(Kind::ZeroAware), table(Kind::Classic), Subject::Automaton("3x2".parse().unwrap(), 6)]
+}
+
+/// Gives edited bytes the checksums that a sound file would have.
+fn seal(bytes: &mut [u8]) {
+    let payload = crc32fast::hash(&bytes[4096..]);
+    bytes[24..28].copy_from_slice(&payload.to_le_bytes());
+    let header = crc32fast::hash(&bytes[16..4096]);
+    bytes[12..16].copy_from_slice(&header.to_le_bytes());
+}
+
+#[test]
+fn the_golden_files_are_written_byte_for_byte() {
+    for subject in subjects() {
+        let path = format!("{}/tests/golden/{}", env!("CARGO_MANIFEST_DIR"), subject.file_name());
+        if std::env::var_os("TILEPDB_WRITE_GOLDEN").is_some() {
+            fs::write(&path, stored(subject)).unwrap();
+        }
+        let golden = fs::read(&path).unwrap();
+        assert!(stored(subject) == golden, "{path} has changed, so the format's version must too");
+        assert_eq!(Contents::from_bytes(&golden).unwrap().0.subject, subject);
+    }
+}
+
+#[test]
+fn a_flipped_bit_anywhere_and_any_other_length_are_refused() {
+    for mut bytes in subjects().map(stored) {
+        for bit in 0..bytes.len() * 8 {
+            bytes[bit / 8] ^= 1 << (bit % 8);
+            assert!(Contents::from_bytes(&bytes).is_err(), "bit {bit}");
+            bytes[bit / 8] ^= 1 << (bit % 8);
+        }
+        for length in 0..bytes.len() {
+            let fault = Contents::from_bytes(&bytes[..length]).unwrap_err();
+            assert!(fault.to_string().starts_with("is truncated"), "{length}: {fault}");
+        }
+        bytes.push(0);
+        assert!(matches!(Contents::from_bytes(&bytes), Err(Fault::Length { .. })));
+    }
+}
+
+#[test]
+fn headers_that_lie_under_a_valid_checksum_are_refused() {
+    let [table, _, automaton] = subjects().map(stored);
+    let lies: [(&[u8], usize, &[u8], &str); 10] = [
+        (&table, 8, &[2], "version 2, newer"),
+        (&table, 16, &[255; 8], "length does not fit"),
+        (&table, 28, &[0, 0], "no board"),
+        (&table, 28, &[6, 0, 6, 0], "pattern"),
+        (&table, 32, &[1], "length does not fit"),
+        (&table, 32, &[9], "kind is unknown"),
+        (&table, 40, &[255; 8], "no table has its pattern"),
+        (&table, 48, &[255; 8], "runs past the header"),
+        (&table, 64, &[255; 8], "histogram does not fit"),
+        (&automaton, 4096, &[0, 0, 1], "leads to no state"),
+    ];
+    for (bytes, at, lie, expected) in lies {
+        let mut bytes = bytes.to_vec();
+        bytes[at..at + lie.len()].copy_from_slice(lie);
+        seal(&mut bytes);
+        let fault = Contents::from_bytes(&bytes).unwrap_err().to_string();
+        assert!(fault.contains(expected), "at {at}: {fault}");
+    }
+}
+
+#[test]
+fn whatever_a_sealed_header_says_a_payload_fits_its_index() {
+    let (mut dice, files, mut accepted) = (Dice::new(5, 0), subjects().map(stored), 0);
+    for _ in 0..4000 {
+        let mut bytes = files[dice.below(3)].clone();
+        for _ in 0..=dice.below(2) {
+            let limit = [8, 256][dice.below(2)];
+            bytes[16 + dice.below(48)] = dice.below(limit) as u8;
+        }
+        seal(&mut bytes);
+        if let Ok((_, Contents::Table(table))) = Contents::from_bytes(&bytes) {
+            let (index, classic) = (table.index(), table.key().kind() == Kind::Classic);
+            let expected = if classic { index.classic_bytes() } else { index.zero_aware_bytes() };
+            assert_eq!(table.payload().len(), expected);
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 0);
+}
+
+#[test]
+fn a_table_of_another_pattern_is_refused_by_name_and_then_mended() {
+    let folder = tempfile::tempdir().unwrap();
+    let wanted = key("3x2", 0, [1, 2, 3], Kind::ZeroAware);
+    let path = folder.path().join(Subject::Table(wanted).file_name());
+    fs::write(&path, stored(subjects()[0])).unwrap();
+    let supply = Supply::new(Some(folder.path().into()));
+    let error = supply.table(&wanted, Policy::Any, Watch::default()).unwrap_err();
+    assert!(error.needs_build());
+    assert!(error.to_string().starts_with(&format!("{} is for another pattern", path.display())));
+    assert!(supply.store(Subject::Table(wanted), false, Watch::default()).unwrap().1);
+    assert_eq!(
+        supply.table(&wanted, Policy::Never, Watch::default()).unwrap().path(),
+        Some(&*path)
+    );
+}

@@ -1,0 +1,75 @@
+//! Why a stored file is refused.
+
+use crate::{FORMAT_VERSION, Subject};
+use std::io;
+use std::path::PathBuf;
+
+/// What is wrong with a file. Prints as the rest of a sentence that starts with its name.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// It does not start with the magic bytes.
+    #[error("is not a tilepdb table")]
+    Foreign,
+    /// It is in another version of the format.
+    #[error(
+        "is in format version {0}, {age} than the version {FORMAT_VERSION} that this release reads",
+        age = if *.0 > FORMAT_VERSION { "newer" } else { "older" }
+    )]
+    Version(u32),
+    /// It ends inside its header.
+    #[error("is truncated: its {0} bytes end inside the header")]
+    NoHeader(u64),
+    /// It is shorter or longer than its header says.
+    #[error(
+        "is {state}: it has {found} bytes and should have {expected}",
+        state = if .found < .expected { "truncated" } else { "damaged" }
+    )]
+    Length {
+        /// Its length.
+        found: u64,
+        /// The length by its header.
+        expected: u64,
+    },
+    /// Its bytes have changed since they were written.
+    #[error("is damaged: its checksum does not match")]
+    Checksum,
+    /// Its checksums match, but what it says is impossible.
+    #[error("is damaged: {0}")]
+    Nonsense(&'static str),
+    /// It is sound, but not what its name says.
+    #[error("is for another pattern: it holds the {0} that belongs in {name}", name = .0.file_name())]
+    Misplaced(Subject),
+    /// The system could not open, read or map it.
+    #[error("cannot be read: {0}")]
+    Io(io::Error),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Fault {
+        Fault::Io(error)
+    }
+}
+
+/// A file, and what is wrong with it.
+#[derive(Debug, thiserror::Error)]
+#[error("{} {fault}", path.display())]
+pub struct FileError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong.
+    pub fault: Fault,
+}
+
+impl FileError {
+    /// Whether there is no such file.
+    pub fn is_missing(&self) -> bool {
+        use io::ErrorKind::{NotADirectory, NotFound};
+        matches!(&self.fault, Fault::Io(error) if matches!(error.kind(), NotFound | NotADirectory))
+    }
+
+    /// Whether the fault is in the file's bytes, so that building it again is the cure.
+    pub fn is_damage(&self) -> bool {
+        !matches!(self.fault, Fault::Io(_))
+    }
+}

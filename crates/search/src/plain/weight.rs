@@ -1,0 +1,43 @@
+//! The weight of a weighted search, in fixed point so that every machine counts the same nodes.
+//!
+//! Invariant: it is at least 1 and never more than was asked for, so the promise holds.
+
+const UNIT: u64 = 1 << 20;
+/// Larger weights are no quicker; they only make the solutions longer.
+const LARGEST: f64 = 8.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Weight {
+    scaled: u64,
+    /// `UNIT / weight`, rounded up.
+    inverse: u64,
+}
+
+impl Weight {
+    pub const ONE: Weight = Weight { scaled: UNIT, inverse: UNIT };
+
+    /// `None` unless `weight` is a finite number of at least 1.
+    pub fn new(weight: f64) -> Option<Weight> {
+        (weight.is_finite() && weight >= 1.0).then(|| {
+            let scaled = (weight.min(LARGEST) * UNIT as f64) as u64;
+            Weight { scaled, inverse: (UNIT * UNIT).div_ceil(scaled) }
+        })
+    }
+
+    /// The product, rounded down.
+    #[inline(always)]
+    pub fn times(self, value: u32) -> u32 {
+        (u64::from(value) * self.scaled / UNIT) as u32
+    }
+
+    /// The least value whose product reaches `product`.
+    pub fn divide(self, product: u32) -> u32 {
+        (u64::from(product) * UNIT).div_ceil(self.scaled) as u32
+    }
+
+    /// [`divide`](Weight::divide) or a little more, without a division.
+    #[inline(always)]
+    pub fn least_reaching(self, product: u32) -> u32 {
+        (u64::from(product) * self.inverse).div_ceil(UNIT) as u32
+    }
+}

@@ -34,7 +34,7 @@ impl TableSet {
         let index = table.index().clone();
         let home = index.place(&at_home);
         let home_region = index.grid().region(key.pattern(), key.blank());
-        Ok(Lens { table, index, pattern, frame, home, home_region })
+        Ok(Lens { table, index, size, pattern, frame, home, home_region })
     }
 }
 
@@ -43,6 +43,7 @@ impl TableSet {
 pub struct Lens {
     table: Arc<Table>,
     index: Arc<Index>,
+    size: Size,
     pattern: u64,
     frame: [u8; MAX_CELLS],
     home: Place,
@@ -60,6 +61,10 @@ impl Lens {
     #[inline]
     pub fn pattern(&self) -> u64 {
         self.pattern
+    }
+
+    pub(crate) fn is_zero_aware_on(&self, size: Size) -> bool {
+        self.size == size && self.table.key().kind() == Kind::ZeroAware
     }
 
     /// A cell of the user's board, in the table's frame.

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to `tilepdb` and changes without notice.
 
+mod batched;
 mod control;
 mod crew;
 mod error;
@@ -12,6 +13,7 @@ pub mod plain;
 pub mod split;
 pub mod terms;
 
+pub use batched::Batched;
 pub use control::{Control, Limits, Progress, Share, Stop};
 pub use crew::Crew;
 pub use error::SearchError;

@@ -49,6 +49,16 @@ impl Plan {
         Ok(Plan { size: goal.size(), blank_home: goal.blank(), name, terms })
     }
 
+    /// The board's size.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The blank's goal cell.
+    pub fn blank_home(&self) -> usize {
+        self.blank_home
+    }
+
     /// The string that names it, with `auto` resolved.
     pub fn name(&self) -> &str {
         &self.name

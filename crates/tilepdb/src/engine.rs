@@ -1,0 +1,182 @@
+//! A heuristic made ready for one goal: its tables open and its searches prepared.
+
+use crate::builder::Method;
+use crate::{Board, Error, Goal, Heuristic, Move};
+use std::path::Path;
+use std::sync::Arc;
+use tilepdb_build::{BuildError, Policy, Supply, Watch, build_automaton};
+use tilepdb_puzzle::Problem;
+use tilepdb_search::plain::{Searcher, Shortest, Want};
+use tilepdb_search::{Batched, Control, Outcome, Plan, SearchError, Share, TableSet};
+use tilepdb_table::Automaton;
+
+/// The depth of the automaton that is made on the spot, in about a millisecond.
+const QUICK_AUTOMATON: usize = 8;
+
+pub(crate) struct Engine {
+    pub name: String,
+    /// What shapes the search tree, for checkpoints.
+    identity: String,
+    /// The command that builds its tables.
+    command: String,
+    plain: Searcher,
+    batched: Option<Batched>,
+    automaton: Arc<Automaton>,
+}
+
+/// Where an engine's tables come from.
+pub(crate) struct Source<'a> {
+    pub supply: &'a Supply,
+    pub folder: Option<&'a Path>,
+    pub policy: Policy,
+    pub watch: Watch<'a>,
+}
+
+impl Engine {
+    pub fn open(plan: &Plan, goal: &Board, source: &Source) -> Result<Engine, Error> {
+        let Source { supply, policy, watch, folder } = *source;
+        let command = build_command(plan, goal, folder);
+        let failed = |error: BuildError| match error {
+            _ if error.is_cancelled() => Error::Cancelled,
+            _ if error.needs_build() => Error::Tables(format!("{error}; run: {command}")),
+            _ => Error::Tables(error.to_string()),
+        };
+        let tables = plan.tables().into_iter().map(|table| supply.table(&table.key, policy, watch));
+        let tables: TableSet = tables.collect::<Result<_, _>>().map_err(failed)?;
+        let automaton = match plan.automaton() {
+            Some((size, depth)) => supply.automaton(size, depth, policy, watch).map_err(failed)?,
+            None => Arc::new(build_automaton(goal.size(), QUICK_AUTOMATON)),
+        };
+        let refused = |error| Error::of_search(error, || command.clone());
+        let plain = Searcher::new(goal.size(), goal.blank(), plan.terms(), &tables);
+        let (plain, batched) = (plain.map_err(refused)?, Batched::new(plan, &tables, &automaton));
+        let batched = batched.map_err(refused)?;
+        Ok(Engine::new(plan.name(), command, plain, batched, automaton))
+    }
+
+    pub fn custom(heuristic: Arc<dyn Heuristic>, goal: &Board) -> Result<Engine, Error> {
+        let name = heuristic.name().to_owned();
+        let plain =
+            Searcher::custom(heuristic, goal).map_err(|e| Error::of_search(e, String::new))?;
+        let automaton = Arc::new(build_automaton(goal.size(), QUICK_AUTOMATON));
+        Ok(Engine::new(&name, String::new(), plain, None, automaton))
+    }
+
+    fn new(
+        name: &str,
+        command: String,
+        plain: Searcher,
+        batched: Option<Batched>,
+        automaton: Arc<Automaton>,
+    ) -> Engine {
+        let (version, states) = (env!("CARGO_PKG_VERSION"), automaton.transitions().len());
+        let identity = format!("tilepdb {version}; heuristic {name}; automaton of {states} states");
+        Engine { name: name.to_owned(), identity, command, plain, batched, automaton }
+    }
+
+    fn failed(&self, error: SearchError) -> Error {
+        Error::of_search(error, || format!("{} --force", self.command))
+    }
+
+    pub fn estimate(&self, problem: &Problem) -> Result<u32, Error> {
+        self.plain.estimate(problem).map_err(|error| self.failed(error))
+    }
+
+    /// Searches a solvable problem, and replays the solution.
+    pub fn search(
+        &self,
+        problem: &Problem,
+        method: Method,
+        control: &Control,
+    ) -> Result<Outcome, Error> {
+        let Engine { plain, automaton, identity, .. } = self;
+        let outcome = match (method, &self.batched) {
+            (Method::Ida | Method::Fast, Some(batched)) => {
+                batched.solve(problem, identity, control)
+            }
+            (Method::Ida | Method::Fast, None) => plain.ida(problem, automaton, identity, control),
+            (Method::Textbook, _) => plain.textbook(problem, control),
+            (Method::Weighted(weight), _) => plain.weighted(problem, weight, automaton, control),
+            (Method::AStar, _) => plain.astar(problem, control),
+            (Method::Bfs, _) => plain.bfs(problem, control),
+        };
+        let outcome = outcome.map_err(|error| self.failed(error))?;
+        if let Some(moves) = &outcome.moves {
+            self.replay(problem, moves, outcome.lower_bound)?;
+        }
+        Ok(outcome)
+    }
+
+    pub fn replay(&self, problem: &Problem, moves: &[Move], lower_bound: u32) -> Result<(), Error> {
+        if problem.is_solved_by(moves) && moves.len() >= lower_bound as usize {
+            return Ok(());
+        }
+        Err(self.failed(SearchError::DamagedTable(format!("a table of {}", self.name))))
+    }
+
+    /// The other shortest solutions of a problem, given one.
+    pub fn ties(
+        &self,
+        problem: &Problem,
+        known: &[Move],
+        want: Want,
+        control: &Control,
+    ) -> Result<Shortest, Error> {
+        if want == Want::FirstMoves && self.batched.is_some() && !known.is_empty() {
+            return self.first_moves(problem, known, control);
+        }
+        let length = known.len() as u32;
+        let ties =
+            self.plain.shortest(problem, length, want, control).map_err(|e| self.failed(e))?;
+        ties.solutions.iter().try_for_each(|moves| self.replay(problem, moves, length))?;
+        Ok(ties)
+    }
+
+    /// Each neighbour is searched as a board of its own, so the automaton drops no first move.
+    fn first_moves(
+        &self,
+        problem: &Problem,
+        known: &[Move],
+        control: &Control,
+    ) -> Result<Shortest, Error> {
+        let share = Some(Share { bound: known.len() as u32 - 1, index: 0, count: 1 });
+        let (mut control, mut ties) = (Control { share, ..*control }, Shortest::default());
+        for step in Move::ALL {
+            let mut next = problem.clone();
+            if step == known[0] {
+                ties.first_moves.push(step);
+            } else if next.slide(step) {
+                let outcome = self.search(&next, Method::Ida, &control)?;
+                if outcome.stop.is_some() {
+                    return Ok(Shortest { stop: outcome.stop, ..ties });
+                }
+                let spent = outcome.counts().generated;
+                control.limits.nodes = control.limits.nodes.map(|n| n.saturating_sub(spent));
+                ties.first_moves
+                    .extend(outcome.moves.filter(|m| m.len() < known.len()).map(|_| step));
+            }
+        }
+        Ok(ties)
+    }
+}
+
+/// The `pdb-build` command for a plan's tables, ready to paste into a shell.
+fn build_command(plan: &Plan, goal: &Board, folder: Option<&Path>) -> String {
+    let named = [Goal::Last, Goal::First, Goal::Snail]
+        .into_iter()
+        .find(|named| named.board(goal.size()).is_ok_and(|board| board == *goal));
+    let goal_name = named.map_or_else(|| goal.to_string(), |named| named.to_string());
+    let (heuristic, size) = (quoted(plan.name()), goal.size());
+    let folder = folder.map(|folder| format!(" --tables {}", quoted(&folder.to_string_lossy())));
+    let (goal, folder) = (quoted(&goal_name), folder.unwrap_or_default());
+    format!("pdb-build {heuristic} --size {size} --goal {goal}{folder}")
+}
+
+fn quoted(word: &str) -> String {
+    let safe = |c: char| c.is_ascii_alphanumeric() || "-_=/,.:".contains(c);
+    if word.chars().all(safe) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

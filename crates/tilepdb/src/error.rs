@@ -1,0 +1,51 @@
+//! What can go wrong.
+
+use tilepdb_puzzle::BoardError;
+use tilepdb_search::{SearchError, SpecError};
+
+/// Why there is no answer. An unsolvable board and a limit are answers, not errors.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The board is not valid, or is not of its goal's size.
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    /// A setting is not valid, or contradicts another.
+    #[error("{0}")]
+    Settings(String),
+    /// The heuristic, the algorithm or the request does not apply to this size or goal.
+    #[error("{0}")]
+    Unsupported(String),
+    /// Text or a file could not be read as what was expected.
+    #[error("{0}")]
+    Input(String),
+    /// A table is missing, damaged, or could not be built.
+    #[error("{0}")]
+    Tables(String),
+    /// A long search could not read or write the file that keeps its place.
+    #[error("{0}")]
+    Checkpoint(String),
+    /// The work was interrupted.
+    #[error("interrupted")]
+    Cancelled,
+}
+
+impl Error {
+    /// Whether the fault lies with one board, so that others may still be solved.
+    pub fn is_about_board(&self) -> bool {
+        matches!(self, Error::Board(_) | Error::Unsupported(_) | Error::Input(_))
+    }
+
+    pub(crate) fn unsupported(error: SpecError) -> Error {
+        Error::Unsupported(error.to_string())
+    }
+
+    /// `rebuild` is the command that builds the search's tables afresh.
+    pub(crate) fn of_search(error: SearchError, rebuild: impl FnOnce() -> String) -> Error {
+        match error {
+            SearchError::Refused(cause) => Error::Unsupported(cause),
+            SearchError::DamagedTable(_) => Error::Tables(format!("{error}; run: {}", rebuild())),
+            SearchError::Checkpoint { .. } => Error::Checkpoint(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Services built on the solver: instance files, random boards and grading.
+
+pub(crate) mod internal {}

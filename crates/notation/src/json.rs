@@ -1,0 +1,91 @@
+//! The members of a JSON object, or of a Python dictionary, which differs only in its spelling.
+//!
+//! Only the top level is split. A value stays text, because a board in it is read like any other.
+
+use crate::brackets::{closes, opens};
+use crate::chunks::Chunk;
+use crate::cursor::newlines;
+use crate::names::{Role, role};
+use crate::{chunks::Chunks, record::Record};
+
+pub(crate) struct Member<'a> {
+    pub key: String,
+    pub value: &'a str,
+    /// Lines between the object's start and the value's.
+    pub lines_down: u64,
+}
+
+/// The offsets of the commas and colons that are outside all strings and brackets.
+fn marks(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let (mut depth, mut quote, mut escaped) = (0usize, None, false);
+    text.bytes().enumerate().filter(move |&(_, byte)| {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = quote.is_some(),
+            _ if quote.is_some() => quote = quote.filter(|&quote| quote != byte),
+            b'"' | b'\'' => quote = Some(byte),
+            _ if opens(byte) => depth += 1,
+            _ if closes(byte) => depth = depth.saturating_sub(1),
+            _ => return depth == 0 && matches!(byte, b',' | b':'),
+        }
+        false
+    })
+}
+
+/// A string without its quotes, nothing for a null, and anything else as it stands.
+fn unquoted(value: &str) -> String {
+    let inside = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
+    match inside('"').or(inside('\'')) {
+        Some(text) if !text.contains('\\') => text.to_owned(),
+        Some(text) => serde_json::from_str(&format!("\"{text}\"")).unwrap_or(text.to_owned()),
+        None if matches!(value, "null" | "None" | "NaN") => String::new(),
+        None => value.to_owned(),
+    }
+}
+
+/// `object` is a chunk from its `{` to its `}`.
+pub(crate) fn members(object: &str) -> Vec<Member<'_>> {
+    let body = object.get(1..object.len().saturating_sub(1)).unwrap_or_default();
+    let (mut members, mut start, mut colon) = (Vec::new(), 0, None);
+    let (mut lines_down, mut counted) = (0, 0);
+    for (at, mark) in marks(body).chain([(body.len(), b',')]) {
+        if mark == b':' {
+            colon = colon.or(Some(at));
+            continue;
+        }
+        if let Some(colon) = colon.take() {
+            let value = body[colon + 1..at].trim_start();
+            lines_down += newlines(&body[counted..at - value.len()]);
+            counted = at - value.len();
+            let key = unquoted(body[start..colon].trim());
+            members.push(Member { key, value: value.trim_end(), lines_down });
+        }
+        start = at + 1;
+    }
+    members
+}
+
+/// Whether a value is a record or a list of boards, and so cannot be one field.
+fn is_container(value: &str) -> bool {
+    let inner = value.trim_start_matches(|c: char| c.is_whitespace() || "[(".contains(c));
+    if inner.starts_with('{') {
+        return true;
+    }
+    let is_nested = value.bytes().filter(|byte| matches!(byte, b'[' | b'(')).count() > 2;
+    let blanks = value.split(|c: char| !c.is_ascii_digit()).filter(|&number| number == "1");
+    is_nested && blanks.count() > 1 && {
+        let mut chunks = Chunks::new(value.as_bytes(), 1);
+        matches!((chunks.next(false), chunks.next(false)), (Some(Chunk::Text(..)), Some(_)))
+    }
+}
+
+pub(crate) fn record(members: &[Member]) -> Record {
+    let field = |member: &Member| {
+        let role = role(&member.key)?;
+        let is_board = matches!(role, Role::Board | Role::BoardOrId | Role::Positions);
+        let is_absent = matches!(member.value, "null" | "None") && !is_board;
+        let skipped = is_absent || (is_board && is_container(member.value));
+        (!skipped).then(|| (role, unquoted(member.value)))
+    };
+    Record { fields: members.iter().filter_map(field).collect() }
+}

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail};
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use tilepdb_puzzle::Size;
+use tilepdb_notation::parse_goal;
+use tilepdb_puzzle::{Board, Goal, Size};
 
 const HEADING: &str = "Shared options";
 
@@ -43,6 +44,19 @@ impl Shared {
     pub fn threads(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.threads.map_or_else(cores, usize::from)
+    }
+
+    /// `--goal`, for commands without input. Boards that are read get theirs by the goal rule.
+    pub fn stated_goal(&self) -> Result<Option<Goal>> {
+        let goal = self.goal.as_ref().map(|text| parse_goal(text, self.size)).transpose();
+        goal.context("--goal")
+    }
+
+    /// The goal as a board, for commands without input: by default blank last, on 4x4.
+    pub fn goal_board(&self) -> Result<Board> {
+        let goal = self.stated_goal()?.unwrap_or_default();
+        let own_size = if let Goal::Board(board) = &goal { board.size() } else { Size::new(4, 4)? };
+        goal.board(self.size.unwrap_or(own_size)).context("--goal")
     }
 
     /// A rayon pool of [`Shared::threads`] threads.

@@ -6,7 +6,11 @@
 //! [`program::run`] and gives exit status 2.
 
 mod flags;
+pub mod input;
 pub mod manual;
+pub mod record;
+pub mod solver;
+pub mod tally;
 pub mod pipeline;
 pub mod program;
 pub mod progress;

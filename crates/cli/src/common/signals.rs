@@ -36,6 +36,11 @@ pub fn cancelled() -> bool {
     cancel_flag().load(Ordering::Relaxed)
 }
 
+/// Whether a signal set the flag, and not a failure.
+pub fn interrupted() -> bool {
+    received().is_some()
+}
+
 fn received() -> Option<i32> {
     Some(RECEIVED.load(Ordering::SeqCst) as i32).filter(|&signal| signal != 0)
 }

@@ -4,6 +4,7 @@ use indicatif::MultiProgress;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
+use tilepdb_notation::text::printable;
 
 /// Every bar of the process. It draws only where standard error is a terminal.
 pub(super) static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
@@ -11,14 +12,7 @@ pub(super) static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::n
 /// Writes a line to standard error, with no control character but line breaks: messages quote
 /// the input.
 pub fn note(message: impl Display) {
-    let mut line = String::new();
-    for character in message.to_string().chars().chain(['\n']) {
-        if character.is_control() && character != '\n' {
-            line.extend(character.escape_default());
-        } else {
-            line.push(character);
-        }
-    }
+    let line: String = message.to_string().split('\n').map(|line| printable(line) + "\n").collect();
     // There is nowhere to report that standard error is closed.
     let _ = BARS.suspend(|| io::stderr().write_all(line.as_bytes()));
 }

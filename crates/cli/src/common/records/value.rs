@@ -2,6 +2,7 @@
 
 use super::super::units;
 use std::borrow::Cow;
+use tilepdb_notation::text::{csv_safe, printable};
 use tilepdb_puzzle::Board;
 
 /// One field of a record. `.into()` makes one from numbers, strings, boards and options of them.
@@ -26,14 +27,6 @@ pub enum Value<'a> {
     List(Vec<Value<'a>>),
     /// JSON in every format.
     Json(serde_json::Value),
-}
-
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "?")
-}
-
-fn csv_safe(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
 }
 
 fn json(line: &mut Vec<u8>, value: &(impl serde::Serialize + ?Sized)) {

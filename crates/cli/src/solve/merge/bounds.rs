@@ -1,0 +1,75 @@
+//! What the shares of one board's bounds prove together.
+//!
+//! Invariant: a bound raises the lower bound only when every one of its shares was exhausted, and a
+//! solution is optimal only when it is as short as the lower bound.
+
+use crate::common::record::{Iteration, Record, Status};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeMap;
+use tilepdb_puzzle::Problem;
+
+/// Makes one record of a board's shares, which come in the order of bound and shard, each once.
+pub fn combine(shares: Vec<Record>) -> Result<Record> {
+    let searched = |share: &&Record| !matches!(share.status, Status::Unsolvable | Status::Invalid);
+    // Of solutions that tie, the first: the result must not depend on the order of the files.
+    let best = shares.iter().filter(searched).min_by_key(|share| share.length.unwrap_or(u32::MAX));
+    let Some(mut record) = best.cloned() else { return shares.into_iter().next().context("no share") };
+    let id = &record.place.id;
+    let same = |share: &Record| share.board == record.board && share.goal == record.goal;
+    ensure!(shares.iter().all(same), "the shares of board {id} are of different boards");
+    let (Some(board), Some(goal)) = (&record.board, &record.goal) else { bail!("board {id} is absent") };
+    let problem = Problem::new(board, goal)?;
+
+    let alone = shares.iter().filter_map(|share| share.lower_bound);
+    let together = shares.chunk_by(|a, b| bound(a) == bound(b)).filter_map(exhausted_bound);
+    let together = together.map(|bound| problem.round_up(bound.min(u32::MAX - 2) + 1));
+    let lower_bound = alone.chain(together).max().unwrap_or(0);
+    (record.status, record.message) = match record.length {
+        Some(length) if length < lower_bound => bail!(
+            "the shares of board {id} contradict each other: one has a solution of {length} moves, \
+             and others say that {lower_bound} are needed"
+        ),
+        Some(length) if length == lower_bound => (Status::Optimal, None),
+        Some(length) => {
+            let proof = format!("not proved shortest until every share of bound {} is exhausted", length.saturating_sub(2));
+            (Status::Solved, Some(proof))
+        }
+        None => (Status::Limit, Some(format!("no solution yet; the next bound to search is {lower_bound}"))),
+    };
+    record.lower_bound = Some(lower_bound);
+    record.explain_difference();
+    add_up(&mut record, &shares);
+    Ok(record)
+}
+
+fn bound(share: &Record) -> Option<u32> {
+    share.part.as_ref()?.bound
+}
+
+/// The bound of these shares, if they are all of its shares and none holds a solution.
+fn exhausted_bound(shares: &[Record]) -> Option<u32> {
+    let first = shares.first()?;
+    // Shares of searches that differ do not cover one tree between them.
+    let exhausted = |share: &Record| {
+        (share.status, share.exhausted) == (Status::Limit, true)
+            && (&share.heuristic, &share.search) == (&first.heuristic, &first.search)
+    };
+    let complete = shares.len() == first.part.as_ref()?.shard.count as usize;
+    bound(first).filter(|_| complete && shares.iter().all(exhausted))
+}
+
+/// Gives the record the work of all shares.
+fn add_up(record: &mut Record, shares: &[Record]) {
+    let sum = |count: fn(&Record) -> Option<u64>| shares.iter().filter_map(count).reduce(u64::saturating_add);
+    record.generated = sum(|share| share.generated);
+    record.expanded = sum(|share| share.expanded);
+    let seconds: f64 = shares.iter().filter_map(|share| share.seconds).sum();
+    record.seconds = Some((seconds * 1e9).round() / 1e9);
+    let mut iterations = BTreeMap::new();
+    for step in shares.iter().flat_map(|share| &share.iterations) {
+        let sum = iterations.entry(step.bound).or_insert(Iteration { generated: 0, expanded: 0, ..*step });
+        sum.generated = sum.generated.saturating_add(step.generated);
+        sum.expanded = sum.expanded.saturating_add(step.expanded);
+    }
+    record.iterations = iterations.into_values().collect();
+}

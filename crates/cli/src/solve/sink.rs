@@ -1,0 +1,127 @@
+//! Where the records of a run go, and what is said about them on the way.
+
+use super::journal::Journal;
+use super::print::{Destination, Printer, Style};
+use crate::common::pipeline::Order;
+use crate::common::record::{Record, Status};
+use crate::common::tally::Tally;
+use crate::common::{create_output, terminal};
+use anyhow::{Context, Result};
+use std::io::{self, IsTerminal, Write};
+
+/// Standard error names no more faulty records than this. The output has them all.
+const MOST_COMPLAINTS: u64 = 20;
+
+pub enum Target {
+    Stream(Box<dyn Write + Send>),
+    File(Journal),
+}
+
+impl Target {
+    /// Opens the destination. A file is locked, and not yet changed.
+    pub fn open(destination: &Destination, step: u64) -> Result<Target> {
+        match destination.path() {
+            // A pipe or a device cannot be sorted afterwards, and behind /dev/stdout there may be a
+            // file that the shell holds open.
+            Some(path) if !is_stream(path) => Journal::open(path, step).map(Target::File),
+            path => create_output(path, destination.force).map(Target::Stream),
+        }
+    }
+}
+
+fn is_stream(path: &std::path::Path) -> bool {
+    let is_descriptor = path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd");
+    is_descriptor || path.metadata().is_ok_and(|file| !file.is_file())
+}
+
+pub struct Sink {
+    target: Target,
+    printer: Printer,
+    pub tally: Tally,
+    begun: bool,
+    /// Whether the user reads the records themselves, and needs no second telling of a fault.
+    on_screen: bool,
+    complaints: u64,
+    bytes: Vec<u8>,
+}
+
+impl Sink {
+    pub fn new(target: Target, printer: Printer, tally: Tally) -> Sink {
+        let on_screen = matches!(target, Target::Stream(_))
+            && printer.style() == Style::Text
+            && io::stdout().is_terminal();
+        Sink { target, printer, tally, begun: false, on_screen, complaints: 0, bytes: Vec::new() }
+    }
+
+    /// The order in which records should come. A file takes each as soon as it is finished, unless
+    /// its place is all that names it.
+    pub fn order(&self) -> Order {
+        match self.target {
+            Target::File(_) if self.printer.style() != Style::Length => Order::Finished,
+            _ => Order::Input,
+        }
+    }
+
+    /// Writes records out. Calls with none give a file its chance to sync.
+    pub fn write(&mut self, mut records: Vec<Record>) -> Result<()> {
+        records.sort_by_cached_key(|record| record.place.sequence);
+        self.printer.fit(&records);
+        if !records.is_empty() {
+            self.begin()?;
+        }
+        self.bytes.clear();
+        let mut lengths = Vec::with_capacity(records.len());
+        for record in &records {
+            let start = self.bytes.len();
+            self.printer.push(record, &mut self.bytes);
+            lengths.push((record.place.sequence, self.bytes.len() - start));
+            self.tally.add(record);
+        }
+        match &mut self.target {
+            Target::File(journal) => journal.append(&self.bytes, &lengths)?,
+            Target::Stream(_) if records.is_empty() => {}
+            Target::Stream(out) => out.write_all(&self.bytes).context("cannot write the results")?,
+        }
+        records.iter().for_each(|record| self.complain(record));
+        Ok(())
+    }
+
+    /// Lets the checkpoint of a board go, whose final record has been written.
+    pub fn release(&mut self, sequence: u64) {
+        if let Target::File(journal) = &mut self.target {
+            journal.release(sequence);
+        }
+    }
+
+    /// Writes the header, once.
+    pub fn begin(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.begun, true) {
+            return Ok(());
+        }
+        let header = self.printer.header();
+        match &mut self.target {
+            Target::File(journal) => journal.begin(&header),
+            Target::Stream(out) => out.write_all(&header).context("cannot write the results"),
+        }
+    }
+
+    fn complain(&mut self, record: &Record) {
+        if self.on_screen || !(record.status == Status::Invalid || record.differs()) {
+            return;
+        }
+        self.complaints += 1;
+        if self.complaints <= MOST_COMPLAINTS {
+            terminal::note(record.place.locate(record.message.as_deref().unwrap_or_default()));
+        } else if self.complaints == MOST_COMPLAINTS + 1 {
+            terminal::note("further faults are only in the records");
+        }
+    }
+
+    /// Leaves the output complete and in input order.
+    pub fn close(self) -> Result<Tally> {
+        if let Target::File(journal) = self.target {
+            journal.close()?;
+        }
+        Ok(self.tally)
+    }
+}

@@ -8,14 +8,14 @@
 mod flags;
 pub mod input;
 pub mod manual;
-pub mod record;
-pub mod solver;
-pub mod tally;
 pub mod pipeline;
 pub mod program;
 pub mod progress;
+pub mod record;
 pub mod records;
 pub mod signals;
+pub mod solver;
+pub mod tally;
 pub mod terminal;
 pub mod units;
 

@@ -132,7 +132,7 @@ pub fn run<T: Load + Send + 'static, U: Load + Send + 'static>(
     match ending {
         Ending::Complete => Ok(()),
         Ending::Failed(error) => Err(error),
-        Ending::Cancelled => Err(failure.unwrap_or_else(|| anyhow!("interrupted"))),
+        Ending::Cancelled => Err(failure.unwrap_or_else(|| tilepdb::Error::Cancelled.into())),
     }
 }
 

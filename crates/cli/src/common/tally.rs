@@ -76,7 +76,8 @@ impl Tally {
 
     /// Whether every board got its answer, and the one that was expected.
     pub fn exit(&self) -> Exit {
-        let unanswered = [Status::Limit, Status::Invalid].map(|status| self.statuses[status as usize]);
+        let unanswered =
+            [Status::Limit, Status::Invalid].map(|status| self.statuses[status as usize]);
         if unanswered == [0, 0] && self.differing == 0 { Exit::Success } else { Exit::Partial }
     }
 
@@ -90,10 +91,14 @@ impl Tally {
 
     fn summary(&self, elapsed: Option<Duration>) -> String {
         let statuses = Status::ALL.into_iter().map(Status::name).zip(self.statuses);
-        let counts = statuses.chain([("not as expected", self.differing)]).filter(|&(_, count)| count > 0);
-        let counts = Vec::from_iter(counts.map(|(name, count)| format!("{} {name}", show_count(count))));
-        let time = elapsed.map_or(String::new(), |time| format!(" in {}", show_seconds(time.as_secs_f64())));
-        let mut summary = format!("{}{time}: {}", show_plural(self.records(), "board"), counts.join(", "));
+        let counts =
+            statuses.chain([("not as expected", self.differing)]).filter(|&(_, count)| count > 0);
+        let counts =
+            Vec::from_iter(counts.map(|(name, count)| format!("{} {name}", show_count(count))));
+        let time = elapsed
+            .map_or(String::new(), |time| format!(" in {}", show_seconds(time.as_secs_f64())));
+        let mut summary =
+            format!("{}{time}: {}", show_plural(self.records(), "board"), counts.join(", "));
         if self.generated > 0.0 {
             let (moves, nodes) = (show_plural(self.moves, "move"), show_rough(self.generated));
             summary += &format!("; {moves} and {nodes} nodes in all");

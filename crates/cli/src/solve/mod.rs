@@ -101,9 +101,12 @@ impl Solve {
         if style == Style::Length && self.search.method.is_inexact() {
             bail!("--format length prints optimal lengths, which --weight and --fast do not give");
         }
-        let shares_a_board = self.bound.is_some() && self.shard.is_some_and(|shard| shard.count > 1);
+        let shares_a_board =
+            self.bound.is_some() && self.shard.is_some_and(|shard| shard.count > 1);
         if style == Style::Length && shares_a_board {
-            bail!("one share of a bound proves no length: write jsonl or csv, and merge the shares");
+            bail!(
+                "one share of a bound proves no length: write jsonl or csv, and merge the shares"
+            );
         }
         ensure!(
             !self.resume || matches!(style, Style::Jsonl | Style::Csv),

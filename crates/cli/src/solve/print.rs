@@ -68,7 +68,13 @@ pub struct Printer {
 
 impl Printer {
     /// `first` is the sequence number of the first record, and `step` the distance to each next.
-    pub fn new(style: Style, fields: Fields, table: Option<Table>, first: u64, step: u64) -> Printer {
+    pub fn new(
+        style: Style,
+        fields: Fields,
+        table: Option<Table>,
+        first: u64,
+        step: u64,
+    ) -> Printer {
         Printer { style, fields, columns: fields.columns(), table, due: (first, step) }
     }
 
@@ -97,7 +103,9 @@ impl Printer {
     /// Appends a record's lines.
     pub fn push(&mut self, record: &Record, bytes: &mut Vec<u8>) {
         match (self.style, &self.table) {
-            (Style::Jsonl, _) => records::push_jsonl(bytes, &self.columns, &record.values(self.fields)),
+            (Style::Jsonl, _) => {
+                records::push_jsonl(bytes, &self.columns, &record.values(self.fields))
+            }
             (Style::Csv, _) => records::push_csv(bytes, &record.values(self.fields)),
             (Style::Text, Some(table)) => bytes.append(&mut table.row(record, self.fields).into()),
             (Style::Text, None) => bytes.append(&mut text::card(record, self.fields).into()),

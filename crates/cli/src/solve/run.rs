@@ -1,7 +1,7 @@
 //! One run of `solve`: from the input, through the solver, to the output.
 
 use super::Solve;
-use super::journal::{Checkpoints, Earlier};
+use super::journal::{Checkpoints, Earlier, Spans};
 use super::print::{Printer, Style};
 use super::sink::{Sink, Target};
 use super::text::Table;
@@ -27,18 +27,67 @@ pub fn run(args: &Solve, shared: &Shared) -> Result<Exit> {
     if let Some(output) = args.destination.path() {
         input.refuse_as_output(output)?;
     }
-    let (fields, boards, style) = (args.fields(), args.boards(), args.destination.style());
-    if args.resume || fields.shard {
+    let (sharded, boards) = (args.fields().shard, args.boards());
+    if args.resume || sharded {
         input.make_repeatable()?;
     }
-    let part = fields.shard.then(|| part(args, &input)).transpose()?.map(Arc::new);
-    let is_ours = move |job: &Job| Shard::holding(job.place.sequence, boards.count) == boards;
-    let lone = style == Style::Text && input.holds_one_board();
-    let table = (!lone).then(|| Table::new(input.has_several_parts(), args.search.method.is_inexact()));
-    let printer = Printer::new(style, fields, table, boards.index.into(), boards.count.into());
+    let part = sharded.then(|| part(args, &input)).transpose()?.map(Arc::new);
+    let (mut sink, finished) = open_output(args, &input, part.as_deref())?;
+    let resumed = sink.tally.records();
+    if resumed > 0 && !shared.quiet {
+        terminal::note(format!("resuming after {}", show_plural(resumed, "finished board")));
+    }
 
-    let mut target = Target::open(&args.destination, boards.count.into())?;
-    let (mut tally, mut finished, mut checkpoints) = (Tally::default(), None, None);
+    let watch = Watch::new(shared.progress(), resumed);
+    let worker = Worker { args, solver, part, checkpoints: sink.checkpoints(), watch: &watch };
+    let jobs = input.jobs().filter(move |job| {
+        boards.holds(job.place.sequence) && !finished.is_finished(job.place.sequence)
+    });
+    let (workers, order) = (args.search.method.workers(shared), sink.order());
+    let emit = |answers: Vec<Answer>| {
+        let spent = answers.iter().filter(|answer| answer.spent_checkpoint);
+        let spent = Vec::from_iter(spent.map(|answer| answer.record.place.sequence));
+        sink.write(answers.into_iter().map(|answer| answer.record).collect(), spent)?;
+        watch.batch(sink.tally.records(), input.total().map(|total| boards.share_of(total)));
+        Ok(())
+    };
+    let ended = pipeline::run(workers, order, jobs, |job| worker.solve(job), emit);
+    watch.end();
+    let ended = ended.and_then(|()| input.verdict());
+    let closed = sink.close(ended.is_ok());
+    if signals::interrupted() {
+        // The exit status will be the signal's, so a failure to save must be told here.
+        let failures = [ended.as_ref().err(), closed.as_ref().err()].into_iter().flatten();
+        for error in
+            failures.filter(|error| error.downcast_ref() != Some(&tilepdb::Error::Cancelled))
+        {
+            terminal::note(format!("error: {error:#}"));
+        }
+        if let (Ok(tally), false) = (&closed, shared.quiet) {
+            let hint =
+                if worker.checkpoints.is_some() { "; --resume goes on from here" } else { "" };
+            terminal::note(format!(
+                "stopped with {} answered{hint}",
+                show_plural(tally.records(), "board")
+            ));
+        }
+    }
+    let (exit, tally) = (ended?, closed?);
+    tally.report(shared.quiet, Some(started.elapsed()));
+    // A named heuristic that suits no board at all is a mistake in the command, not in the input.
+    let misused = args.search.heuristic.heuristic != "auto" && tally.refused_every_board();
+    Ok(if misused { Exit::Failure } else { exit.max(tally.exit()) })
+}
+
+/// Starts the output or takes it up, and tells which boards it already holds.
+fn open_output(args: &Solve, input: &Input, part: Option<&Part>) -> Result<(Sink, Spans)> {
+    let (fields, boards, style) = (args.fields(), args.boards(), args.destination.style());
+    let (step, inexact) = (u64::from(boards.count), args.search.method.is_inexact());
+    let lone = style == Style::Text && input.holds_one_board();
+    let table = (!lone).then(|| Table::new(input.has_several_parts(), inexact));
+    let printer = Printer::new(style, fields, table, boards.index.into(), step);
+    let mut target = Target::open(&args.destination, step)?;
+    let (mut tally, mut finished) = (Tally::default(), Spans::new(step));
     match &mut target {
         Target::Stream(_) => ensure!(!args.resume, "--resume needs a regular file as its --output"),
         Target::File(journal) if args.resume => {
@@ -47,56 +96,15 @@ pub fn run(args: &Solve, shared: &Shared) -> Result<Exit> {
                 header: printer.header(),
                 fields,
                 style: args.moves,
-                part: part.as_deref(),
-                inexact: args.search.method.is_inexact() || args.bound.is_some(),
+                part,
+                inexact: inexact || args.bound.is_some(),
             };
-            let jobs = input.rehearse().filter(is_ours);
-            finished = Some(journal.resume(&earlier, jobs, |record| tally.add(record))?);
-            if tally.records() > 0 && !shared.quiet {
-                terminal::note(format!("resuming after {}", show_plural(tally.records(), "finished board")));
-            }
+            let jobs = input.rehearse().filter(|job| boards.holds(job.place.sequence));
+            finished = journal.resume(&earlier, jobs, |record| tally.add(record))?;
         }
         Target::File(journal) => journal.restart(args.destination.force)?,
     }
-    if let (Target::File(journal), Style::Jsonl | Style::Csv) = (&target, style) {
-        checkpoints = Some(journal.checkpoints());
-    }
-
-    let watch = Watch::new(shared.progress(), tally.records(), lone);
-    let worker = Worker { args, solver, part, checkpoints, watch: &watch };
-    let mut sink = Sink::new(target, printer, tally);
-    let is_open = move |job: &Job| !finished.as_ref().is_some_and(|is| is(job.place.sequence));
-    let jobs = input.jobs().filter(is_ours).filter(is_open);
-    let mut write_failed = false;
-    let ended = pipeline::run(args.search.method.workers(shared), sink.order(), jobs, |job| worker.solve(job), |answers| {
-        let spent = answers.iter().filter(|answer| answer.spent_checkpoint);
-        let spent = Vec::from_iter(spent.map(|answer| answer.record.place.sequence));
-        let written = sink.write(answers.into_iter().map(|answer| answer.record).collect());
-        write_failed = written.is_err();
-        written?;
-        spent.into_iter().for_each(|sequence| sink.release(sequence));
-        watch.batch(sink.tally.records(), input.total().map(|total| boards.share_of(total)));
-        Ok(())
-    });
-    watch.end();
-    if write_failed {
-        return ended.map(|()| Exit::Failure);
-    }
-    let ended = ended.and_then(|()| input.verdict());
-    if ended.is_ok() && style == Style::Csv {
-        sink.begin()?;
-    }
-    let tally = sink.close()?;
-    if signals::interrupted() && !shared.quiet {
-        let hint = if worker.checkpoints.is_some() { "; --resume goes on from here" } else { "" };
-        terminal::note(format!("stopped with {} answered{hint}", show_plural(tally.records(), "board")));
-    }
-    let exit = ended?.max(tally.exit());
-    // A named heuristic that suits no board at all is a mistake in the command, not in the input.
-    let misused = args.search.heuristic.heuristic != "auto" && tally.refused_every_board();
-    let exit = if misused { Exit::Failure } else { exit };
-    tally.report(shared.quiet, Some(started.elapsed()));
-    Ok(exit)
+    Ok((Sink::new(target, printer, tally), finished))
 }
 
 /// Reads the whole input, for what ties a shard's records to those of the other shards.
@@ -149,9 +157,11 @@ impl Worker<'_> {
         let mut record = self.search(job, checkpoint.as_deref())?;
         record.part = self.part.clone();
         // Looking costs more than an easy board does, and a search that quick has written none.
-        let may_have_one = self.args.resume || started.is_some_and(|at| at.elapsed() > Duration::from_millis(10));
+        let may_have_one =
+            self.args.resume || started.is_some_and(|at| at.elapsed() > Duration::from_millis(10));
         let is_final = record.status != Status::Limit || record.exhausted;
-        let spent_checkpoint = may_have_one && is_final && checkpoint.is_some_and(|path| path.exists());
+        let spent_checkpoint =
+            may_have_one && is_final && checkpoint.is_some_and(|path| path.exists());
         Ok(Answer { record, spent_checkpoint })
     }
 
@@ -166,7 +176,11 @@ impl Worker<'_> {
                 progress: Some(&|progress| search.report(progress)),
                 build_progress: Some(&|build| self.watch.building(build)),
                 checkpoint,
-                share: args.bound.map(|bound| Share { bound, index: shard.index - 1, count: shard.count }),
+                share: args.bound.map(|bound| Share {
+                    bound,
+                    index: shard.index - 1,
+                    count: shard.count,
+                }),
                 best_moves: args.best_moves,
                 all: args.all.then_some(args.max_solutions as usize),
             };
@@ -177,7 +191,9 @@ impl Worker<'_> {
                 let exhausted = args.bound.is_some() && internal::share_exhausted(&solution);
                 Ok(Record { exhausted, ..Record::new(job, solution, args.moves) })
             }
-            Err(error) if error.is_about_board() => Ok(Record::invalid(job, Some(error.to_string()))),
+            Err(error) if error.is_about_board() => {
+                Ok(Record::invalid(job, Some(error.to_string())))
+            }
             Err(error) => Err(error.into()),
         }
     }

@@ -1,6 +1,6 @@
 //! Where the records of a run go, and what is said about them on the way.
 
-use super::journal::Journal;
+use super::journal::{Checkpoints, Journal};
 use super::print::{Destination, Printer, Style};
 use crate::common::pipeline::Order;
 use crate::common::record::{Record, Status};
@@ -30,7 +30,8 @@ impl Target {
 }
 
 fn is_stream(path: &std::path::Path) -> bool {
-    let is_descriptor = path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd");
+    let is_descriptor =
+        path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd");
     is_descriptor || path.metadata().is_ok_and(|file| !file.is_file())
 }
 
@@ -62,8 +63,17 @@ impl Sink {
         }
     }
 
-    /// Writes records out. Calls with none give a file its chance to sync.
-    pub fn write(&mut self, mut records: Vec<Record>) -> Result<()> {
+    /// Where hard boards keep their places, if the output is one that can be resumed.
+    pub fn checkpoints(&self) -> Option<Checkpoints> {
+        match (&self.target, self.printer.style()) {
+            (Target::File(journal), Style::Jsonl | Style::Csv) => Some(journal.checkpoints()),
+            _ => None,
+        }
+    }
+
+    /// Writes records out, and lets go of the checkpoints of the boards in `spent`. Calls with no
+    /// records give a file its chance to sync.
+    pub fn write(&mut self, mut records: Vec<Record>, spent: Vec<u64>) -> Result<()> {
         records.sort_by_cached_key(|record| record.place.sequence);
         self.printer.fit(&records);
         if !records.is_empty() {
@@ -78,23 +88,18 @@ impl Sink {
             self.tally.add(record);
         }
         match &mut self.target {
-            Target::File(journal) => journal.append(&self.bytes, &lengths)?,
+            Target::File(journal) => journal.append(&self.bytes, &lengths, spent)?,
             Target::Stream(_) if records.is_empty() => {}
-            Target::Stream(out) => out.write_all(&self.bytes).context("cannot write the results")?,
+            Target::Stream(out) => {
+                out.write_all(&self.bytes).context("cannot write the results")?
+            }
         }
         records.iter().for_each(|record| self.complain(record));
         Ok(())
     }
 
-    /// Lets the checkpoint of a board go, whose final record has been written.
-    pub fn release(&mut self, sequence: u64) {
-        if let Target::File(journal) = &mut self.target {
-            journal.release(sequence);
-        }
-    }
-
     /// Writes the header, once.
-    pub fn begin(&mut self) -> Result<()> {
+    fn begin(&mut self) -> Result<()> {
         if std::mem::replace(&mut self.begun, true) {
             return Ok(());
         }
@@ -117,8 +122,11 @@ impl Sink {
         }
     }
 
-    /// Leaves the output complete and in input order.
-    pub fn close(self) -> Result<Tally> {
+    /// Leaves the output in input order. The CSV of a complete run has a header even without records.
+    pub fn close(mut self, complete: bool) -> Result<Tally> {
+        if complete && self.printer.style() == Style::Csv {
+            self.begin()?;
+        }
         if let Target::File(journal) = self.target {
             journal.close()?;
         }

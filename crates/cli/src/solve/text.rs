@@ -95,7 +95,11 @@ impl Table {
 /// The record's message; for a line that is no board, with its place.
 fn explanation(record: &Record) -> Option<String> {
     let message = record.message.as_ref()?;
-    let message = if record.status == Status::Invalid { record.place.locate(message) } else { message.clone() };
+    let message = if record.status == Status::Invalid {
+        record.place.locate(message)
+    } else {
+        message.clone()
+    };
     Some(printable(&message).to_string())
 }
 
@@ -139,7 +143,9 @@ pub fn card(record: &Record, fields: Fields) -> String {
     let verdict = match (record.status, record.length, record.lower_bound) {
         (Status::Optimal, Some(0), _) => Some("0 moves: the board is already solved".to_owned()),
         (Status::Optimal, Some(length), _) => Some(moves(length)),
-        (_, Some(length), Some(bound)) => Some(format!("{}; at least {bound} are needed", moves(length))),
+        (_, Some(length), Some(bound)) => {
+            Some(format!("{}; at least {bound} are needed", moves(length)))
+        }
         (_, None, Some(bound)) => Some(format!("at least {} are needed", moves(bound))),
         _ => None,
     };
@@ -153,8 +159,10 @@ pub fn card(record: &Record, fields: Fields) -> String {
             MoveStyle::Numbers => "slide the tiles",
         };
         lines.push(format!("{meaning}: {moves}"));
-        lines.extend(record.best_moves.iter().map(|best| format!("best first moves: {}", best.join(" "))));
-        }
+        lines.extend(
+            record.best_moves.iter().map(|best| format!("best first moves: {}", best.join(" "))),
+        );
+    }
     lines.extend(details(record, fields));
     if let Record {
         search: Some(search),

@@ -20,8 +20,8 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(progress: Progress, resumed: u64, lone: bool) -> Watch {
-        let batch = Mutex::new((!lone && progress.visible()).then(|| progress.bar("solving")));
+    pub fn new(progress: Progress, resumed: u64) -> Watch {
+        let batch = Mutex::new(progress.visible().then(|| progress.bar("solving")));
         Watch { progress, batch, resumed, bars: AtomicUsize::new(0) }
     }
 
@@ -37,9 +37,11 @@ impl Watch {
         match total {
             Some(..=1) => {}
             Some(total) => {
-                let done = (answered - self.resumed) as f64 / total.saturating_sub(self.resumed) as f64;
+                let done =
+                    (answered - self.resumed) as f64 / total.saturating_sub(self.resumed) as f64;
                 let (answered_text, left) = (show_count(answered), time_left(bar.elapsed(), done));
-                let words = format!("{answered_text} of {} in {time}{left}", show_plural(total, "board"));
+                let words =
+                    format!("{answered_text} of {} in {time}{left}", show_plural(total, "board"));
                 bar.show(Some(answered as f64 / total as f64), words);
             }
             // Someone may be typing boards, and a bar would overwrite them.
@@ -74,9 +76,17 @@ struct Shown {
 
 impl Search<'_> {
     pub fn report(&self, now: tilepdb_search::Progress) {
-        let (true, Ok(mut shown)) = (self.watch.progress.visible(), self.shown.lock()) else { return };
+        let (true, Ok(mut shown)) = (self.watch.progress.visible(), self.shown.lock()) else {
+            return;
+        };
         let take_a_bar = |bars| (bars < MOST_BARS).then_some(bars + 1);
-        if shown.is_none() && self.watch.bars.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_a_bar).is_ok() {
+        if shown.is_none()
+            && self
+                .watch
+                .bars
+                .fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_a_bar)
+                .is_ok()
+        {
             let id: String = printable(self.id).chars().take(12).collect();
             let bar = self.watch.progress.bar(format!("board {id}"));
             *shown = Some(Shown { bar, first: now, first_of_bound: (now, Instant::now()) });
@@ -85,7 +95,8 @@ impl Search<'_> {
         if first_of_bound.0.bound != now.bound {
             *first_of_bound = (now, Instant::now());
         }
-        let rate = now.generated.saturating_sub(first.generated) as f64 / bar.elapsed().as_secs_f64();
+        let rate =
+            now.generated.saturating_sub(first.generated) as f64 / bar.elapsed().as_secs_f64();
         let left = now.done.zip(first_of_bound.0.done).map(|(done, before)| {
             time_left(first_of_bound.1.elapsed(), (done - before) / (1.0 - before))
         });

@@ -3,4 +3,12 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod boards;
+mod golden;
+mod input;
 mod program;
+mod records;
+mod reference;
+mod resume;
+mod shards;
+mod streams;

@@ -69,7 +69,9 @@ impl Jobs {
                     self.found_board();
                     self.push(Some(name), line, id, Err(message));
                 }
-                Some(Item::Invalid { line, message, .. }) if !open.has_boards && open.fault.is_none() => {
+                Some(Item::Invalid { line, message, .. })
+                    if !open.has_boards && open.fault.is_none() =>
+                {
                     open.fault = Some((line, message));
                 }
                 Some(Item::Invalid { line, message, .. }) => self.fault(&name, line, &message),
@@ -86,7 +88,10 @@ impl Jobs {
             match parse_board(text, self.input.options) {
                 Ok(board) => {
                     let (goal, expected, solution, notation) = Default::default();
-                    self.board(None, Entry { line: 0, id, board, goal, expected, solution, notation });
+                    self.board(
+                        None,
+                        Entry { line: 0, id, board, goal, expected, solution, notation },
+                    );
                 }
                 Err(error) => {
                     self.found_board();
@@ -160,7 +165,13 @@ impl Jobs {
         self.push(file, line, id, task);
     }
 
-    fn push(&mut self, file: Option<Arc<str>>, line: Option<u64>, id: String, task: Result<Task, String>) {
+    fn push(
+        &mut self,
+        file: Option<Arc<str>>,
+        line: Option<u64>,
+        id: String,
+        task: Result<Task, String>,
+    ) {
         self.count += 1;
         self.queue.push_back(Job { place: Place { sequence: self.count, file, line, id }, task });
     }
@@ -173,7 +184,8 @@ impl Iterator for Jobs {
         while self.queue.is_empty() || !self.has_boards {
             if !self.advance() {
                 let mut findings = self.input.findings();
-                let causes = self.queue.drain(..).filter_map(|job| Some(job.place.locate(&job.task.err()?)));
+                let causes =
+                    self.queue.drain(..).filter_map(|job| Some(job.place.locate(&job.task.err()?)));
                 findings.unreadable.extend(causes);
                 findings.total = Some(self.count);
                 return None;

@@ -196,9 +196,8 @@ impl Input {
     pub fn make_repeatable(&mut self) -> Result<()> {
         for origin in self.origins.iter_mut().filter(|origin| origin.is_stream()) {
             let Ok(mut stream) = origin.open() else { continue };
-            let copy = tempfile::tempfile().and_then(|mut copy| {
-                io::copy(&mut stream, &mut copy).map(|_| Arc::new(copy))
-            });
+            let copy = tempfile::tempfile()
+                .and_then(|mut copy| io::copy(&mut stream, &mut copy).map(|_| Arc::new(copy)));
             let cannot = || format!("cannot copy {} to a temporary file", origin.path.display());
             origin.copy = Some(copy.with_context(cannot)?);
         }
@@ -217,9 +216,12 @@ impl Input {
 
     /// Fails if writing to `output` would destroy an input file.
     pub fn refuse_as_output(&self, output: &Path) -> Result<()> {
-        let Some(real) = output.canonicalize().ok().filter(|real| real.is_file()) else { return Ok(()) };
+        let Some(real) = output.canonicalize().ok().filter(|real| real.is_file()) else {
+            return Ok(());
+        };
         let is_it = |origin: &Origin| {
-            let path = if origin.is_standard_input() { Path::new("/dev/stdin") } else { &origin.path };
+            let path =
+                if origin.is_standard_input() { Path::new("/dev/stdin") } else { &origin.path };
             path.canonicalize().is_ok_and(|path| path == real)
         };
         ensure!(!self.origins.iter().any(is_it), "{} is both input and output", output.display());

@@ -2,13 +2,15 @@
 //!
 //! Invariant: a field that a release has written keeps its name and meaning, and [`stored`] reads it.
 
+mod shard;
 pub mod stored;
+
+pub use shard::{Part, Shard};
 
 use super::input::{Job, Place};
 use super::pipeline::Load;
 use super::records::{Column, Value};
 use serde::{Deserialize, Serialize};
-use std::str::FromStr;
 use std::sync::Arc;
 use tilepdb::Solution;
 use tilepdb_notation::moves::{self, Notation};
@@ -58,71 +60,13 @@ pub enum MoveStyle {
 impl MoveStyle {
     /// The value of the field `notation`.
     pub fn name(self) -> &'static str {
-        ["blank", "tile", "numbers"][self as usize]
+        self.notation().name()
     }
 
     /// The notation that it names.
     pub fn notation(self) -> Notation {
-        [Notation::Blank, Notation::Tile, Notation::Numbers][self as usize]
+        Notation::ALL[self as usize]
     }
-}
-
-/// Share `index`, from 1, of `count`. Parses from and prints as `2/4`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Shard {
-    /// Which share, from 1.
-    pub index: u32,
-    /// The number of shares.
-    pub count: u32,
-}
-
-impl Shard {
-    /// The only share of one.
-    pub const WHOLE: Shard = Shard { index: 1, count: 1 };
-
-    /// The share, of `count`, that holds a board of a batch. Boards are dealt out in turn, which
-    /// spreads a file that is sorted by difficulty.
-    pub fn holding(sequence: u64, count: u32) -> Shard {
-        Shard { index: ((sequence - 1) % u64::from(count)) as u32 + 1, count }
-    }
-
-    /// How many of a batch's boards this share holds.
-    pub fn share_of(self, total: u64) -> u64 {
-        total.saturating_sub(u64::from(self.index) - 1).div_ceil(self.count.into())
-    }
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Shard, String> {
-        let shard = text.split_once('/').and_then(|(index, count)| {
-            Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
-        });
-        let shard = shard.filter(|shard| (1..=shard.count).contains(&shard.index));
-        shard.ok_or_else(|| "a shard is I/N with I from 1 to N, such as 2/4".to_owned())
-    }
-}
-
-impl std::fmt::Display for Shard {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-/// Which part of which run a record belongs to: all that `merge` needs to find a gap.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Part {
-    /// The share.
-    pub shard: Shard,
-    /// The bound whose subtrees are shared, or `None` where the boards are.
-    pub bound: Option<u32>,
-    /// The number of records of the whole run. It tells a share without boards from a missing one.
-    pub total: u64,
-    /// A fingerprint of the boards, their goals and the search settings.
-    pub run: String,
-    /// The program's version, on which the split into subtrees depends.
-    pub version: String,
 }
 
 /// The work under one bound.
@@ -257,7 +201,9 @@ impl Record {
         let truth = match (self.status, self.length, self.lower_bound) {
             (Status::Optimal, Some(length), _) => format!("the shortest solution has {length}"),
             (_, Some(length), _) if length < expected => format!("this solution has {length}"),
-            (Status::Solved | Status::Limit, _, Some(bound)) => format!("at least {bound} are needed"),
+            (Status::Solved | Status::Limit, _, Some(bound)) => {
+                format!("at least {bound} are needed")
+            }
             _ => "there is no solution".to_owned(),
         };
         let reason = self.message.take().map_or(String::new(), |reason| format!(": {reason}"));

@@ -92,9 +92,7 @@ fn typed(cells: impl Iterator<Item = (String, String)>) -> Map<String, Value> {
             "board" | "goal" => cell.split([' ', '/']).map(scalar).collect(),
             "solutions" if is("notation", "numbers") => cell.split(';').collect(),
             "solutions" | "best_moves" => cell.split(' ').collect(),
-            "file" | "moves" | "message" | "run" | "version" => {
-                from_csv_safe(&cell).into()
-            }
+            "file" | "moves" | "message" | "run" | "version" => from_csv_safe(&cell).into(),
             _ => scalar(&cell),
         };
         fields.insert(name, value);

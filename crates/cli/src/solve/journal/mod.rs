@@ -8,9 +8,9 @@ mod recover;
 mod spans;
 
 pub use recover::Earlier;
+pub use spans::Spans;
 
 use anyhow::{Context, Result, anyhow, bail};
-use spans::Spans;
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
@@ -37,7 +37,11 @@ impl Checkpoints {
         let name = prefix.file_name().unwrap_or_default().to_string_lossy();
         let files = prefix.parent().and_then(|folder| folder.read_dir().ok());
         let files = files.into_iter().flatten().flatten();
-        files.filter_map(|file| file.file_name().to_string_lossy().strip_prefix(&*name)?.parse().ok()).collect()
+        files
+            .filter_map(|file| {
+                file.file_name().to_string_lossy().strip_prefix(&*name)?.parse().ok()
+            })
+            .collect()
     }
 
     fn remove(&self, sequence: u64) {
@@ -105,7 +109,8 @@ impl Journal {
     pub fn restart(&mut self, force: bool) -> Result<()> {
         let (checkpoints, empty) = (self.checkpoints(), self.file.metadata()?.len() == 0);
         let stored = checkpoints.stored();
-        if !force && !(empty && stored.is_empty()) {
+        let holds_work = !empty || !stored.is_empty();
+        if holds_work && !force {
             bail!("{} exists; --force overwrites it, and --resume goes on with it", self.name);
         }
         self.file.set_len(0).with_context(|| self.cannot_write())?;
@@ -120,28 +125,34 @@ impl Journal {
     /// Writes the header, unless the file is already begun.
     pub fn begin(&mut self, header: &[u8]) -> Result<()> {
         if self.length == 0 {
-            self.append(header, &[])?;
+            self.append(header, &[], Vec::new())?;
             self.header = self.length;
         }
         Ok(())
     }
 
-    /// Appends `bytes`, which are the records whose sequence numbers and lengths are given.
-    pub fn append(&mut self, bytes: &[u8], records: &[(u64, usize)]) -> Result<()> {
-        self.file.write_all(bytes).with_context(|| self.cannot_write())?;
+    /// Appends `bytes`, which are the records whose sequence numbers and lengths are given. The
+    /// checkpoints of the boards in `spent` go once these are safe.
+    pub fn append(
+        &mut self,
+        bytes: &[u8],
+        records: &[(u64, usize)],
+        spent: Vec<u64>,
+    ) -> Result<()> {
+        if let Err(error) = self.file.write_all(bytes) {
+            // On a full disk, what is left is then whole records, which need no more room.
+            let _ = self.file.set_len(self.length);
+            return Err(error).with_context(|| self.cannot_write());
+        }
         let mut offset = self.length;
         for &(sequence, length) in records {
             self.spans.add(sequence, offset, length as u64, true);
             offset += length as u64;
         }
         self.length += bytes.len() as u64;
+        self.spent.extend(spent);
         self.unsynced |= !bytes.is_empty();
         if self.synced.elapsed() >= SYNC_EVERY { self.sync() } else { Ok(()) }
-    }
-
-    /// Has the checkpoint of a board removed, once the record that was appended for it is safe.
-    pub fn release(&mut self, sequence: u64) {
-        self.spent.push(sequence);
     }
 
     fn sync(&mut self) -> Result<()> {
@@ -157,10 +168,11 @@ impl Journal {
     /// Leaves the records in input order, each board once.
     pub fn close(mut self) -> Result<()> {
         self.sync()?;
-        let spans = self.spans.in_order().map_err(|twice| anyhow!("board {twice} was solved twice"))?;
-        let end = spans.iter().try_fold(self.header, |end, span| {
-            (span.offset == end).then_some(end + span.bytes)
-        });
+        let spans =
+            self.spans.in_order().map_err(|twice| anyhow!("board {twice} was solved twice"))?;
+        let end = spans
+            .iter()
+            .try_fold(self.header, |end, span| (span.offset == end).then_some(end + span.bytes));
         if end == Some(self.length) {
             return Ok(());
         }

@@ -39,11 +39,16 @@ impl Earlier<'_> {
         let share = |part: Option<&Part>| match part {
             None => "the whole input".to_owned(),
             Some(Part { shard, bound: None, .. }) => format!("shard {shard}"),
-            Some(Part { shard, bound: Some(bound), .. }) => format!("shard {shard} of bound {bound}"),
+            Some(Part { shard, bound: Some(bound), .. }) => {
+                format!("shard {shard} of bound {bound}")
+            }
         };
         let (theirs, ours) = (share(record.part.as_deref()), share(self.part));
         ensure!(theirs == ours, "it holds {theirs}, and this run is for {ours}");
-        ensure!(fields == self.fields, "it was made with other --iterations, --best-moves or --all");
+        ensure!(
+            fields == self.fields,
+            "it was made with other --iterations, --best-moves or --all"
+        );
         if let Some(style) = record.notation.filter(|&style| style != self.style) {
             bail!("it was made with --moves {}", style.name());
         }
@@ -63,21 +68,23 @@ fn check_board(record: &Record, job: Option<Job>) -> Result<()> {
     let (Some(board), Some(goal)) = (&record.board, &record.goal) else { return Ok(()) };
     let id = printable(&record.place.id);
     let task = job.task.ok().filter(|task| task.board == *board && printable(&job.place.id) == id);
-    let task = task.with_context(|| format!("it was made from other boards: board {id} differs"))?;
+    let task =
+        task.with_context(|| format!("it was made from other boards: board {id} differs"))?;
     ensure!(task.goal == *goal, "it was made with another goal: {goal} for board {id}");
     Ok(())
 }
 
 impl Journal {
     /// Checks the file against `jobs`, which are this run's from the start, mends a torn last line
-    /// and gives each finished record to `kept`. Returns a test for the boards that are finished.
+    /// and gives each finished record to `kept`. The result tells which boards are finished.
     pub fn resume(
         &mut self,
         earlier: &Earlier,
         jobs: impl Iterator<Item = Job>,
         kept: impl FnMut(&Record),
-    ) -> Result<impl Fn(u64) -> bool + Send + use<>> {
-        let spans = self.scan(earlier).and_then(|layout| self.compare(earlier, &layout, jobs, kept));
+    ) -> Result<Spans> {
+        let spans =
+            self.scan(earlier).and_then(|layout| self.compare(earlier, &layout, jobs, kept));
         let spans = spans.with_context(|| format!("cannot resume {}", self.name))?;
         self.file.set_len(self.length).with_context(|| self.cannot_write())?;
         let _ = std::fs::remove_file(with_suffix(&self.path, ".sorting"));
@@ -85,7 +92,7 @@ impl Journal {
         self.unsynced = true;
         self.spent = self.checkpoints().stored();
         self.spent.retain(|&sequence| spans.is_finished(sequence));
-        Ok(move |sequence| spans.is_finished(sequence))
+        Ok(spans)
     }
 
     /// Indexes the whole lines.
@@ -96,7 +103,11 @@ impl Journal {
         while read_line(&mut file, &mut line)? && !signals::cancelled() {
             number += 1;
             if !line.ends_with(b"\n") {
-                let opening = if earlier.format == Format::Csv { &earlier.header } else { &b"{\"file\":"[..] };
+                let opening = if earlier.format == Format::Csv {
+                    &earlier.header
+                } else {
+                    &b"{\"file\":"[..]
+                };
                 let ours = number > 1 || line.iter().zip(opening).all(|(&a, &b)| a == b || a == 0);
                 ensure!(ours, "this is not the jsonl or csv output of pdb-solve");
                 break;
@@ -107,7 +118,10 @@ impl Journal {
                 layout = Layout::of(&line)?;
                 ensure!(layout.format() == earlier.format, "it is in another --format");
                 if layout.is_header(&line) {
-                    ensure!(line == earlier.header, "it has other columns: give the same flags as before");
+                    ensure!(
+                        line == earlier.header,
+                        "it has other columns: give the same flags as before"
+                    );
                     self.header = self.length;
                     continue;
                 }
@@ -118,7 +132,12 @@ impl Journal {
             }
             let (record, fields) = layout.parse(&line).with_context(|| format!("line {number}"))?;
             earlier.check(&record, fields)?;
-            self.spans.add(record.place.sequence, offset, line.len() as u64, earlier.is_finished(&record));
+            self.spans.add(
+                record.place.sequence,
+                offset,
+                line.len() as u64,
+                earlier.is_finished(&record),
+            );
         }
         ensure!(!signals::cancelled(), "interrupted");
         Ok(layout)
@@ -131,7 +150,8 @@ impl Journal {
         mut jobs: impl Iterator<Item = Job>,
         mut kept: impl FnMut(&Record),
     ) -> Result<Spans> {
-        let spans = self.spans.in_order().map_err(|twice| anyhow!("it holds board {twice} twice"))?;
+        let spans =
+            self.spans.in_order().map_err(|twice| anyhow!("it holds board {twice} twice"))?;
         let (mut file, mut line) = (BufReader::new(&self.file), Vec::new());
         for span in spans {
             file.seek(SeekFrom::Start(span.offset))?;

@@ -33,7 +33,9 @@ impl Spans {
         let span = Span { first: sequence, last: sequence, offset, bytes };
         match self.finished.last_mut() {
             _ if !finished => self.provisional.push(span),
-            Some(open) if open.last + self.step == sequence && open.offset + open.bytes == offset => {
+            Some(open)
+                if open.last + self.step == sequence && open.offset + open.bytes == offset =>
+            {
                 open.last = sequence;
                 open.bytes += bytes;
             }

@@ -13,11 +13,15 @@ pub fn combine(shares: Vec<Record>) -> Result<Record> {
     let searched = |share: &&Record| !matches!(share.status, Status::Unsolvable | Status::Invalid);
     // Of solutions that tie, the first: the result must not depend on the order of the files.
     let best = shares.iter().filter(searched).min_by_key(|share| share.length.unwrap_or(u32::MAX));
-    let Some(mut record) = best.cloned() else { return shares.into_iter().next().context("no share") };
+    let Some(mut record) = best.cloned() else {
+        return shares.into_iter().next().context("no share");
+    };
     let id = &record.place.id;
     let same = |share: &Record| share.board == record.board && share.goal == record.goal;
     ensure!(shares.iter().all(same), "the shares of board {id} are of different boards");
-    let (Some(board), Some(goal)) = (&record.board, &record.goal) else { bail!("board {id} is absent") };
+    let (Some(board), Some(goal)) = (&record.board, &record.goal) else {
+        bail!("board {id} is absent")
+    };
     let problem = Problem::new(board, goal)?;
 
     let alone = shares.iter().filter_map(|share| share.lower_bound);
@@ -31,10 +35,16 @@ pub fn combine(shares: Vec<Record>) -> Result<Record> {
         ),
         Some(length) if length == lower_bound => (Status::Optimal, None),
         Some(length) => {
-            let proof = format!("not proved shortest until every share of bound {} is exhausted", length.saturating_sub(2));
+            let proof = format!(
+                "not proved shortest until every share of bound {} is exhausted",
+                length.saturating_sub(2)
+            );
             (Status::Solved, Some(proof))
         }
-        None => (Status::Limit, Some(format!("no solution yet; the next bound to search is {lower_bound}"))),
+        None => (
+            Status::Limit,
+            Some(format!("no solution yet; the next bound to search is {lower_bound}")),
+        ),
     };
     record.lower_bound = Some(lower_bound);
     record.explain_difference();
@@ -60,14 +70,20 @@ fn exhausted_bound(shares: &[Record]) -> Option<u32> {
 
 /// Gives the record the work of all shares.
 fn add_up(record: &mut Record, shares: &[Record]) {
-    let sum = |count: fn(&Record) -> Option<u64>| shares.iter().filter_map(count).reduce(u64::saturating_add);
+    let sum = |count: fn(&Record) -> Option<u64>| {
+        shares.iter().filter_map(count).reduce(u64::saturating_add)
+    };
     record.generated = sum(|share| share.generated);
     record.expanded = sum(|share| share.expanded);
     let seconds: f64 = shares.iter().filter_map(|share| share.seconds).sum();
     record.seconds = Some((seconds * 1e9).round() / 1e9);
     let mut iterations = BTreeMap::new();
     for step in shares.iter().flat_map(|share| &share.iterations) {
-        let sum = iterations.entry(step.bound).or_insert(Iteration { generated: 0, expanded: 0, ..*step });
+        let sum = iterations.entry(step.bound).or_insert(Iteration {
+            generated: 0,
+            expanded: 0,
+            ..*step
+        });
         sum.generated = sum.generated.saturating_add(step.generated);
         sum.expanded = sum.expanded.saturating_add(step.expanded);
     }

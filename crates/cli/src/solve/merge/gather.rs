@@ -98,7 +98,7 @@ impl Gathered {
             (self.fields, self.total) = (fields, part.total);
         }
         self.check(part, fields, file)?;
-        let in_place = part.bound.is_some() || Shard::holding(sequence, part.shard.count) == part.shard;
+        let in_place = part.bound.is_some() || part.shard.holds(sequence);
         ensure!(in_place, "board {sequence} does not belong to shard {}", part.shard);
         self.copy.write_all(line).context("cannot write a temporary file")?;
         let conclusive = record.status != Status::Limit || record.exhausted;
@@ -118,7 +118,8 @@ impl Gathered {
 
     fn check(&mut self, part: &Part, fields: Fields, file: usize) -> Result<()> {
         let (first, first_file) = self.first.get_or_insert_with(|| (part.clone(), file));
-        let (count, count_file) = *self.counts.entry(part.bound).or_insert((part.shard.count, file));
+        let (count, count_file) =
+            *self.counts.entry(part.bound).or_insert((part.shard.count, file));
         let (other, difference) = if (&part.run, part.total) != (&first.run, first.total) {
             (*first_file, "the boards, the goal or the search flags differ".to_owned())
         } else if part.bound.is_some() != first.bound.is_some() {
@@ -126,7 +127,13 @@ impl Gathered {
         } else if fields != self.fields {
             (*first_file, "their fields differ".to_owned())
         } else if part.bound.is_some() && part.version != first.version {
-            (*first_file, format!("versions {} and {} may split a search differently", part.version, first.version))
+            (
+                *first_file,
+                format!(
+                    "versions {} and {} may split a search differently",
+                    part.version, first.version
+                ),
+            )
         } else if part.shard.count != count {
             (count_file, format!("that has {count} shards"))
         } else {
@@ -140,7 +147,8 @@ impl Gathered {
     pub fn drop_doubles(&mut self) -> Vec<String> {
         let mut doubles = BTreeSet::new();
         self.entries.dedup_by(|later, kept| {
-            if (later.sequence, later.bound, later.shard) != (kept.sequence, kept.bound, kept.shard) {
+            if (later.sequence, later.bound, later.shard) != (kept.sequence, kept.bound, kept.shard)
+            {
                 return false;
             }
             // A resumed run that was killed leaves a board's old record before its new one.

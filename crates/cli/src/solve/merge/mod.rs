@@ -56,9 +56,9 @@ impl Merge {
         let mut boards = gathered.entries.chunk_by(|a, b| a.sequence == b.sequence).peekable();
         while boards.peek().is_some() {
             let records = boards.by_ref().take(BATCH).map(|entries| merged(&gathered, entries));
-            sink.write(records.collect::<Result<_>>()?)?;
+            sink.write(records.collect::<Result<_>>()?, Vec::new())?;
         }
-        let tally = sink.close()?;
+        let tally = sink.close(true)?;
         faults.iter().for_each(terminal::note);
         tally.report(shared.quiet, None);
         Ok(if faults.is_empty() { tally.exit() } else { Exit::Partial })

@@ -1,0 +1,46 @@
+//! Published sets, and the layouts seen in the wild.
+
+use crate::support::{Ran, Sandbox, reference};
+
+fn solve(name: &str, flags: &str) -> Ran {
+    Sandbox::with_shared_tables().solve(&format!("'{}' {flags}", reference(name).display()))
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn korfs_100_get_their_published_lengths() {
+    let ran = solve("sets/korf100.tsv", "--format jsonl").exits(0);
+    assert_eq!(ran.field("length"), ran.field("expected"));
+    let lengths =
+        Vec::from_iter(ran.records().iter().map(|record| record["length"].as_u64().unwrap()));
+    assert_eq!((lengths.len(), lengths.iter().sum()), (100, 5305u64));
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn the_17_antipodes_need_80_moves() {
+    assert_eq!(solve("sets/antipodes17.tsv", "--format length").exits(0).stdout, "80\n".repeat(17));
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn every_layout_gives_its_expected_lengths() {
+    let table = std::fs::read_to_string(reference("layouts/expected.tsv")).unwrap();
+    let rows = Vec::from_iter(table.lines().skip(1).map(|row| Vec::from_iter(row.split('\t'))));
+    assert!(rows.len() > 20);
+    for row in rows {
+        let [name, flags, lengths, note] = row[..] else { panic!("{row:?}") };
+        let ran = solve(&format!("layouts/{name}"), &format!("{flags} --format length"));
+        if lengths == "error" {
+            assert!(matches!(ran.code, Some(1 | 2)), "{name}: {ran:?}");
+            let line = note
+                .split_once(':')
+                .map(|(place, _)| place)
+                .filter(|place| place.starts_with("line "));
+            ran.says(name).says(line.unwrap_or_default());
+        } else {
+            assert_eq!(Vec::from_iter(ran.stdout.lines()).join(","), lengths, "{name}: {ran:?}");
+            ran.exits(i32::from(name == "csv-claimed-length.csv"));
+        }
+    }
+}

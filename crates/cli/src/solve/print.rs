@@ -85,7 +85,7 @@ impl Printer {
     /// Makes room in text for records that are about to be printed.
     pub fn fit(&mut self, records: &[Record]) {
         if let (Style::Text, Some(table)) = (self.style, &mut self.table) {
-            records.iter().for_each(|record| table.fit(record));
+            records.iter().for_each(|record| table.fit(&record.place));
         }
     }
 

@@ -83,8 +83,10 @@ pub fn run(args: &Solve, shared: &Shared) -> Result<Exit> {
 fn open_output(args: &Solve, input: &Input, part: Option<&Part>) -> Result<(Sink, Spans)> {
     let (fields, boards, style) = (args.fields(), args.boards(), args.destination.style());
     let (step, inexact) = (u64::from(boards.count), args.search.method.is_inexact());
-    let lone = style == Style::Text && input.holds_one_board();
-    let table = (!lone).then(|| Table::new(input.has_several_parts(), inexact));
+    let preview = input.preview(if style == Style::Text { 200 } else { 0 });
+    let mut table = Table::new(input.has_several_parts(), inexact);
+    preview.iter().for_each(|place| table.fit(place));
+    let table = (preview.len() != 1).then_some(table);
     let printer = Printer::new(style, fields, table, boards.index.into(), step);
     let mut target = Target::open(&args.destination, step)?;
     let (mut tally, mut finished) = (Tally::default(), Spans::new(step));

@@ -2,6 +2,7 @@
 //!
 //! A row stands by itself, because an output file takes rows as they finish and sorts them later.
 
+use crate::common::input::Place;
 use crate::common::record::{Fields, MoveStyle, Record, Status};
 use crate::common::units::{show_count, show_plural, show_seconds};
 use console::{Alignment, measure_text_width, pad_str};
@@ -27,16 +28,16 @@ impl Table {
         Table { several_files, bounds, name_width: 7 }
     }
 
-    fn name(&self, record: &Record) -> String {
-        let id = printable(&record.place.id);
-        match record.place.file.as_deref().filter(|_| self.several_files) {
+    fn name(&self, place: &Place) -> String {
+        let id = printable(&place.id);
+        match place.file.as_deref().filter(|_| self.several_files) {
             Some(file) => format!("{} {id}", printable(file)),
             None => id.to_string(),
         }
     }
 
-    pub fn fit(&mut self, record: &Record) {
-        let width = measure_text_width(&self.name(record));
+    pub fn fit(&mut self, place: &Place) {
+        let width = measure_text_width(&self.name(place));
         self.name_width = self.name_width.max(width.min(WIDEST_NAME));
     }
 
@@ -53,7 +54,7 @@ impl Table {
             (None, why) => why.unwrap_or_default(),
         };
         let cells = [
-            Some(self.name(record)),
+            Some(self.name(&record.place)),
             Some(record.status.name().to_owned()),
             record.length.map(|length| length.to_string()).or_else(at_least),
             record.lower_bound.map(|bound| bound.to_string()),

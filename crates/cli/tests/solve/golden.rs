@@ -42,9 +42,9 @@ fn stored_shards_merge() {
     let sandbox = with_golden_files();
     let ran = sandbox.solve("merge shard-1.jsonl shard-2.csv --format length").exits(1);
     assert_eq!(ran.stdout, LENGTHS);
-    sandbox.solve("merge bound-29.jsonl bound-31.csv -o board.jsonl").exits(0);
+    sandbox.solve("merge bound-50.jsonl bound-52.csv -o board.jsonl").exits(0);
     let record = &records(&sandbox.read("board.jsonl"))[0];
-    assert_eq!(json!([record["status"], record["length"]]), json!(["optimal", 31]));
+    assert_eq!(json!([record["status"], record["length"]]), json!(["optimal", 52]));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `--shard`, `--bound` and `merge`.
 
-use crate::boards::{self, HARDEST, untimed};
+use crate::boards::{self, HARD, untimed};
 use crate::support::Sandbox;
 use serde_json::{Value, json};
 
@@ -23,7 +23,7 @@ fn shards_in_any_order_and_format_merge_to_the_whole() {
     let whole = untimed(sandbox.solve(&format!("{flags} --format jsonl")).exits(1).records());
     // Of nine shards the last holds no board.
     for count in [1, 3, 9] {
-        let name = |index| format!("{index}-of-{count}.{}", ["csv", "jsonl"][index % 2]);
+        let name = |index: usize| format!("{index}-of-{count}.{}", ["csv", "jsonl"][index % 2]);
         for index in 1..=count {
             sandbox.solve(&format!("{flags} --shard {index}/{count} -o {}", name(index)));
         }
@@ -80,10 +80,10 @@ fn a_share_of_another_run_is_refused() {
     sandbox.solve("merge in.txt").exits(2).says("not the jsonl or csv output");
 }
 
-/// Searches one share of a bound of the 31-move board, and returns the name of its file.
+/// Searches one share of a bound of the 52-move board, and returns the name of its file.
 fn share(sandbox: &Sandbox, bound: u32, index: u32, flags: &str) -> String {
     let name = format!("{bound}-{index}.jsonl");
-    let board = format!("--board '{HARDEST}' --goal last --heuristic manhattan");
+    let board = format!("--board '{HARD}' --goal last --heuristic manhattan");
     let ran = sandbox
         .solve(&format!("{board} --bound {bound} --shard {index}/3 -o {name} --resume {flags}"));
     assert!(matches!(ran.code, Some(0 | 1)), "{ran:?}");
@@ -99,18 +99,18 @@ fn verdict(sandbox: &Sandbox, names: &[String]) -> Value {
 fn a_length_is_optimal_only_when_every_share_of_the_bound_below_is_exhausted() {
     let sandbox = Sandbox::new();
     let [below, at] =
-        [29, 31].map(|bound| [1, 2, 3].map(|index| share(&sandbox, bound, index, "")));
-    assert_eq!(verdict(&sandbox, &below), json!(["limit", null, 31]));
+        [50, 52].map(|bound| [1, 2, 3].map(|index| share(&sandbox, bound, index, "")));
+    assert_eq!(verdict(&sandbox, &below), json!(["limit", null, 52]));
     assert_eq!(verdict(&sandbox, &at)[0], "solved");
     let all = [below.clone(), at.clone()].concat();
-    assert_eq!(verdict(&sandbox, &all), json!(["optimal", 31, 31]));
+    assert_eq!(verdict(&sandbox, &all), json!(["optimal", 52, 52]));
     sandbox.solve(&format!("merge {}", all.join(" "))).exits(0);
     for lost in 0..3 {
         let mut names = all.clone();
         // A doubled share must not stand in for the lost one.
         names[lost] = below[(lost + 1) % 3].clone();
         assert_eq!(verdict(&sandbox, &names)[0], "solved");
-        let missing = format!("shard {}/3 of bound 29 is missing", lost + 1);
+        let missing = format!("shard {}/3 of bound 50 is missing", lost + 1);
         sandbox.solve(&format!("merge {}", names.join(" "))).exits(1).says(&missing);
     }
 }
@@ -119,15 +119,15 @@ fn a_length_is_optimal_only_when_every_share_of_the_bound_below_is_exhausted() {
 fn a_share_that_met_a_limit_proves_nothing_until_it_is_resumed() {
     let sandbox = Sandbox::new();
     let names = [(1, ""), (2, "--node-limit 10"), (3, "")]
-        .map(|(index, flags)| share(&sandbox, 29, index, flags));
+        .map(|(index, flags)| share(&sandbox, 50, index, flags));
     sandbox
         .solve(&format!("merge {}", names.join(" ")))
         .exits(1)
-        .says("shard 2/3 of bound 29 is unfinished");
-    assert!(verdict(&sandbox, &names)[2].as_u64().unwrap() <= 29);
-    let first = sandbox.read(&share(&sandbox, 29, 1, ""));
-    share(&sandbox, 29, 2, "");
-    assert_eq!(verdict(&sandbox, &names), json!(["limit", null, 31]));
+        .says("shard 2/3 of bound 50 is unfinished");
+    assert!(verdict(&sandbox, &names)[2].as_u64().unwrap() <= 50);
+    let first = sandbox.read(&share(&sandbox, 50, 1, ""));
+    share(&sandbox, 50, 2, "");
+    assert_eq!(verdict(&sandbox, &names), json!(["limit", null, 52]));
     sandbox.write(&names[0], first.replace(env!("CARGO_PKG_VERSION"), "0.0.0"));
     sandbox.solve(&format!("merge {}", names.join(" "))).exits(2).says("versions");
 }

@@ -204,9 +204,10 @@ impl Input {
         Ok(())
     }
 
-    /// Whether there is exactly one job, as far as can be told without waiting for a pipe.
-    pub fn holds_one_board(&self) -> bool {
-        !self.origins.iter().any(Origin::is_stream) && self.rehearse().take(2).count() == 1
+    /// The places of the first jobs, or none where looking would use up a pipe or wait for it.
+    pub fn preview(&self, count: usize) -> Vec<Place> {
+        let count = if self.origins.iter().any(Origin::is_stream) { 0 } else { count };
+        self.rehearse().take(count).map(|job| job.place).collect()
     }
 
     /// Whether an id needs its file's name to tell it from others.

@@ -123,14 +123,15 @@ impl Graph<'_> {
             let moves = self.position.geometry.moves(self.position.blank);
             for step in moves.filter(|&step| !arrival.is_undone_by(step)) {
                 self.generate()?;
-                self.position.apply(self.position.slide(step));
-                if store.find(&self.position).is_none() {
+                let slide = self.position.slide(step);
+                if store.find_child(node, slide, self.position.geometry.blank_home).is_none() {
                     store.add(Arrival { g: arrival.g + 1, step }, &[], &mut self.budget)?;
+                    self.position.apply(slide);
                     if self.position.is_solved() {
                         return Ok(store.path_to(self.position.clone()));
                     }
+                    self.position.apply(slide.reversed());
                 }
-                self.position.apply(self.position.slide(step.opposite()));
             }
             node += 1;
         }
@@ -174,10 +175,7 @@ impl Graph<'_> {
             let floor = if pathmax { h.saturating_sub(1) } else { 0 };
             for (child, &(slide, child_h)) in children.iter().enumerate() {
                 let arrival = Arrival { g: g + 1, step: slide.step };
-                self.position.apply(slide);
-                let known = store.find(&self.position);
-                self.position.apply(slide.reversed());
-                let node = match known {
+                let node = match store.find_child(node, slide, self.position.geometry.blank_home) {
                     Some(node) if store.arrival(node).g <= arrival.g => continue,
                     Some(node) => {
                         store.set_arrival(node, arrival);

@@ -2,6 +2,7 @@
 //!
 //! Nothing public here is generic, so every inner loop is compiled, optimised, in this crate.
 
+mod cpu;
 mod deepening;
 mod descent;
 mod evaluate;
@@ -11,6 +12,7 @@ mod graph;
 mod meter;
 mod position;
 mod shortest;
+mod stack;
 mod store;
 mod weight;
 
@@ -19,7 +21,8 @@ pub use shortest::{Shortest, Want};
 
 use crate::terms::Term;
 use crate::{Control, Outcome, SearchError, TableSet};
-use descent::{Descent, Rules, Stack};
+use descent::{Descent, Rules};
+use evaluate::coded::Codes;
 use evaluate::conflict::Conflict;
 use evaluate::custom::Custom;
 use evaluate::simple::{Manhattan, Misplaced, Zero};
@@ -28,6 +31,7 @@ use evaluate::walking::{self, Walking};
 use evaluate::{Evaluator, Max};
 use meter::Meter;
 use position::{Geometry, MAX_SIDE, Position};
+use stack::Stack;
 use std::sync::Arc;
 use tilepdb_puzzle::{Board, Problem, Size, solvability};
 use weight::Weight;
@@ -39,6 +43,8 @@ pub struct Searcher {
     geometry: Box<Geometry>,
     /// The best of the terms without tables, apart from walking distance.
     basic: Basic,
+    /// The quicker form of linear conflict, where the board is small enough.
+    codes: Option<Codes>,
     walking: Option<Walking>,
     tables: Option<Tables>,
     custom: Option<Custom>,
@@ -90,7 +96,8 @@ impl Searcher {
                 }
             }
         }
-        Ok(Searcher { geometry, basic, walking, tables: partitions, custom: None })
+        let codes = (basic == Basic::Conflict).then(|| Codes::new(&geometry)).flatten();
+        Ok(Searcher { geometry, basic, codes, walking, tables: partitions, custom: None })
     }
 
     /// A user's own heuristic, for problems made with this goal.
@@ -131,7 +138,9 @@ impl Searcher {
     fn mixed(&self) -> impl Evaluator {
         let misplaced = (self.basic == Basic::Misplaced).then_some(Misplaced);
         let manhattan = (self.basic == Basic::Manhattan).then_some(Manhattan);
-        let conflict = (self.basic == Basic::Conflict).then_some(Conflict);
+        let by_line = (self.basic == Basic::Conflict && self.codes.is_none()).then_some(Conflict);
+        let conflict =
+            Max(self.codes.as_ref().map(|codes| codes.evaluator(&self.geometry)), by_line);
         let tables = self.tables.as_ref().map(Tables::evaluator);
         let custom = self.custom.as_ref().map(Custom::evaluator);
         Max(
@@ -152,7 +161,10 @@ impl Searcher {
             (true, Basic::Zero, None, None) => Stack::plain(Zero, at, rules),
             (true, Basic::Misplaced, None, None) => Stack::plain(Misplaced, at, rules),
             (true, Basic::Manhattan, None, None) => Stack::plain(Manhattan, at, rules),
-            (true, Basic::Conflict, None, None) => Stack::plain(Conflict, at, rules),
+            (true, Basic::Conflict, None, None) => match &self.codes {
+                Some(codes) => Stack::plain(codes.evaluator(&self.geometry), at, rules),
+                None => Stack::plain(Conflict, at, rules),
+            },
             (true, Basic::Zero, Some(walking), None) => Stack::plain(walking, at, rules),
             (true, Basic::Zero, None, Some(tables)) => Stack::plain(tables.evaluator(), at, rules),
             _ => Stack::general(self.mixed(), at, rules, pathmax),

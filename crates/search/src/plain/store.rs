@@ -4,7 +4,7 @@
 //! the same as a refusal. Records lie in chunks that never move, and the hash table is in shards
 //! that grow one at a time, so growth has neither a large peak nor a long pause.
 
-use super::position::{Geometry, Position};
+use super::position::{Geometry, Position, Slide};
 use crate::Stop;
 use hashbrown::HashTable;
 use tilepdb_puzzle::Move;
@@ -108,6 +108,25 @@ fn hash(words: impl Iterator<Item = u64>) -> u64 {
     })
 }
 
+/// A full shard, with twice the room.
+fn doubled(shard: &HashTable<u32>, records: &Records) -> Result<HashTable<u32>, Stop> {
+    let hash_of = |&node: &u32| hash(records.words(node));
+    let mut larger = HashTable::new();
+    larger.try_reserve(shard.len() + 1, hash_of).map_err(|_| Stop::Memory)?;
+    let (mut nodes, mut batch) = (shard.iter(), [(0, 0); 64]);
+    loop {
+        // Each hash is a cache miss. Taken in batches, with nothing between them, they overlap.
+        let count = batch.iter_mut().zip(&mut nodes).map(|(slot, &node)| slot.0 = node).count();
+        batch[..count].iter_mut().for_each(|slot| slot.1 = hash_of(&slot.0));
+        for &(node, hash) in &batch[..count] {
+            larger.insert_unique(hash, node, hash_of);
+        }
+        if count < batch.len() {
+            return Ok(larger);
+        }
+    }
+}
+
 /// Boards, numbered in the order of their adding.
 pub struct Store {
     records: Records,
@@ -116,6 +135,8 @@ pub struct Store {
     /// The bits of one cell in a key, and the cells in one word.
     bits: usize,
     per_word: usize,
+    /// By cell, its word of the key and its shift there.
+    places: Vec<(u8, u8)>,
     /// The key, and its hash, of the board that was last looked for.
     key: Vec<u64>,
     hash: u64,
@@ -132,7 +153,9 @@ impl Store {
         let shift = (CHUNK_BYTES / bytes).max(1).ilog2();
         let records = Records { chunks: Vec::new(), shift, bytes, key_bytes };
         let shards = vec![HashTable::new(); SHARDS];
-        Store { records, shards, len: 0, bits, per_word, key, hash: 0 }
+        let place = |cell| ((cell / per_word) as u8, (cell % per_word * bits) as u8);
+        let places = Vec::from_iter((0..cells).map(place));
+        Store { records, shards, len: 0, bits, per_word, places, key, hash: 0 }
     }
 
     /// Uses bits of the hash that the shard itself does not.
@@ -142,17 +165,32 @@ impl Store {
 
     /// The number of a board that has been added.
     pub fn find(&mut self, position: &Position) -> Option<u32> {
-        let mut homes = position.cells().map(|(_, home)| home as u64);
-        for word in &mut self.key {
-            let places = (0..self.per_word).zip(&mut homes);
-            *word = places.fold(0, |word, (place, home)| word | home << (place * self.bits));
+        self.key.fill(0);
+        for ((_, home), &(word, shift)) in position.cells().zip(&self.places) {
+            self.key[usize::from(word)] |= (home as u64) << shift;
         }
+        self.find_key()
+    }
+
+    /// The same for the board that `slide` makes of that of `node`.
+    #[inline]
+    pub fn find_child(&mut self, node: u32, slide: Slide, blank_home: usize) -> Option<u32> {
+        self.key.iter_mut().zip(self.records.words(node)).for_each(|(word, old)| *word = old);
+        for cell in [slide.from, slide.to] {
+            let (word, shift) = self.places[cell];
+            self.key[usize::from(word)] ^= ((slide.tile ^ blank_home) as u64) << shift;
+        }
+        self.find_key()
+    }
+
+    #[inline]
+    fn find_key(&mut self) -> Option<u32> {
         self.hash = hash(self.key.iter().copied());
         let same = |&node: &u32| self.records.words(node).eq(self.key.iter().copied());
         self.shards[self.shard()].find(self.hash, same).copied()
     }
 
-    /// Adds the board that [`find`](Store::find) has just failed to find.
+    /// Adds the board that has just been looked for in vain.
     pub fn add(&mut self, arrival: Arrival, memo: &[u8], budget: &mut Budget) -> Result<u32, Stop> {
         let (node, shard) = (self.len, self.shard());
         let len = node.checked_add(1).ok_or(Stop::Memory)?;
@@ -163,9 +201,9 @@ impl Store {
             budget.push(&mut records.chunks, fresh)?;
         }
         if shard.len() == shard.capacity() {
-            // It doubles. As in `Budget::push`, the old block stays charged.
+            // As in `Budget::push`, the old block stays charged.
             budget.take((2 * shard.allocation_size()).max(64))?;
-            shard.try_reserve(1, |&node| hash(records.words(node))).map_err(|_| Stop::Memory)?;
+            *shard = doubled(shard, records)?;
         }
         let chunk = &mut records.chunks[chunk];
         self.key.iter().for_each(|word| chunk.extend(word.to_le_bytes()));

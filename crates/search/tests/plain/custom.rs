@@ -29,9 +29,13 @@ fn own(
 /// A custom heuristic is asked afresh at every node, so this also checks every incremental update.
 #[test]
 fn a_built_in_heuristic_asked_afresh_searches_the_same_nodes() {
-    for goal in [goal("3x3", Goal::Snail), goal_at("2x4", 7), goal_at("5x3", 4)] {
+    let names = heuristics(&goal_at("2x4", 0));
+    for goal in [goal("3x3", Goal::Snail), goal_at("2x4", 7), goal_at("5x3", 4), goal_at("3x7", 9)]
+    {
+        // Linear conflict is worked out in another way on 3x7, and walking distance not at all.
+        let applies = |name: &str| goal.size().cells() <= 16 || !name.contains("walking");
         let automaton = automaton(&goal, 8);
-        for (name, _) in heuristics(&goal_at("2x4", 0)).iter().filter(|h| !h.0.contains("dual")) {
+        for (name, _) in names.iter().filter(|(name, _)| !name.contains("dual") && applies(name)) {
             let built_in = Arc::new(searcher(name, &goal));
             let asked = built_in.clone();
             let custom = own(&goal, move |b, goal| asked.estimate(&problem(b, goal)).unwrap());

@@ -17,16 +17,16 @@ pub struct Conflict;
 /// Patience sorting on bits: a set bit is the least last element of an increasing subsequence of
 /// some length, so there are as many as the longest is long.
 #[derive(Clone, Copy, Default)]
-struct Piles {
+pub struct Piles {
     tops: u32,
     /// The elements that started no pile: those outside a longest subsequence.
-    covered: u32,
+    pub covered: u32,
 }
 
 impl Piles {
     /// Deals the element with this one bit, or nothing for 0.
     #[inline(always)]
-    fn deal(&mut self, element: u32) {
+    pub fn deal(&mut self, element: u32) {
         let larger = self.tops & element.wrapping_neg();
         self.tops = self.tops ^ (larger & larger.wrapping_neg()) | element;
         self.covered += u32::from(larger != 0);

@@ -2,6 +2,7 @@
 //!
 //! Invariant: the value reached by any sequence of updates is the one that `start` would give.
 
+pub mod coded;
 pub mod conflict;
 pub mod custom;
 pub mod simple;
@@ -15,6 +16,9 @@ use crate::SearchError;
 pub trait Evaluator: Send {
     /// What each node on the path remembers; it holds the node's value.
     type Note: Copy + Default + Send;
+
+    /// Whether it gains from [`with_bit_instructions`](super::cpu::with_bit_instructions).
+    const COUNTS_BITS: bool = false;
 
     fn value(note: Self::Note) -> u32;
 
@@ -52,6 +56,7 @@ pub trait Evaluator: Send {
 /// An absent term counts 0.
 impl<E: Evaluator> Evaluator for Option<E> {
     type Note = E::Note;
+    const COUNTS_BITS: bool = E::COUNTS_BITS;
 
     #[inline(always)]
     fn value(note: E::Note) -> u32 {
@@ -100,6 +105,7 @@ pub struct Max<A, B>(pub A, pub B);
 
 impl<A: Evaluator, B: Evaluator> Evaluator for Max<A, B> {
     type Note = (A::Note, B::Note);
+    const COUNTS_BITS: bool = A::COUNTS_BITS || B::COUNTS_BITS;
 
     #[inline(always)]
     fn value((a, b): Self::Note) -> u32 {

@@ -88,7 +88,7 @@ impl Tables {
     }
 
     /// The best value of the inverse of a board whose blank is at home.
-    #[inline(never)]
+    #[inline(always)]
     fn dual_value(&self, position: &Position, slide: Option<Slide>, enough: u32) -> u32 {
         let (geometry, mut best) = (position.geometry, 0);
         let (homes, cells) = permutations(position, slide);
@@ -147,6 +147,7 @@ pub struct Reader<'a> {
 impl Evaluator for Reader<'_> {
     /// The value, and the view with the largest sum.
     type Note = (u32, u32);
+    const COUNTS_BITS: bool = true;
 
     #[inline(always)]
     fn value(note: Self::Note) -> u32 {

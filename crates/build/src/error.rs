@@ -24,14 +24,6 @@ pub enum BuildError {
     /// A stored file is damaged or cannot be read.
     #[error(transparent)]
     File(#[from] FileError),
-    /// A stored file is intact, but its values are wrong.
-    #[error("{} is wrong: {reason}", path.display())]
-    Wrong {
-        /// The file.
-        path: PathBuf,
-        /// The first difference found.
-        reason: String,
-    },
     /// The table needs a folder, and there is none.
     #[error(
         "there is no folder for the {0}, since there is no home folder: name one with --tables or \
@@ -67,7 +59,7 @@ pub enum BuildError {
     Memory {
         /// What was to be worked on.
         subject: Subject,
-        /// `build` or `verify`.
+        /// `build`, `verify` or `export`.
         verb: &'static str,
         /// The bytes that it takes.
         needed: u64,

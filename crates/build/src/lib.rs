@@ -5,15 +5,19 @@
 mod automaton;
 mod cost;
 mod error;
+mod export;
 mod memory;
 mod retrograde;
 mod supply;
 mod turn;
+mod verify;
 mod watch;
 
 pub use automaton::{MAX_AUTOMATON_DEPTH, build_automaton};
 pub use cost::{Cost, cost};
 pub use error::{BuildError, size as show_bytes};
+pub use export::lexicographic;
 pub use retrograde::build_table;
 pub use supply::{Policy, Supply};
+pub use verify::{Verdict, verify};
 pub use watch::{BuildProgress, Watch};

@@ -3,65 +3,20 @@
 //! Invariant: a [`Header`] that was decoded names something that can exist, and its payload has
 //! exactly the length that that needs. Nothing is allocated on a file's word before then.
 
-use crate::grid::cells_of;
-use crate::{Census, Fault, Kind, MAX_TILES, TableKey};
+use crate::{Census, Fault, Kind, MAX_TILES, Subject, TableKey};
 use bincode::config::{self, Config};
-use std::fmt;
 use tilepdb_puzzle::Size;
 
 /// The bytes of a file before its payload, which therefore starts on a page.
 pub const HEADER_BYTES: usize = 4096;
 /// The version of the format that this release reads and writes.
 pub const FORMAT_VERSION: u32 = 1;
-/// How the name of every stored file ends.
-pub const EXTENSION: &str = ".tpdb";
 
 const MAGIC: &[u8; 8] = b"TILEPDB\n";
 /// The magic, the version and the checksum of the rest of the page.
 const PREAMBLE: usize = 16;
 /// The bytes of one state of an automaton.
 pub(crate) const STATE_BYTES: usize = 16;
-
-/// What a file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Subject {
-    /// A pattern table.
-    Table(TableKey),
-    /// The pruning automaton of a size of board and a depth.
-    Automaton(Size, usize),
-}
-
-impl Subject {
-    /// The name of its file, such as `4x4_zero-aware_blank0_cells1-2+4.tpdb`.
-    pub fn file_name(&self) -> String {
-        match self {
-            Subject::Automaton(size, depth) => format!("{size}_automaton_depth{depth}{EXTENSION}"),
-            Subject::Table(key) => {
-                let (size, kind, blank) = (key.size(), key.kind().name(), key.blank());
-                let cells = ranges(&Vec::from_iter(cells_of(key.pattern())), "+");
-                format!("{size}_{kind}_blank{blank}_cells{cells}{EXTENSION}")
-            }
-        }
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Subject::Table(key) => key.fmt(f),
-            Subject::Automaton(size, _) => write!(f, "{size} pruning automaton"),
-        }
-    }
-}
-
-/// Rising numbers with their runs shortened: `1-3,7`.
-pub fn ranges(numbers: &[usize], separator: &str) -> String {
-    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    });
-    Vec::from_iter(runs).join(separator)
-}
 
 /// What the first page of a file says.
 #[derive(Clone, Debug, PartialEq, Eq)]

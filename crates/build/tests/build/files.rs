@@ -2,7 +2,7 @@
 
 use crate::key;
 use std::fs;
-use tilepdb_build::{Policy, Supply, Watch};
+use tilepdb_build::{Policy, Supply, Verdict, Watch, verify};
 use tilepdb_puzzle::random::Dice;
 use tilepdb_table::{Contents, Fault, Kind, Subject};
 
@@ -32,6 +32,7 @@ fn the_golden_files_are_written_byte_for_byte() {
         if std::env::var_os("TILEPDB_WRITE_GOLDEN").is_some() {
             fs::write(&path, stored(subject)).unwrap();
         }
+        assert_eq!(Subject::of_file_name(&subject.file_name()), Some(subject));
         let golden = fs::read(&path).unwrap();
         assert!(stored(subject) == golden, "{path} has changed, so the format's version must too");
         assert_eq!(Contents::from_bytes(&golden).unwrap().0.subject, subject);
@@ -114,4 +115,24 @@ fn a_table_of_another_pattern_is_refused_by_name_and_then_mended() {
         supply.table(&wanted, Policy::Never, Watch::default()).unwrap().path(),
         Some(&*path)
     );
+}
+
+#[test]
+fn the_verifier_catches_every_flipped_bit_under_a_valid_checksum() {
+    let halves =
+        [Kind::ZeroAware, Kind::Classic].map(|kind| Subject::Table(key("2x2", 0, 1..4, kind)));
+    for subject in subjects().into_iter().chain(halves) {
+        let mut bytes = stored(subject);
+        let passes = |bytes: &[u8]| {
+            let verdict = |(_, contents)| verify(subject, &contents, Watch::default()).unwrap();
+            Contents::from_bytes(bytes).is_ok_and(|file| verdict(file) == Verdict::Right)
+        };
+        assert!(passes(&bytes));
+        for bit in (64 * 8..66 * 8).chain(4096 * 8..bytes.len() * 8) {
+            bytes[bit / 8] ^= 1 << (bit % 8);
+            seal(&mut bytes);
+            assert!(!passes(&bytes), "bit {bit} of the {subject}");
+            bytes[bit / 8] ^= 1 << (bit % 8);
+        }
+    }
 }

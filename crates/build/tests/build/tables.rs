@@ -2,13 +2,13 @@
 
 use crate::key;
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use tilepdb_build::{BuildProgress, Watch, build_table, cost};
+use std::sync::{Arc, Mutex};
+use tilepdb_build::{BuildProgress, Verdict, Watch, build_table, cost, verify};
 use tilepdb_puzzle::random::Dice;
 use tilepdb_puzzle::{Move, neighbour};
 use tilepdb_table::grid::cells_of;
-use tilepdb_table::{Census, Kind, TableKey};
+use tilepdb_table::{Census, Contents, Kind, Subject, Table, TableKey};
 
 /// The distance of each list of the tiles' cells with the blank's, where only tiles' moves count.
 fn distances(key: &TableKey) -> HashMap<(Vec<u8>, usize), u8> {
@@ -31,6 +31,16 @@ fn distances(key: &TableKey) -> HashMap<(Vec<u8>, usize), u8> {
         known.insert((cells, blank), depth);
     }
     known
+}
+
+#[track_caller]
+fn assert_verified(table: Table) {
+    let (subject, contents) = (Subject::Table(*table.key()), Contents::Table(Arc::new(table)));
+    assert_eq!(
+        verify(subject, &contents, Watch::default()).unwrap(),
+        Verdict::Right,
+        "{subject:?}"
+    );
 }
 
 fn check_every_entry(size: &str, blank: usize, cells: &[usize]) {
@@ -60,6 +70,7 @@ fn check_every_entry(size: &str, blank: usize, cells: &[usize]) {
         assert!(table.payload() == payload, "{key:?}");
         assert_eq!(cost(&key).file_bytes, table.file_bytes());
         assert_eq!(Census::of(&key).cohorts, index.cohorts().count() as u64);
+        assert_verified(table);
     }
 }
 
@@ -85,6 +96,21 @@ fn random_patterns_match_a_plain_search() {
                 Vec::from_iter((0..=tiles).map(|_| free.swap_remove(dice.below(free.len()))));
             check_every_entry(size, picked[0], &picked[1..]);
         }
+    }
+}
+
+#[test]
+fn larger_tables_pass_the_verifier() {
+    for kind in [Kind::ZeroAware, Kind::Classic] {
+        let keys = [
+            key("4x4", 5, 10..16, kind),
+            key("3x4", 0, 5..12, kind),
+            key("3x4", 5, [0, 1, 2, 3, 8, 9, 10, 11], kind),
+            key("2x5", 0, 1..10, kind),
+            key("5x5", 12, [0, 4, 20, 24], kind),
+            key("6x6", 0, 1..4, kind),
+        ];
+        keys.iter().for_each(|key| assert_verified(build_table(key, Watch::default()).unwrap()));
     }
 }
 

@@ -1,0 +1,74 @@
+//! Proving a stored table right, by searching again and comparing every entry.
+//!
+//! Local rules miss half the flipped bits of a one-bit table, so nothing less will do. The search
+//! here has its own regions, its own numbering of the tiles' orders and its own moves. All that it
+//! shares with the builder is the index's answer to where an entry is stored.
+
+mod compare;
+mod ranks;
+mod search;
+
+use crate::memory::Need;
+use crate::{BuildError, Watch, automaton, build_automaton};
+use compare::Stored;
+use search::Search;
+use tilepdb_table::{Census, Contents, Kind, Subject, Table};
+
+/// What [`verify`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Every value is right.
+    Right,
+    /// A difference, in words.
+    Wrong(String),
+}
+
+/// Checks every value of what a file holds, on the current rayon pool.
+pub fn verify(subject: Subject, contents: &Contents, watch: Watch) -> Result<Verdict, BuildError> {
+    let difference = match (contents, subject) {
+        (Contents::Table(table), _) => first_difference(table, watch)?,
+        (Contents::Automaton(stored), Subject::Automaton(size, depth)) => {
+            automaton::need(size, depth).check()?;
+            let differs = **stored != build_automaton(size, depth);
+            differs.then(|| "it differs from the automaton built afresh".to_owned())
+        }
+        (Contents::Automaton(_), Subject::Table(_)) => Some("it is not a table".to_owned()),
+    };
+    Ok(difference.map_or(Verdict::Right, Verdict::Wrong))
+}
+
+fn first_difference(table: &Table, watch: Watch) -> Result<Option<String>, BuildError> {
+    let (key, census) = (table.key(), Census::of(table.key()));
+    let tables = 4 + 10 * key.size().columns() as u64;
+    let bytes = census.cohorts * (census.orders.div_ceil(64) * 24 + 300) + census.orders * tables;
+    Need { subject: Subject::Table(*key), verb: "verify", bytes }.check()?;
+
+    let mut task = watch.start(key);
+    let (mut search, stored) = (Search::new(key), Stored::new(table));
+    let (mut histogram, mut found) = (Vec::new(), 0);
+    let entries: u64 = table.histogram().iter().sum();
+    loop {
+        let (reached, fresh) = (search.frontier_len(), search.frontier());
+        if reached == 0 {
+            break;
+        }
+        histogram.push(match key.kind() {
+            Kind::ZeroAware => reached,
+            Kind::Classic => match stored.check_bytes(fresh, search.depth()) {
+                Ok(count) => count,
+                Err(difference) => return Ok(Some(difference)),
+            },
+        });
+        found += histogram[search.depth()];
+        task.report(search.depth(), 0.95 * found as f64 / entries as f64);
+        search.advance(watch)?;
+    }
+    let last = histogram.iter().rposition(|&count| count > 0).unwrap_or_default();
+    if histogram[..=last] != *table.histogram() {
+        return Ok(Some("its histogram is not that of its pattern".to_owned()));
+    }
+    Ok(match key.kind() {
+        Kind::ZeroAware => stored.check_bits(search.sets()),
+        Kind::Classic => stored.check_unreached(found),
+    })
+}

@@ -3,6 +3,7 @@
 //! This crate is internal to `tilepdb` and changes without notice.
 
 mod automaton;
+mod command;
 mod cost;
 mod error;
 mod export;
@@ -14,6 +15,7 @@ mod verify;
 mod watch;
 
 pub use automaton::{MAX_AUTOMATON_DEPTH, build_automaton};
+pub use command::{build_command, goal_name};
 pub use cost::{Cost, cost};
 pub use error::{BuildError, size as show_bytes};
 pub use export::lexicographic;

@@ -34,9 +34,10 @@ impl Turn {
             if rayon::current_thread_index().is_some() && HELD.load(Ordering::SeqCst) > 0 {
                 return Ok(None);
             }
-            waiting.get_or_insert_with(|| {
+            let task = waiting.get_or_insert_with(|| {
                 watch.start(format!("{subject} (waiting for another program)"))
             });
+            task.report(0, 0.0);
             watch.check()?;
             std::thread::sleep(Duration::from_millis(20));
         }

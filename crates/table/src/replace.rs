@@ -11,6 +11,7 @@ const PARTIAL: &str = ".partial";
 
 /// Puts `bytes` at `path`: written beside it, synced, then renamed over it.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    system::check_file_size(bytes.len() as u64)?;
     let mut draft = Draft::beside(path)?;
     draft.file().write_all(bytes)?;
     draft.commit(path)

@@ -3,7 +3,7 @@
 use crate::grid::{cells_of, mask_of};
 use crate::{Kind, MAX_CELLS, TableKey};
 use std::fmt;
-use tilepdb_puzzle::Size;
+use tilepdb_puzzle::{Size, Symmetry};
 
 /// How the name of every stored file ends.
 pub const EXTENSION: &str = ".tpdb";
@@ -27,6 +27,14 @@ impl Subject {
                 let cells = ranges(&Vec::from_iter(cells_of(key.pattern())), "+");
                 format!("{size}_{kind}_blank{blank}_cells{cells}{EXTENSION}")
             }
+        }
+    }
+
+    /// Whether it is for boards of this size. A table also serves the board turned on its side.
+    pub fn serves(&self, size: Size) -> bool {
+        match self {
+            Subject::Table(key) => Symmetry::all().any(|turn| turn.size(key.size()) == size),
+            Subject::Automaton(own, _) => *own == size,
         }
     }
 

@@ -31,7 +31,10 @@ pub enum BuildError {
     )]
     NoFolder(Subject),
     /// The folder refused a file.
-    #[error("cannot store the {subject} in {}: {error}", folder.display())]
+    #[error(
+        "cannot store the {subject} in {}: {error}; --tables or TILEPDB_TABLES names another folder",
+        folder.display()
+    )]
     Store {
         /// What was to be stored.
         subject: Subject,

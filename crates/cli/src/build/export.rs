@@ -54,15 +54,23 @@ impl Export {
         let mut printer = Printer::new(self.format.format, &[]);
         for view in &views {
             let (size, blank) = (view.goal.size(), view.goal.blank());
-            let (key, turn) = TableKey::new(size, blank, view.pattern, Kind::Classic).context("the pattern has no table")?;
+            let (key, turn) = TableKey::new(size, blank, view.pattern, Kind::Classic)
+                .context("the pattern has no table")?;
             let frame = Vec::from_iter((0..size.cells()).map(|cell| turn.cell(size, cell) as u8));
             let listed = shop.watch("building", |watch| {
                 let table = shop.supply.table(&key, Policy::Any, watch)?;
                 Ok((lexicographic(&table, &frame, &view.homes(), watch)?, table))
             });
-            let (bytes, table) = listed.map_err(|error| shop.explain(error, &view.heuristic(Kind::Classic), &view.goal))?;
+            let (bytes, table) = listed
+                .map_err(|error| shop.explain(error, &view.heuristic(Kind::Classic), &view.goal))?;
             let [data, description] = paths(view);
-            let record = Record { view, key: &key, histogram: table.histogram(), path: &data, bytes: bytes.len() as u64 };
+            let record = Record {
+                view,
+                key: &key,
+                histogram: table.histogram(),
+                path: &data,
+                bytes: bytes.len() as u64,
+            };
             let json = describe(&record, crc32fast::hash(&bytes));
             for (path, contents) in [(&data, &bytes[..]), (&description, json.as_bytes())] {
                 replace_file(path, contents).with_context(|| cannot_write(path))?;
@@ -89,7 +97,9 @@ fn patterns(Request { plan, goal }: &Request) -> Result<Vec<View>> {
         bail!("{} uses no tables on {}", plan.name(), goal.size());
     }
     if plan.tables().iter().any(|table| table.key.kind() == Kind::ZeroAware) {
-        note("a byte array has no place for the blank, so the patterns are exported as classic tables");
+        note(
+            "a byte array has no place for the blank, so the patterns are exported as classic tables",
+        );
     }
     Ok(views)
 }

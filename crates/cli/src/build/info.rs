@@ -42,17 +42,28 @@ impl Info {
             let text = match (&contents, header.subject) {
                 (Contents::Table(table), _) => {
                     let view = &item.view.unwrap_or_else(|| shop.view(table.key()));
-                    let record = Record { view, key: table.key(), histogram: table.histogram(), path: &item.path, bytes: table.file_bytes() };
+                    let record = Record {
+                        view,
+                        key: table.key(),
+                        histogram: table.histogram(),
+                        path: &item.path,
+                        bytes: table.file_bytes(),
+                    };
                     if self.format.format != Format::Text {
                         printer.write(&record, Vec::new())?;
                         continue;
                     }
                     describe(&record, &header)
                 }
-                (Contents::Automaton(automaton), Subject::Automaton(_, depth)) if self.format.format == Format::Text => {
+                (Contents::Automaton(automaton), Subject::Automaton(_, depth))
+                    if self.format.format == Format::Text =>
+                {
                     let states = show_count(automaton.transitions().len() as u64);
                     let file = file(&item.path, &header);
-                    format!("{}: {states} states, for paths of up to {depth} moves\n{file}", header.subject)
+                    format!(
+                        "{}: {states} states, for paths of up to {depth} moves\n{file}",
+                        header.subject
+                    )
                 }
                 _ => continue,
             };
@@ -66,7 +77,9 @@ impl Info {
 fn file(path: &std::path::Path, header: &Header) -> String {
     let (bytes, checksum) = (show_bytes(header.file_bytes()), header.payload_checksum);
     let path = printable(&path.to_string_lossy()).to_string();
-    format!("path     {path}\nfile     {bytes}, format version {FORMAT_VERSION}, CRC-32 {checksum:08x}\n")
+    format!(
+        "path     {path}\nfile     {bytes}, format version {FORMAT_VERSION}, CRC-32 {checksum:08x}\n"
+    )
 }
 
 fn describe(record: &Record, header: &Header) -> String {
@@ -80,7 +93,11 @@ fn describe(record: &Record, header: &Header) -> String {
     let width = show_count(most).len().max("entries".len());
     text += &format!("depth  {:>width$}\n", "entries");
     for (depth, &count) in record.histogram.iter().enumerate() {
-        let line = format!("{depth:>5}  {:>width$}  {}", show_count(count), bar(count as f64 / most as f64));
+        let line = format!(
+            "{depth:>5}  {:>width$}  {}",
+            show_count(count),
+            bar(count as f64 / most as f64)
+        );
         text += line.trim_end();
         text.push('\n');
     }

@@ -35,20 +35,32 @@ impl Build {
         let together = if self.force { 1 } else { missing.len().max(1) };
         missing.chunks(together).try_for_each(|subjects| shop.supply.check_room(subjects))?;
 
-        let mut printer = Printer::new(self.format.format, &[Column::right("seconds"), Column::left("built")]);
+        let mut printer =
+            Printer::new(self.format.format, &[Column::right("seconds"), Column::left("built")]);
         for (item, subject) in items.iter().filter_map(|item| Some((item, item.subject?))) {
             let start = Instant::now();
             let (contents, built) = shop.watch("building", |watch| {
                 match if self.force { Ok(None) } else { shop.supply.find(subject) } {
                     Ok(Some(contents)) => return Ok((contents, false)),
-                    Err(error) if error.needs_build() => note(format_args!("{error}; replacing it")),
+                    Err(error) if error.needs_build() => {
+                        note(format_args!("{error}; replacing it"))
+                    }
                     _ => {}
                 }
                 shop.supply.store(subject, self.force, watch)
             })?;
             if let (Contents::Table(table), Some(view)) = (&contents, &item.view) {
-                let record = Record { view, key: table.key(), histogram: table.histogram(), path: &item.path, bytes: table.file_bytes() };
-                printer.write(&record, vec![Value::Real(start.elapsed().as_secs_f64(), 2), built.into()])?;
+                let record = Record {
+                    view,
+                    key: table.key(),
+                    histogram: table.histogram(),
+                    path: &item.path,
+                    bytes: table.file_bytes(),
+                };
+                printer.write(
+                    &record,
+                    vec![Value::Real(start.elapsed().as_secs_f64(), 2), built.into()],
+                )?;
                 // Whoever stops reading the records still wants the tables.
                 match printer.writer.flush() {
                     Err(error) if !is_closed_pipe(&error) => return Err(error),
@@ -62,5 +74,7 @@ impl Build {
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<std::io::Error>().is_some_and(|e| e.kind() == std::io::ErrorKind::BrokenPipe)
+    error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|e| e.kind() == std::io::ErrorKind::BrokenPipe)
 }

@@ -32,7 +32,9 @@ pub enum Command {
     ///
     /// Tiles are numbered by --goal wherever that goal can use the table. With --size, only the
     /// tables of that size are listed. Only headers are read: `verify` checks the values.
-    #[command(after_help = "Examples:\n  pdb-build list\n  pdb-build list --goal first --format jsonl")]
+    #[command(
+        after_help = "Examples:\n  pdb-build list\n  pdb-build list --goal first --format jsonl"
+    )]
     List(stock::List),
     /// Show a table's header, and draw its entries at each depth
     #[command(after_help = "Examples:\n  pdb-build info 7-8\n  pdb-build info 7-8 --format jsonl")]

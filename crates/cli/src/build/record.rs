@@ -27,7 +27,9 @@ impl View {
     /// A table as `goal` would use it. Failing that, as the nearest thing to a usual goal would.
     pub fn of_key(key: &TableKey, goal: &Goal, size: Option<Size>) -> View {
         let mut turns = Vec::from_iter(Symmetry::all());
-        turns.sort_by_key(|turn| (Some(turn.size(key.size())) != size, turn.size(key.size()).rows()));
+        turns.sort_by_key(|turn| {
+            (Some(turn.size(key.size())) != size, turn.size(key.size()).rows())
+        });
         let usual = [goal, &Goal::Last, &Goal::First, &Goal::Snail].into_iter().find_map(|goal| {
             turns.iter().find_map(|turn| {
                 let (size, pattern) = (turn.size(key.size()), turn.mask(key.size(), key.pattern()));

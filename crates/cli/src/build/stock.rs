@@ -36,7 +36,16 @@ impl List {
                 continue;
             };
             let view = &shop.view(key);
-            printer.write(&Record { view, key, histogram: &header.histogram, path: &item.path, bytes: header.file_bytes() }, Vec::new())?;
+            printer.write(
+                &Record {
+                    view,
+                    key,
+                    histogram: &header.histogram,
+                    path: &item.path,
+                    bytes: header.file_bytes(),
+                },
+                Vec::new(),
+            )?;
             tables += 1;
         }
         printer.writer.flush()?;
@@ -71,7 +80,8 @@ impl Remove {
         let folder = shop.folder()?;
         folder.clear_remains();
         let columns = [Column::right("bytes").width(7), Column::left("removed")];
-        let (mut writer, mut failure) = (Writer::new(Box::new(Stdout), self.format.format, &columns), Ok(()));
+        let (mut writer, mut failure) =
+            (Writer::new(Box::new(Stdout), self.format.format, &columns), Ok(()));
         for item in &items {
             // An automaton serves every heuristic of its size, so it goes with the last table.
             if let Some(Subject::Automaton(size, _)) = item.subject {
@@ -80,7 +90,8 @@ impl Remove {
                     continue;
                 }
             }
-            let (path, bytes) = (item.path.display(), item.path.metadata().map_or(0, |file| file.len()));
+            let (path, bytes) =
+                (item.path.display(), item.path.metadata().map_or(0, |file| file.len()));
             match fs::remove_file(&item.path) {
                 Ok(()) => writer.write(&[Value::Bytes(bytes), path.to_string().into()])?,
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {

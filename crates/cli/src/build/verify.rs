@@ -28,7 +28,12 @@ impl Verify {
         if items.is_empty() {
             bail!("there is no table to verify in {}", shop.folder()?.path().display());
         }
-        let columns = [Column::left("status").width(9), Column::right("seconds"), Column::left("path"), Column::left("message")];
+        let columns = [
+            Column::left("status").width(9),
+            Column::right("seconds"),
+            Column::left("path"),
+            Column::left("message"),
+        ];
         // Messages go to standard error in any case, so text does not repeat them.
         let shown = columns.len() - usize::from(self.format.format == Format::Text);
         let mut writer = Writer::new(Box::new(Stdout), self.format.format, &columns[..shown]);
@@ -42,7 +47,8 @@ impl Verify {
             }
             let (seconds, path) = (start.elapsed().as_secs_f64(), item.path.display().to_string());
             let values = [status.into(), Value::Real(seconds, 2), path.into(), message.into()];
-            written = written.and_then(|()| writer.write(&values[..shown])).and_then(|()| writer.flush());
+            written =
+                written.and_then(|()| writer.write(&values[..shown])).and_then(|()| writer.flush());
         }
         // The exit status is the verdict, so a closed pipe must not turn it into success.
         if exit == Exit::Success { written.map(|()| exit) } else { Ok(exit) }
@@ -60,7 +66,14 @@ fn check(item: &Item, watch: Watch) -> Result<(&'static str, Option<String>)> {
         Ok(Verdict::Right) => ("ok", None),
         Ok(Verdict::Wrong(reason)) => {
             let cure = item.command.as_ref().map(|command| format!("; run: {command} --force"));
-            ("wrong", Some(format!("{} is wrong: {reason}{}", item.path.display(), cure.unwrap_or_default())))
+            (
+                "wrong",
+                Some(format!(
+                    "{} is wrong: {reason}{}",
+                    item.path.display(),
+                    cure.unwrap_or_default()
+                )),
+            )
         }
         Err(error) if error.is_cancelled() => return Err(error.into()),
         Err(error) => ("unchecked", Some(error.to_string())),

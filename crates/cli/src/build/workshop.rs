@@ -44,7 +44,10 @@ impl Item {
 
     fn expected(&self, header: Header) -> Result<Header, FileError> {
         if self.subject.is_some_and(|subject| subject != header.subject) {
-            return Err(FileError { path: self.path.clone(), fault: Fault::Misplaced(header.subject) });
+            return Err(FileError {
+                path: self.path.clone(),
+                fault: Fault::Misplaced(header.subject),
+            });
         }
         Ok(header)
     }
@@ -72,14 +75,16 @@ pub struct Workshop<'a> {
 
 impl Workshop<'_> {
     pub fn new(shared: &Shared) -> Result<Workshop<'_>> {
-        let goal = shared.goal.as_deref().map(|text| tilepdb_notation::parse_goal(text, shared.size));
+        let goal =
+            shared.goal.as_deref().map(|text| tilepdb_notation::parse_goal(text, shared.size));
         let goal = goal.transpose().context("--goal")?.unwrap_or_default();
         let supply = Supply::new(shared.tables.clone().or_else(tilepdb::internal::default_tables));
         Ok(Workshop { shared, supply, goal, pool: shared.pool()?, progress: shared.progress() })
     }
 
     pub fn folder(&self) -> Result<&Folder> {
-        let advice = "there is no home folder: name a folder of tables with --tables or TILEPDB_TABLES";
+        let advice =
+            "there is no home folder: name a folder of tables with --tables or TILEPDB_TABLES";
         self.supply.folder().context(advice)
     }
 
@@ -88,7 +93,8 @@ impl Workshop<'_> {
         let shown = Mutex::new(None);
         let progress = |report: &BuildProgress| {
             let Ok(mut shown) = shown.lock() else { return };
-            let bar = shown.get_or_insert_with(|| self.progress.bar(format!("{verb} {}", report.name)));
+            let bar =
+                shown.get_or_insert_with(|| self.progress.bar(format!("{verb} {}", report.name)));
             let left = time_left(bar.elapsed(), report.done);
             bar.show(Some(report.done), format!("depth {}{left}", report.depth));
             shown.take_if(|_| report.finished);
@@ -109,7 +115,10 @@ impl Workshop<'_> {
 
     /// The tables of a heuristic, and then its automaton if it has one.
     pub fn items(&self, Request { plan, goal }: &Request) -> Result<Vec<Item>> {
-        let tables = plan.tables().into_iter().map(|table| (Subject::Table(table.key), Some(View::new(goal, table.pattern))));
+        let tables = plan
+            .tables()
+            .into_iter()
+            .map(|table| (Subject::Table(table.key), Some(View::new(goal, table.pattern))));
         let automaton = plan.automaton().map(|(size, depth)| Subject::Automaton(size, depth));
         let automaton = automaton.filter(|&subject| Supply::is_worth_storing(subject));
         let item = |(subject, view)| {
@@ -123,9 +132,15 @@ impl Workshop<'_> {
     /// The files of some heuristics, each once.
     pub fn items_of_all(&self, heuristics: &[String]) -> Result<Vec<Item>> {
         let mut all = Vec::new();
-        for request in heuristics.iter().map(|text| self.request(text)).collect::<Result<Vec<_>>>()? {
+        for request in
+            heuristics.iter().map(|text| self.request(text)).collect::<Result<Vec<_>>>()?
+        {
             if request.plan.tables().is_empty() {
-                note(format_args!("{} uses no tables on {}", request.plan.name(), request.goal.size()));
+                note(format_args!(
+                    "{} uses no tables on {}",
+                    request.plan.name(),
+                    request.goal.size()
+                ));
             }
             add_new(&mut all, self.items(&request)?);
         }
@@ -145,7 +160,9 @@ impl Workshop<'_> {
                     continue;
                 }
                 Err(_) if word.is_dir() => bail!("{text} is a folder: name it with --tables"),
-                Err(error) if text.parse::<Spec>().is_err() => return Err(error.context(format!("there is no file {text}"))),
+                Err(error) if text.parse::<Spec>().is_err() => {
+                    return Err(error.context(format!("there is no file {text}")));
+                }
                 Err(error) => return Err(error),
             };
             if request.plan.tables().is_empty() {
@@ -160,7 +177,8 @@ impl Workshop<'_> {
     /// Everything in the folder that is for `--size`, or for any size without it.
     pub fn stored(&self) -> Result<Vec<Item>> {
         let folder = self.folder()?;
-        let files = folder.files().with_context(|| format!("cannot read {}", folder.path().display()))?;
+        let files =
+            folder.files().with_context(|| format!("cannot read {}", folder.path().display()))?;
         let wanted = |item: &Item| match (self.shared.size, item.subject) {
             (Some(size), Some(subject)) => subject.serves(size),
             _ => true,

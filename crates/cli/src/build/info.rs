@@ -19,7 +19,7 @@ const BAR: usize = 50;
 pub struct Info {
     /// A heuristic such as 7-8, or a table's file
     #[arg(value_name = "HEURISTIC|FILE", default_value = "auto")]
-    tables: Vec<PathBuf>,
+    names: Vec<PathBuf>,
 
     #[command(flatten)]
     format: FormatArg,
@@ -30,7 +30,7 @@ impl Info {
         let (shop, indexes) = (Workshop::new(shared)?, Indexes::default());
         let mut printer = Printer::new(self.format.format, &[]);
         let (mut exit, mut gap) = (Exit::Success, "");
-        for item in shop.named(&self.tables)? {
+        for item in shop.named(&self.names)? {
             let (header, contents) = match shop.watch("reading", |_| item.open(&indexes)) {
                 Ok(opened) => opened,
                 Err(error) => {

@@ -26,17 +26,18 @@ impl View {
 
     /// A table as `goal` would use it. Failing that, as the nearest thing to a usual goal would.
     pub fn of_key(key: &TableKey, goal: &Goal, size: Option<Size>) -> View {
-        let mut turns = Vec::from_iter(Symmetry::all());
-        turns.sort_by_key(|turn| {
-            (Some(turn.size(key.size())) != size, turn.size(key.size()).rows())
-        });
         let usual = [goal, &Goal::Last, &Goal::First, &Goal::Snail].into_iter().find_map(|goal| {
-            turns.iter().find_map(|turn| {
-                let (size, pattern) = (turn.size(key.size()), turn.mask(key.size(), key.pattern()));
-                let goal = goal.board(size).ok()?;
-                let (its_key, _) = TableKey::new(size, goal.blank(), pattern, key.kind())?;
-                (its_key == *key).then_some(View { goal, pattern })
-            })
+            // Often several turns fit. The likeliest brings the blank's corner to the goal's.
+            let views = Symmetry::all().filter_map(|turn| {
+                let (turned, pattern) =
+                    (turn.size(key.size()), turn.mask(key.size(), key.pattern()));
+                let goal = goal.board(turned).ok()?;
+                let (its_key, _) = TableKey::new(turned, goal.blank(), pattern, key.kind())?;
+                let elsewhere = turn.cell(key.size(), key.blank()) != goal.blank();
+                let oddness = (Some(turned) != size, turned.rows(), elsewhere);
+                (its_key == *key).then_some((oddness, View { goal, pattern }))
+            });
+            views.min_by_key(|view| view.0).map(|view| view.1)
         });
         usual.unwrap_or_else(|| {
             let mut tiles = Vec::from_iter(1..key.size().cells() as u32);

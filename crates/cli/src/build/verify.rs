@@ -15,7 +15,7 @@ use tilepdb_table::Indexes;
 pub struct Verify {
     /// A heuristic such as 7-8, or a table's file [default: everything stored]
     #[arg(value_name = "HEURISTIC|FILE")]
-    tables: Vec<PathBuf>,
+    names: Vec<PathBuf>,
 
     #[command(flatten)]
     format: FormatArg,
@@ -24,7 +24,7 @@ pub struct Verify {
 impl Verify {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let shop = Workshop::new(shared)?;
-        let items = if self.tables.is_empty() { shop.stored()? } else { shop.named(&self.tables)? };
+        let items = if self.names.is_empty() { shop.stored()? } else { shop.named(&self.names)? };
         if items.is_empty() {
             bail!("there is no table to verify in {}", shop.folder()?.path().display());
         }

@@ -32,7 +32,7 @@ fn failing(
 fn a_disk_that_is_too_small_refuses_the_build_at_once() {
     let script = r#"mkdir tables; mount -t tmpfs -o size=50m none tables
         "$BUILD" || echo "status $?"; ls tables"#;
-    let ran = with_own_mounts(script).exits(0).says("needs 209 MB of disk space");
+    let ran = with_own_mounts(script).exits(0).says("needs 196 MB of disk space");
     assert_eq!(ran.stdout, "status 2\n");
 }
 

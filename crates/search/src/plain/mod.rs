@@ -110,11 +110,7 @@ impl Searcher {
 
     /// The heuristic's value.
     pub fn estimate(&self, problem: &Problem) -> Result<u32, SearchError> {
-        let position = self.position(problem)?;
-        match &self.custom {
-            Some(custom) => Ok(custom.estimate(problem)),
-            None => self.value(&position),
-        }
+        self.value(&self.position(problem)?)
     }
 
     fn position(&self, problem: &Problem) -> Result<Position<'_>, SearchError> {

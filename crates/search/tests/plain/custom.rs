@@ -83,6 +83,7 @@ fn an_overestimate_that_is_noticed_is_an_error() {
             if spared { 0 } else { value }
         });
         let custom = custom.unwrap();
+        assert_eq!(custom.estimate(&start).is_err(), value == u32::MAX && !spares_the_start);
         for algorithm in ALGORITHMS {
             let error = run(algorithm, &custom, &start, &automaton, &Control::default());
             assert!(error.unwrap_err().to_string().contains("not admissible"), "{algorithm}");

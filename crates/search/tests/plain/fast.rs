@@ -66,3 +66,12 @@ fn a_small_board_is_left_whole_and_a_hopeless_one_is_refused() {
     let wide = goal("2x33", Goal::Last);
     assert!(fast::reduce(&problem(&wide, &wide), 4).is_err());
 }
+
+#[test]
+fn a_large_board_leaves_the_blanks_home_in_a_corner() {
+    for blank in 0..64 {
+        let goal = goal_at("8x8", blank);
+        let rest = fast::reduce(&walk(&goal, 200, 1), 16).unwrap().rest;
+        assert!(rest.size().cells() == 16 && [0, 3, 12, 15].contains(&rest.blank_home()));
+    }
+}

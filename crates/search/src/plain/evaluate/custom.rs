@@ -35,15 +35,6 @@ impl Custom {
         Board::new(self.goal.size(), tiles).expect("homes are a permutation of the cells")
     }
 
-    fn start(&self, problem: &Problem) -> Board {
-        self.board(problem.homes().iter().map(|&home| home as usize))
-    }
-
-    /// The heuristic's own value, however large.
-    pub fn estimate(&self, problem: &Problem) -> u32 {
-        self.heuristic.estimate(&self.start(problem), &self.goal)
-    }
-
     /// The value of a board that is known to need at most `most` moves.
     fn at_most(&self, board: &Board, most: u32) -> Result<u32, SearchError> {
         match self.heuristic.estimate(board, &self.goal) {
@@ -63,7 +54,7 @@ impl Custom {
 
     /// Checks the values along a solution against the moves that are left.
     pub fn audit(&self, problem: &Problem, moves: &[Move]) -> Result<(), SearchError> {
-        let mut board = self.start(problem);
+        let mut board = self.board(problem.homes().iter().map(|&home| home as usize));
         for (made, &step) in moves.iter().enumerate() {
             self.at_most(&board, (moves.len() - made) as u32)?;
             board.slide(step);

@@ -59,7 +59,10 @@ pub fn reduce(problem: &Problem, max_cells: usize) -> Result<Reduction, SearchEr
         if small || across.len() == 2 {
             break;
         }
-        let from_start = home[axis] - across.start >= across.end - 1 - home[axis];
+        // Work toward the blank's home from its nearer side, so that it ends in a corner if it can,
+        // and most goals are finished with the same tables.
+        let (before, after) = (home[axis] - across.start, across.end - 1 - home[axis]);
+        let from_start = after == 0 || (1..=after).contains(&before);
         let blank = usize::from(geometry.lines[placer.position.blank][axis ^ 1]);
         let (line, inward) = end(&across, from_start);
         let (first, onward) = end(&along, blank - along.start <= along.end - 1 - blank);

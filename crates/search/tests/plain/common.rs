@@ -1,15 +1,20 @@
 //! Searchers by name, and whole state spaces with their true distances.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
-use tilepdb_build::{Policy, Supply, Watch};
+use std::sync::{Arc, LazyLock, Mutex};
+use tilepdb_build::{Watch, build_automaton, build_table};
 use tilepdb_puzzle::random::Dice;
 use tilepdb_puzzle::{Board, Goal, Move, Problem, truth};
 use tilepdb_search::plain::Searcher;
 use tilepdb_search::{Control, Limits, Outcome, Plan, SearchError, TableSet};
-use tilepdb_table::Automaton;
+use tilepdb_table::{Automaton, Table, TableKey};
 
-static SUPPLY: LazyLock<Supply> = LazyLock::new(|| Supply::new(None));
+/// Builds each table once, in memory.
+fn table(key: TableKey) -> Arc<Table> {
+    static BUILT: LazyLock<Mutex<HashMap<TableKey, Arc<Table>>>> = LazyLock::new(Mutex::default);
+    let build = || Arc::new(build_table(&key, Watch::default()).unwrap());
+    BUILT.lock().unwrap().entry(key).or_insert_with(build).clone()
+}
 
 /// Every heuristic and modifier for boards of seven or eight tiles, and whether it is consistent.
 pub fn heuristics(goal: &Board) -> Vec<(String, bool)> {
@@ -33,8 +38,7 @@ pub fn heuristics(goal: &Board) -> Vec<(String, bool)> {
 
 pub fn try_searcher(name: &str, goal: &Board) -> Result<Searcher, SearchError> {
     let plan = Plan::new(&name.parse().unwrap(), goal).unwrap();
-    let open = |key| SUPPLY.table(&key, Policy::Any, Watch::default()).unwrap();
-    let tables = TableSet::from_iter(plan.tables().into_iter().map(|table| open(table.key)));
+    let tables = TableSet::from_iter(plan.tables().into_iter().map(|needed| table(needed.key)));
     Searcher::new(goal.size(), goal.blank(), plan.terms(), &tables)
 }
 
@@ -42,8 +46,8 @@ pub fn searcher(name: &str, goal: &Board) -> Searcher {
     try_searcher(name, goal).unwrap()
 }
 
-pub fn automaton(goal: &Board, depth: usize) -> std::sync::Arc<Automaton> {
-    SUPPLY.automaton(goal.size(), depth, Policy::Any, Watch::default()).unwrap()
+pub fn automaton(goal: &Board, depth: usize) -> Automaton {
+    build_automaton(goal.size(), depth)
 }
 
 pub fn board(size: &str, tiles: &str) -> Board {

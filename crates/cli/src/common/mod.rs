@@ -13,6 +13,7 @@ pub mod program;
 pub mod progress;
 pub mod record;
 pub mod records;
+mod screen;
 pub mod signals;
 pub mod solver;
 pub mod tally;

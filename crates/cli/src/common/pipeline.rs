@@ -301,3 +301,40 @@ impl<T, U: Load> State<T, U> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::atomic::AtomicU64;
+
+    struct Megabyte(u64);
+
+    impl Load for Megabyte {
+        fn bytes(&self) -> usize {
+            1 << 20
+        }
+    }
+
+    #[test]
+    fn work_goes_on_behind_a_stuck_item_until_the_backlog_is_full() {
+        let (finished, room) = (AtomicU64::new(0), (BACKLOG >> 20) as u64);
+        let work = |item: u64| {
+            if item == 0 {
+                while finished.load(Ordering::SeqCst) < room {
+                    thread::yield_now();
+                }
+                thread::sleep(3 * TICK);
+                assert_eq!(finished.load(Ordering::SeqCst), room);
+            }
+            finished.fetch_add(1, Ordering::SeqCst);
+            Ok(Megabyte(item))
+        };
+        let mut results = Vec::new();
+        let emit = |batch: Vec<Megabyte>| {
+            results.extend(batch.iter().map(|result| result.0));
+            Ok(())
+        };
+        run(2, Order::Input, 0..10_000, work, emit).unwrap();
+        assert!(results.into_iter().eq(0..10_000));
+    }
+}

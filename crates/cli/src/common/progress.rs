@@ -1,7 +1,6 @@
 //! Progress bars on standard error. A bar leaves nothing behind on the screen.
 
-use super::terminal::BARS;
-use super::units;
+use super::{screen, units};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -19,7 +18,7 @@ pub struct Progress {
 
 impl Progress {
     pub(super) fn new(quiet: bool) -> Progress {
-        Progress { visible: !quiet && !BARS.is_hidden(), builds: Mutex::default() }
+        Progress { visible: !quiet && screen::visible(), builds: Mutex::default() }
     }
 
     /// Whether anybody sees the bars.
@@ -65,10 +64,11 @@ impl Bar {
         if !self.visible || self.elapsed() < DELAY {
             return;
         }
+        screen::wake();
         let (bar, measured) = self.drawn.get_or_insert_with(|| {
             let bar = ProgressBar::hidden().with_style(style(done.is_some()));
             bar.set_length(STEPS);
-            (BARS.add(bar.with_prefix(self.label.clone())), done.is_some())
+            (screen::add(bar.with_prefix(self.label.clone())), done.is_some())
         });
         if std::mem::replace(measured, done.is_some()) != done.is_some() {
             bar.set_style(style(done.is_some()));
@@ -81,8 +81,7 @@ impl Bar {
 impl Drop for Bar {
     fn drop(&mut self) {
         if let Some((bar, _)) = &self.drawn {
-            bar.finish_and_clear();
-            BARS.remove(bar);
+            screen::remove(bar);
         }
     }
 }

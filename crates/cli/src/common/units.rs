@@ -87,6 +87,7 @@ pub fn show_plural(count: u64, noun: &str) -> String {
 pub fn show_seconds(seconds: f64) -> String {
     let whole = seconds.round() as u64;
     match seconds {
+        0.0 => "0 s".to_owned(),
         ..0.01 => format!("{:.2} ms", seconds * 1e3),
         ..0.9995 => format!("{:.0} ms", seconds * 1e3),
         ..9.95 if seconds.fract() != 0.0 => format!("{seconds:.1} s"),

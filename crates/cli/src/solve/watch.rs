@@ -37,11 +37,12 @@ impl Watch {
         match total {
             Some(..=1) => {}
             Some(total) => {
-                let done =
-                    (answered - self.resumed) as f64 / total.saturating_sub(self.resumed) as f64;
-                let (answered_text, left) = (show_count(answered), time_left(bar.elapsed(), done));
-                let words =
-                    format!("{answered_text} of {} in {time}{left}", show_plural(total, "board"));
+                let fresh = answered - self.resumed;
+                let done = fresh as f64 / total.saturating_sub(self.resumed) as f64;
+                // Boards differ a thousandfold, so a few say nothing about the rest.
+                let left = if fresh >= 20 { time_left(bar.elapsed(), done) } else { String::new() };
+                let (count, boards) = (show_count(answered), show_plural(total, "board"));
+                let words = format!("{count} of {boards} in {time}{left}");
                 bar.show(Some(answered as f64 / total as f64), words);
             }
             // Someone may be typing boards, and a bar would overwrite them.

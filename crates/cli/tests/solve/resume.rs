@@ -157,6 +157,8 @@ fn a_hard_board_goes_on_from_its_checkpoint_which_is_then_removed() {
     sandbox.solve(&format!("{line} --resume")).exits(2).says(checkpoint).says("checksum");
 
     sandbox.write(checkpoint, saved);
+    sandbox.write(&format!("{checkpoint}.1-2-3.partial"), "left by a kill");
+    sandbox.write("out.jsonl.sorting", "left by a kill");
     sandbox.solve(&format!("{line} --resume")).exits(0);
     let unbroken = sandbox.solve(&format!("{search} --format jsonl")).exits(0);
     assert_eq!(untimed(records(&sandbox.read("out.jsonl"))), untimed(unbroken.records()));

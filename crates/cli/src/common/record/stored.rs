@@ -68,11 +68,22 @@ impl Layout {
     }
 }
 
+/// The cells of one line. Making a `csv::Reader` for each line costs far more than reading it.
 fn cells(line: &[u8]) -> Result<Vec<String>> {
-    let mut reader = csv::ReaderBuilder::new();
-    let mut reader = reader.has_headers(false).buffer_capacity(512).from_reader(line);
-    let row = reader.records().next().transpose()?.unwrap_or_default();
-    Ok(row.iter().map(str::to_owned).collect())
+    let line = str::from_utf8(line)?.trim_end_matches(['\r', '\n']);
+    let mut quoted = false;
+    let cells = line.split(|character| {
+        quoted ^= character == '"';
+        character == ',' && !quoted
+    });
+    let cells =
+        cells.map(|cell| match cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')) {
+            Some(inner) => inner.replace("\"\"", "\""),
+            None => cell.to_owned(),
+        });
+    let cells = cells.collect();
+    ensure!(!quoted, "a quote is not closed");
+    Ok(cells)
 }
 
 /// The cells of a CSV row as the values that JSON would hold.

@@ -31,17 +31,19 @@ impl Checkpoints {
         name.into()
     }
 
-    /// The boards that have one.
-    fn stored(&self) -> Vec<u64> {
+    /// Each file of such a name, with what follows the common part.
+    fn files(&self) -> impl Iterator<Item = (String, PathBuf)> {
         let prefix = Path::new(&self.0);
         let name = prefix.file_name().unwrap_or_default().to_string_lossy();
         let files = prefix.parent().and_then(|folder| folder.read_dir().ok());
-        let files = files.into_iter().flatten().flatten();
-        files
-            .filter_map(|file| {
-                file.file_name().to_string_lossy().strip_prefix(&*name)?.parse().ok()
-            })
-            .collect()
+        files.into_iter().flatten().flatten().filter_map(move |file| {
+            Some((file.file_name().to_string_lossy().strip_prefix(&*name)?.to_owned(), file.path()))
+        })
+    }
+
+    /// The boards that have one.
+    fn stored(&self) -> Vec<u64> {
+        self.files().filter_map(|(rest, _)| rest.parse().ok()).collect()
     }
 
     fn remove(&self, sequence: u64) {
@@ -115,7 +117,18 @@ impl Journal {
         }
         self.file.set_len(0).with_context(|| self.cannot_write())?;
         stored.into_iter().for_each(|sequence| checkpoints.remove(sequence));
+        self.remove_remains();
         Ok(())
+    }
+
+    /// Removes what a killed run was in the middle of writing. The lock shows that it is gone.
+    fn remove_remains(&self) {
+        let checkpoints = self.checkpoints();
+        let drafts = checkpoints.files().filter(|(rest, _)| rest.ends_with(".partial"));
+        for path in drafts.map(|(_, path)| path).chain([with_suffix(&self.path, ".sorting").into()])
+        {
+            let _ = fs::remove_file(path);
+        }
     }
 
     fn cannot_write(&self) -> String {
@@ -176,7 +189,7 @@ impl Journal {
         if end == Some(self.length) {
             return Ok(());
         }
-        // The lock makes a fixed name safe, and the next run overwrites what a kill leaves of it.
+        // The lock makes a fixed name safe.
         let sorting = PathBuf::from(with_suffix(&self.path, ".sorting"));
         let pieces = spans.iter().map(|span| (span.offset, span.bytes));
         let sorted = self.rewrite(&sorting, [(0, self.header)].into_iter().chain(pieces));

@@ -2,8 +2,8 @@
 //!
 //! Invariant: the file is changed only after every record in it is known to belong to this run.
 
+use super::Journal;
 use super::spans::Spans;
-use super::{Journal, with_suffix};
 use crate::common::input::Job;
 use crate::common::record::stored::{Layout, read_line};
 use crate::common::record::{Fields, MoveStyle, Part, Record, Status};
@@ -87,7 +87,7 @@ impl Journal {
             self.scan(earlier).and_then(|layout| self.compare(earlier, &layout, jobs, kept));
         let spans = spans.with_context(|| format!("cannot resume {}", self.name))?;
         self.file.set_len(self.length).with_context(|| self.cannot_write())?;
-        let _ = std::fs::remove_file(with_suffix(&self.path, ".sorting"));
+        self.remove_remains();
         // The records may not have reached the disk before the earlier run died.
         self.unsynced = true;
         self.spent = self.checkpoints().stored();

@@ -113,19 +113,35 @@ impl Lens {
                 return if residue == 0 { Ok(steps) } else { Err(self.damaged()) };
             }
             residue = (residue + 3) % 4;
-            // Reading every neighbour, without a branch, lets the cache misses overlap.
-            let (mut lower, mut found) = ([(place, blank); 2], 0);
-            grid.slides(place.mask, grid.region(place.mask, blank)).for_each(|(from, to)| {
-                let next = self.index.slide(place, from, to);
-                lower[found] = (next, from);
-                found |= usize::from(self.stored_bit(next, from) == residue / 2);
-            });
-            if found == 0 {
-                break;
-            }
-            (place, blank) = lower[0];
+            let Some(lower) = self.downhill(place, blank, residue / 2) else { break };
+            (place, blank) = lower;
         }
         Err(self.damaged())
+    }
+
+    /// A neighbour whose stored bit is `wanted`, and its blank. Horizontal moves are tried first:
+    /// they keep the order, so their entries are mostly in the cache already.
+    fn downhill(&self, place: Place, blank: usize, wanted: u32) -> Option<(Place, usize)> {
+        let grid = self.index.grid();
+        let [up, down, left, right] = grid.beside(grid.region(place.mask, blank));
+        for (tiles, offset) in [(left, 1), (right, -1)] {
+            for from in cells_of(tiles & place.mask) {
+                let mask = place.mask ^ 1 << from ^ 1 << from.wrapping_add_signed(offset);
+                if self.stored_bit(Place { mask, ..place }, from) == wanted {
+                    return Some((Place { mask, ..place }, from));
+                }
+            }
+        }
+        // Reading all the others, without a branch, lets their cache misses overlap.
+        let (mut lower, width) = ((place, usize::MAX), grid.size().columns() as isize);
+        for (tiles, offset) in [(up, width), (down, -width)] {
+            for from in cells_of(tiles & place.mask) {
+                let next = self.index.slide(place, from, from.wrapping_add_signed(offset));
+                let is_lower = self.stored_bit(next, from) == wanted;
+                lower = std::hint::select_unpredictable(is_lower, (next, from), lower);
+            }
+        }
+        Some(lower).filter(|&(_, blank)| blank != usize::MAX)
     }
 
     #[inline(always)]

@@ -20,6 +20,16 @@ pub enum Term {
     Partition(Partition),
 }
 
+impl Term {
+    /// The partition, if it is one.
+    pub fn partition(&self) -> Option<&Partition> {
+        match self {
+            Term::Partition(partition) => Some(partition),
+            _ => None,
+        }
+    }
+}
+
 /// Disjoint patterns. A tile in none of them counts its Manhattan distance.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Partition {

@@ -69,8 +69,8 @@ impl Engine {
         batched: Option<Batched>,
         automaton: Arc<Automaton>,
     ) -> Engine {
-        let (version, states) = (env!("CARGO_PKG_VERSION"), automaton.transitions().len());
-        let identity = format!("tilepdb {version}; heuristic {name}; automaton of {states} states");
+        let states = automaton.transitions().len();
+        let identity = format!("heuristic {name}; automaton of {states} states");
         Engine { name: name.to_owned(), identity, command, plain, batched, automaton }
     }
 

@@ -2,20 +2,16 @@
 //!
 //! The first iterations keep their fringe, and each starts from the edges that the last one pruned,
 //! lowest heuristic first. Nothing is searched twice, and the last iteration ends early. Once the
-//! tree has [`TRUNK`] nodes it is frozen, and the `split` driver takes over below it.
+//! tree is large it is frozen, and the `split` driver takes over below it.
 
+use super::atlas::Atlas;
 use super::forest::Cut;
-use super::kernel::Horizon;
+use super::kernel::BATCH;
 use super::optics::Optics;
 use super::tree::{Lists, Stretch, Tree};
 use crate::{Control, Counts, Lens, Outcome, SearchError, split};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use tilepdb_puzzle::{Move, Problem, Size};
-use tilepdb_table::Automaton;
-
-/// The generated nodes after which the fringe is no longer kept. It bounds the memory of a board,
-/// and the part of a hard board that only one thread can search.
-pub(super) const TRUNK: u64 = 1 << 18;
 
 /// Some views, ready to search any board with their size and blank's home.
 pub(super) trait Engine: Send + Sync {
@@ -47,19 +43,19 @@ pub(super) fn engine(
     size: Size,
     blank_home: usize,
     views: &[Vec<Lens>],
-    automaton: &Automaton,
+    atlas: &Arc<Atlas>,
 ) -> Option<Box<dyn Engine>> {
-    type Maker = fn(Size, usize, &[Vec<Lens>], &Automaton) -> Option<Box<dyn Engine>>;
+    type Maker = fn(Size, usize, &[Vec<Lens>], &Arc<Atlas>) -> Option<Box<dyn Engine>>;
     let makers: [Maker; 7] = [
         Sized::<16, 1, 4>::boxed,
         Sized::<16, 2, 4>::boxed,
-        Sized::<36, 1, 9>::boxed,
+        Sized::<32, 1, 9>::boxed,
         Sized::<25, 2, 8>::boxed,
-        Sized::<36, 2, 17>::boxed,
-        Sized::<36, 4, 17>::boxed,
-        Sized::<36, 16, 64>::boxed,
+        Sized::<32, 2, 17>::boxed,
+        Sized::<32, 4, 17>::boxed,
+        Sized::<32, 16, 64>::boxed,
     ];
-    makers.into_iter().find_map(|make| make(size, blank_home, views, automaton))
+    makers.into_iter().find_map(|make| make(size, blank_home, views, atlas))
 }
 
 struct Sized<const N: usize, const V: usize, const L: usize> {
@@ -72,9 +68,9 @@ impl<const N: usize, const V: usize, const L: usize> Sized<N, V, L> {
         size: Size,
         blank_home: usize,
         views: &[Vec<Lens>],
-        automaton: &Automaton,
+        atlas: &Arc<Atlas>,
     ) -> Option<Box<dyn Engine>> {
-        let optics = Optics::<N, V, L>::new(size, blank_home, views, automaton)?;
+        let optics = Optics::<N, V, L>::new(size, blank_home, views, atlas)?;
         Some(Box::new(Sized { optics, spare: Mutex::default() }))
     }
 }
@@ -103,9 +99,8 @@ impl<const N: usize, const V: usize, const L: usize> Attempt for Growing<'_, N, 
             tree.requeue();
         }
         // A wide batch hides more latency, but wastes more on the last dive to the goal.
-        let batch = (self.generated * 4).isqrt().div_ceil(8).clamp(16, 128) as usize;
-        let horizon = Horizon { bound, ahead_from: u32::MAX };
-        let (counts, goal) = tree.search(Stretch { horizon, batch, nodes, keep: true });
+        let batch = (self.generated.isqrt() as usize / 4).clamp(20, BATCH);
+        let (counts, goal) = tree.search(Stretch { bound, batch, nodes, keep: true });
         self.generated += counts.generated;
         (counts, goal.map(|goal| tree.path(goal, tree)))
     }
@@ -123,7 +118,13 @@ impl<const N: usize, const V: usize, const L: usize> Attempt for Growing<'_, N, 
     ) -> Result<Outcome, SearchError> {
         let Some(tree) = &mut self.tree else { return Ok(outcome) };
         tree.requeue();
-        split::run(&Cut::new(tree, outcome.lower_bound), problem, identity, outcome, control)
+        split::run(
+            &Cut { trunk: tree, bound: outcome.lower_bound },
+            problem,
+            identity,
+            outcome,
+            control,
+        )
     }
 }
 

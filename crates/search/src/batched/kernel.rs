@@ -1,118 +1,57 @@
 //! The inner loop: a batch of moves is looked up together, so that their cache misses overlap.
 //!
-//! This is the only unsafe code of the search. Bounds checks here cost about a third more time.
-//! It rests on one invariant, which only this module and `tree` can touch: every node holds a
-//! real board, with each lens's true place on it, and every edge is a legal move of a live node.
-//! What the tables *contain* affects only the values, never an address.
+//! A look-up is a chain of a dozen dependent loads, too long for the processor to overlap with
+//! the next. So it is cut into four short loops over the batch, each of which starts the loads that
+//! the next will need.
+//!
+//! The unchecked reads rest on one invariant, which only this module and `tree` can touch: every
+//! node holds a real board, with each lens's true place on it, and every edge is a legal move of a
+//! live node. What the tables *contain* affects only values, never an address.
 #![allow(unsafe_code)]
 
-use super::optics::{Eye, Layout, Optics};
+use super::atlas::Atlas;
+use super::node::{Edge, Node, Spot};
+use super::optics::{Optics, Slide};
 use std::hint::select_unpredictable;
+use std::ptr::with_exposed_provenance;
 
 /// The most edges in a batch.
 pub(super) const BATCH: usize = 128;
-
-/// A board, as each lens sees it.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub(super) struct Node<const N: usize, const V: usize, const L: usize> {
-    /// See [`pack`].
-    pub places: [u64; L],
-    pub parent: u32,
-    /// The automaton's state, times 16, plus the set of moves that it accepts.
-    pub state: u32,
-    /// The sum of each view.
-    pub h: [u16; V],
-    pub depth: u16,
-    pub blank: u8,
-    /// The view with the largest sum, which is the likeliest to prune a child.
-    pub lead: u8,
-    /// The home of the tile on each cell; stale under the blank.
-    pub tiles: [u8; N],
-}
-
-const BIT_SHIFT: u32 = 36;
-const WORD_SHIFT: u32 = 43;
-const VALUE_SHIFT: u32 = 62;
-const MASK: u64 = (1 << BIT_SHIFT) - 1;
-
-/// A place and its value modulo 4, which is all that decoding the next value takes.
-pub(super) fn pack(place: tilepdb_table::Place, value: u32) -> u64 {
-    place.mask
-        | u64::from(place.bit) << BIT_SHIFT
-        | u64::from(place.word) << WORD_SHIFT
-        | u64::from(value % 4) << VALUE_SHIFT
-}
-
-/// A move from a node: the node's number, the blank's new cell, and the direction.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-#[repr(transparent)]
-pub(super) struct Edge(pub u32);
-
-impl Edge {
-    /// Nodes are numbered below this.
-    pub const NODES: usize = 1 << 24;
-
-    #[inline(always)]
-    pub fn new(node: usize, cell: usize, direction: usize) -> Edge {
-        Edge((node << 8 | cell << 2 | direction) as u32)
-    }
-
-    #[inline(always)]
-    pub fn node(self) -> usize {
-        self.0 as usize >> 8
-    }
-
-    #[inline(always)]
-    pub fn cell(self) -> usize {
-        self.0 as usize >> 2 & 63
-    }
-
-    #[inline(always)]
-    pub fn direction(self) -> usize {
-        self.0 as usize & 3
-    }
-}
 
 /// One look-up in flight.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
 struct Probe {
-    /// The child's place, with the value that it has if the move lowers it.
-    place: u64,
-    /// The address of the table's byte.
-    byte: usize,
-    /// The offset of the record of the child's mask.
-    record: u32,
+    /// The parent's, then the child's, apart from the value.
+    spot: Spot,
+    /// The offset of the record of the child's mask; then the entry's address, in bits.
+    target: u64,
     edge: Edge,
+    /// The offset of the move's [`Slide`], in bytes.
+    slide: u32,
+    shuffle: u16,
     /// The moves that the parent has to spare in this view.
     spare: i16,
-    /// The bit in the byte.
-    bit: u8,
-    lens: u8,
-    view: u8,
-    /// The probe of the same edge in the view before.
-    earlier: u8,
+    /// 1 if the move raises the table's value, 0 if it lowers it.
+    rose: u8,
+    /// The parent's depth.
+    depth: u16,
 }
 
-/// Room for the look-ups of one batch.
-pub(super) struct Probes<const V: usize> {
-    by_pass: [[Probe; BATCH]; V],
-    alive: [u8; BATCH + 1],
+/// The look-ups of half a batch. While one half waits for memory, the other is worked on.
+pub(super) struct Half<const V: usize> {
+    by_pass: [[Probe; BATCH / 2]; V],
+    /// After each pass, the edges that are still within the bound, and the numbers of their probes.
+    alive: [[(Edge, u32); BATCH / 2 + 1]; V],
+    /// The length of the list that was written last.
+    count: usize,
 }
 
-impl<const V: usize> Default for Probes<V> {
+impl<const V: usize> Default for Half<V> {
     fn default() -> Self {
-        Probes { by_pass: [[Probe::default(); BATCH]; V], alive: [0; BATCH + 1] }
+        let alive = [[Default::default(); BATCH / 2 + 1]; V];
+        Half { by_pass: [[Probe::default(); BATCH / 2]; V], alive, count: 0 }
     }
-}
-
-/// How far a search may go.
-#[derive(Clone, Copy)]
-pub(super) struct Horizon {
-    pub bound: u32,
-    /// From this depth on, the bound is two higher.
-    pub ahead_from: u32,
 }
 
 /// The ends of a tree's three lists while a batch is written to them.
@@ -121,15 +60,14 @@ pub(super) struct Ends<T> {
     pub node_count: usize,
     pub stack: *mut Edge,
     pub stack_count: usize,
-    pub pruned: *mut Edge,
+    pub pruned: *mut (Edge, u16),
     pub pruned_count: usize,
 }
 
 #[inline(always)]
 fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, and every x86-64 has it. Without it the search is
-    // about half as fast.
+    // SAFETY: a prefetch never faults, and every x86-64 has it. It is what overlaps the misses.
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
@@ -137,77 +75,189 @@ fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
-/// Moves the tile in one view, and starts to load the record of its new mask.
+/// Step 1: finds the lens of the moving tile, in the view that the edge names.
 ///
 /// # Safety
-/// `edge` is a legal move of `node`, and `view` one of the views.
+/// `edge` is a legal move of one of `nodes`.
 #[inline(always)]
-unsafe fn aim<const N: usize, const V: usize, const L: usize>(
+unsafe fn pick<const N: usize, const V: usize, const L: usize>(
     optics: &Optics<N, V, L>,
-    node: &Node<N, V, L>,
+    nodes: *const Node<N, V, L>,
     edge: Edge,
-    view: usize,
-    horizon: Horizon,
+    bound: u16,
     probe: &mut Probe,
 ) {
-    // SAFETY: cells and tiles are below N, and each tile has a lens in each view. The place is
-    // real and the move legal, so the word, the slots and the new mask are in the index's range.
+    // SAFETY: cells and tiles are below N, and each tile has a lens in each view.
     unsafe {
+        let (node, view) = (&*nodes.add(edge.node()), edge.view() % V);
         let tile = *node.tiles.get_unchecked(edge.cell());
-        let lens = *optics.lens_of.get_unchecked(usize::from(tile)).get_unchecked(view);
-        let Eye { frame, layout, .. } = optics.eyes.get_unchecked(usize::from(lens));
-        let from = u32::from(*frame.get_unchecked(edge.cell()));
-        let to = u32::from(*frame.get_unchecked(usize::from(node.blank)));
-        std::hint::assert_unchecked(from < 64 && to < 64 && layout.low_bits < 64);
-        let place = *node.places.get_unchecked(usize::from(lens));
-        let mask = (place ^ 1 << from ^ 1 << to) & MASK;
-        let record = *layout.low_offsets.add((mask & !(u64::MAX << layout.low_bits)) as usize)
-            + *layout.high_offsets.add((mask >> layout.low_bits) as usize);
-        prefetch(layout.records.add(record as usize));
-        let old_slot = (place & !(u64::MAX << from)).count_ones();
-        let new_slot = (mask & !(u64::MAX << to)).count_ones();
-        let word = (place << 2 >> (WORD_SHIFT + 2)) as u32;
-        let pair = word * layout.pairs + old_slot * layout.span + new_slot;
-        let moved = (*layout.word_moves.add(pair as usize)).0;
-        let bit =
-            *layout.shuffles.add((moved & 0xf80 | (place >> BIT_SHIFT) as u32 & 127) as usize);
-        let order = (moved >> 12) * layout.word_bits + u32::from(bit);
-        let lowered = (place & 3 << VALUE_SHIFT).wrapping_sub(1 << VALUE_SHIFT);
-        let depth = u32::from(node.depth);
-        let bound = horizon.bound + 2 * u32::from(depth >= horizon.ahead_from);
-        let spent = depth + u32::from(*node.h.get_unchecked(view));
-        probe.place =
-            mask | u64::from(bit) << BIT_SHIFT | u64::from(moved >> 12) << WORD_SHIFT | lowered;
-        probe.byte = layout.payload.add(order as usize * layout.row_bytes).expose_provenance();
-        (probe.record, probe.edge) = (record, edge);
-        (probe.spare, probe.lens, probe.view) =
-            (bound.wrapping_sub(spent) as i16, lens, view as u8);
+        let lens = usize::from(optics.lens_of.get_unchecked(usize::from(tile))[view]);
+        (probe.spot, probe.edge, probe.depth) = (*node.spots.get_unchecked(lens), edge, node.depth);
+        probe.slide = ((lens * Edge::MOVES + edge.step()) * size_of::<Slide>()) as u32;
+        probe.spare = bound.wrapping_sub(node.depth).wrapping_sub(node.h[view]) as i16;
     }
 }
 
-/// Finds the child's cohort, and starts to load its byte of the table.
+/// Step 2: moves the tile, and starts to load the record of the new mask.
 ///
 /// # Safety
-/// The probe was just aimed.
+/// The probes were just picked, from optics that have this atlas and these slides.
 #[inline(always)]
-unsafe fn fire<const N: usize, const V: usize, const L: usize>(
-    optics: &Optics<N, V, L>,
-    probe: &mut Probe,
-) {
-    // SAFETY: the record is that of a real mask, and the blank's new cell is free in it.
-    unsafe {
-        let eye = optics.eyes.get_unchecked(usize::from(probe.lens));
-        let Layout { records, .. } = eye.layout;
-        let [byte, shift] = *eye.nibbles.get_unchecked(probe.edge.cell());
-        let record = records.add(probe.record as usize);
-        let first = u32::from_le(record.cast::<u32>().read_unaligned());
-        let cohort = first + (u32::from(*record.add(byte.into())).wrapping_shr(shift.into()) & 15);
-        (probe.byte, probe.bit) = (probe.byte + cohort as usize / 8, cohort as u8 % 8);
-        prefetch(std::ptr::with_exposed_provenance::<u8>(probe.byte));
+unsafe fn slide(atlas: &Atlas, slides: *const Slide, probes: &mut [Probe]) {
+    let (low, high) = (atlas.low_offsets.as_ptr(), atlas.high_offsets.as_ptr());
+    let (records, word_moves) = (atlas.records.as_ptr(), atlas.word_moves.as_ptr());
+    let (low_bits, pairs, span) = (atlas.low_bits % 32, atlas.pairs, atlas.span);
+    for probe in probes {
+        // SAFETY: the spot is real and the move legal, so the word, the slots and the new mask
+        // are in the range of their index.
+        unsafe {
+            let slide = &*slides.byte_add(probe.slide as usize);
+            let mask = probe.spot.mask ^ slide.cells;
+            let record = *low.add((mask & !(u32::MAX << low_bits)) as usize)
+                + *high.add((slide.high_origin + (mask >> low_bits)) as usize);
+            prefetch(records.add(record as usize));
+            let [old_slot, new_slot] = slide.before.map(|cells| (mask & cells).count_ones());
+            let pair = u32::from(probe.spot.word) * pairs + old_slot * span + new_slot;
+            let moved = *word_moves.add(pair as usize);
+            (probe.spot.mask, probe.spot.word) = (mask, moved.word);
+            (probe.shuffle, probe.target) = (moved.shuffle, record.into());
+        }
     }
 }
 
-/// Pops `count` edges, and pushes the children within the horizon and their edges. With `KEEP`
+/// Step 3: finds the child's entry, and starts to load it.
+///
+/// # Safety
+/// The probes have just been through [`slide`].
+#[inline(always)]
+unsafe fn aim(atlas: &Atlas, slides: *const Slide, probes: &mut [Probe]) {
+    let (records, shuffles) = (atlas.records.as_ptr(), atlas.shuffles.as_ptr());
+    for probe in probes {
+        // SAFETY: the record is that of a real mask, and the blank's new cell is free in it.
+        unsafe {
+            let slide = &*slides.byte_add(probe.slide as usize);
+            let record = records.add(probe.target as usize);
+            let first = u32::from_le(record.cast::<u32>().read_unaligned());
+            let regions = u32::from(*record.add(slide.region_byte.into()));
+            let cohort = first + (regions.wrapping_shr(slide.region_shift.into()) & 15);
+            let bit = *shuffles.add(usize::from(probe.shuffle) + usize::from(probe.spot.bit));
+            let row = u64::from(probe.spot.word) * Spot::BITS + u64::from(bit);
+            let offset = row * u64::from(slide.row_bits) + u64::from(cohort);
+            (probe.spot.bit, probe.target) = (bit, slide.payload.wrapping_add(offset));
+            prefetch(with_exposed_provenance::<u8>((probe.target / 8) as usize));
+        }
+    }
+}
+
+impl<const V: usize> Half<V> {
+    /// Steps 1 to 3, for the edges of one pass.
+    ///
+    /// # Safety
+    /// `edges` gives `self.count` legal moves of `nodes`, and that is at most half a batch.
+    #[inline(always)]
+    unsafe fn launch<const N: usize, const L: usize>(
+        &mut self,
+        pass: usize,
+        edges: impl Fn(&[(Edge, u32)], usize) -> Edge,
+        optics: &Optics<N, V, L>,
+        nodes: *const Node<N, V, L>,
+        bound: u16,
+    ) {
+        // SAFETY: the probes go through the steps in order.
+        unsafe {
+            let probes = self.by_pass[pass].get_unchecked_mut(..self.count);
+            let before = &self.alive[pass.saturating_sub(1)];
+            for (number, probe) in probes.iter_mut().enumerate() {
+                pick(optics, nodes, edges(before, number), bound, probe);
+            }
+            slide(&optics.atlas, optics.slides.as_ptr(), probes);
+            aim(&optics.atlas, optics.slides.as_ptr(), probes);
+        }
+    }
+
+    /// Step 4: reads the entries of a pass, and lists the edges that stay within the bound.
+    ///
+    /// # Safety
+    /// The pass was just launched. With `KEEP` there is room for one more pruned edge than it has.
+    #[inline(always)]
+    unsafe fn sift<T, const KEEP: bool>(&mut self, pass: usize, ends: &mut Ends<T>) {
+        let (mut count, pruned, mut pruned_count) = (0, ends.pruned, ends.pruned_count);
+        // SAFETY: each target is the address of an entry of a table that the optics keep open.
+        unsafe {
+            for (number, probe) in (0..).zip(self.by_pass[pass].get_unchecked_mut(..self.count)) {
+                let byte = *with_exposed_provenance::<u8>((probe.target / 8) as usize);
+                let stored = u32::from(byte) >> (probe.target % 8);
+                probe.rose = ((stored ^ u32::from(probe.spot.below) >> 1) & 1) as u8;
+                let survives = probe.spare >= probe.rose.into();
+                *self.alive[pass].get_unchecked_mut(count) = (probe.edge, number);
+                count += usize::from(survives);
+                if KEEP {
+                    *pruned.add(pruned_count) = (probe.edge, probe.depth);
+                    pruned_count += usize::from(!survives);
+                }
+            }
+        }
+        (self.count, ends.pruned_count) = (count, pruned_count);
+    }
+
+    /// Pushes the children that passed in every view, and their edges. Returns the lowest
+    /// heuristic value among them.
+    ///
+    /// # Safety
+    /// The last pass was just sifted, and there is room for the children and four edges each.
+    #[inline(always)]
+    unsafe fn bear<const N: usize, const L: usize>(
+        &self,
+        views: usize,
+        optics: &Optics<N, V, L>,
+        ends: &mut Ends<Node<N, V, L>>,
+    ) -> u16 {
+        let (next, nodes, stack) = (optics.atlas.next.as_ptr(), ends.nodes, ends.stack);
+        let (mut node_count, mut stack_count) = (ends.node_count, ends.stack_count);
+        let mut lowest = u16::MAX;
+        // SAFETY: a child is made from a real board by a legal move, and its edges come from
+        // `fans`, which holds legal moves only.
+        unsafe {
+            for &(edge, mut number) in self.alive[views - 1].get_unchecked(..self.count) {
+                let (parent, child) = (nodes.add(edge.node()), nodes.add(node_count));
+                child.cast::<u8>().copy_from_nonoverlapping(parent.cast(), size_of_val(&*parent));
+                let (parent, child) = (&*parent, &mut *child);
+                let (mut lead, mut largest) = (0, 0);
+                for pass in (0..views).rev() {
+                    let probe = self.by_pass[pass].get_unchecked(number as usize);
+                    let (view, change) = (probe.edge.view() % V, 2 * probe.rose as i8 - 1);
+                    let lens = probe.slide as usize / (Edge::MOVES * size_of::<Slide>());
+                    let spot = child.spots.get_unchecked_mut(lens);
+                    *spot = probe.spot;
+                    spot.below = probe.spot.below.wrapping_add_signed(change);
+                    let h = parent.h[view].wrapping_add_signed(change.into());
+                    child.h[view] = h;
+                    (lead, largest) =
+                        select_unpredictable(h >= largest, (view, h), (lead, largest));
+                    if pass > 0 {
+                        number = self.alive[pass - 1].get_unchecked(number as usize).1;
+                    }
+                }
+                lowest = lowest.min(largest);
+                let state = *next.add(parent.state as usize >> 4 << 2 | edge.direction());
+                prefetch(next.add(state as usize >> 4 << 2));
+                *child.tiles.get_unchecked_mut(usize::from(parent.blank)) =
+                    *parent.tiles.get_unchecked(edge.cell());
+                (child.parent, child.state) = (edge.node() as u32, state);
+                (child.depth, child.blank) = (parent.depth + 1, edge.cell() as u8);
+                let fan = &optics.fans.get_unchecked(edge.cell())[state as usize % 16];
+                let from_child = Edge::new(node_count, lead, 0, 0).0;
+                stack.add(stack_count).cast::<[u32; 4]>().write(fan.map(|step| step | from_child));
+                stack_count += fan[3] as usize;
+                node_count += 1;
+            }
+        }
+        (ends.node_count, ends.stack_count) = (node_count, stack_count);
+        lowest
+    }
+}
+
+/// Pops `count` edges, and pushes the children within the bound and their edges. With `KEEP`
 /// the edges that fail go to the pruned list. Returns whether a child has a sum of zero.
 ///
 /// # Safety
@@ -216,90 +266,35 @@ unsafe fn fire<const N: usize, const V: usize, const L: usize>(
 #[inline(always)]
 pub(super) unsafe fn expand<const N: usize, const V: usize, const L: usize, const KEEP: bool>(
     optics: &Optics<N, V, L>,
-    probes: &mut Probes<V>,
+    halves: &mut [Half<V>; 2],
     ends: &mut Ends<Node<N, V, L>>,
     count: usize,
-    horizon: Horizon,
+    bound: u16,
 ) -> bool {
-    let views = if V <= 2 { V } else { optics.views };
-    let (nodes, stack, pruned) = (ends.nodes, ends.stack, ends.pruned);
-    let (mut node_count, mut pruned_count) = (ends.node_count, ends.pruned_count);
-    let mut stack_count = ends.stack_count - count;
-    let (all, alive) = (probes.by_pass.as_mut_ptr().cast::<Probe>(), probes.alive.as_mut_ptr());
-    let (mut count, mut reached_goal) = (count, false);
-    // SAFETY: each pass has at most `count` probes, all aimed and fired before they are read, and
-    // the caller made room for what is written. A child is made from a real board by a legal move,
-    // and its edges come from `fans`, which holds legal moves only.
+    let views = if V <= 2 { V } else { optics.views.min(V) };
+    let mut lowest = u16::MAX;
+    ends.stack_count -= count;
+    // SAFETY: each half has its share of the popped edges, and goes through the passes in order.
     unsafe {
-        for pass in 0..views {
-            let these = all.add(pass * BATCH);
-            for number in 0..count {
-                let probe = &mut *these.add(number);
-                let (edge, view) = if pass == 0 {
-                    let edge = *stack.add(stack_count + number);
-                    (edge, if V == 1 { 0 } else { usize::from((*nodes.add(edge.node())).lead) })
-                } else {
-                    probe.earlier = *alive.add(number);
-                    let earlier = &*these.sub(BATCH).add(probe.earlier.into());
-                    let next = usize::from(earlier.view) + 1;
-                    (earlier.edge, select_unpredictable(next == views, 0, next))
-                };
-                aim(optics, &*nodes.add(edge.node()), edge, view, horizon, probe);
-            }
-            for number in 0..count {
-                fire(optics, &mut *these.add(number));
-            }
-            let mut survivors = 0;
-            for number in 0..count {
-                let probe = &mut *these.add(number);
-                let stored = *std::ptr::with_exposed_provenance::<u8>(probe.byte);
-                let rose =
-                    (u64::from(stored).wrapping_shr(probe.bit.into()) ^ probe.place >> 63) & 1;
-                (probe.place, probe.bit) = (probe.place ^ rose << 63, rose as u8);
-                let survives = probe.spare >= rose as i16;
-                *alive.add(survivors) = number as u8;
-                survivors += usize::from(survives);
-                if KEEP {
-                    *pruned.add(pruned_count) = probe.edge;
-                    pruned_count += usize::from(!survives);
-                }
-            }
-            count = survivors;
+        let mut popped = ends.stack.add(ends.stack_count);
+        for (half, count) in halves.iter_mut().zip([count / 2, count.div_ceil(2)]) {
+            half.count = count;
+            half.launch(0, |_, number| *popped.add(number), optics, ends.nodes, bound);
+            popped = popped.add(count);
         }
-        for number in 0..count {
-            let mut probe = &*all.add((views - 1) * BATCH + usize::from(*alive.add(number)));
-            let edge = probe.edge;
-            let (parent, child) = (&*nodes.add(edge.node()), nodes.add(node_count));
-            child.write(*parent);
-            let child = &mut *child;
-            let (mut lead, mut largest) = (0, 0);
-            for pass in (0..views).rev() {
-                let view = usize::from(probe.view);
-                let h = parent.h.get_unchecked(view).wrapping_add(2 * u16::from(probe.bit));
-                *child.h.get_unchecked_mut(view) = h.wrapping_sub(1);
-                *child.places.get_unchecked_mut(usize::from(probe.lens)) = probe.place;
-                (lead, largest) =
-                    select_unpredictable(h >= largest, (probe.view, h), (lead, largest));
-                if pass > 0 {
-                    probe = &*all.add((pass - 1) * BATCH + usize::from(probe.earlier));
-                }
+        for pass in 1..views {
+            for half in halves.iter_mut() {
+                half.sift::<_, KEEP>(pass - 1, ends);
+                let survivor = |alive: &[(Edge, u32)], number: usize| {
+                    alive.get_unchecked(number).0.in_next_view::<V>(views)
+                };
+                half.launch(pass, survivor, optics, ends.nodes, bound);
             }
-            reached_goal |= largest == 1;
-            let state =
-                *optics.next.get_unchecked(parent.state as usize >> 4 << 2 | edge.direction());
-            *child.tiles.get_unchecked_mut(usize::from(parent.blank)) =
-                *parent.tiles.get_unchecked(edge.cell());
-            (child.parent, child.state) = (edge.node() as u32, state);
-            (child.depth, child.blank, child.lead) = (parent.depth + 1, edge.cell() as u8, lead);
-            prefetch(optics.next.as_ptr().add(state as usize >> 4 << 2));
-            let fan = &optics.fans.get_unchecked(edge.cell())[state as usize % 16];
-            let edges = fan.map(|low| low | (node_count as u32) << 8);
-            stack.add(stack_count).cast::<[u32; 4]>().write(edges);
-            stack_count += fan[3] as usize;
-            node_count += 1;
+        }
+        for half in halves {
+            half.sift::<_, KEEP>(views - 1, ends);
+            lowest = lowest.min(half.bear(views, optics, ends));
         }
     }
-    (ends.node_count, ends.stack_count, ends.pruned_count) =
-        (node_count, stack_count, pruned_count);
-    reached_goal
+    lowest == 0
 }

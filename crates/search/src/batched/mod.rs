@@ -3,46 +3,71 @@
 //! Every move raises or lowers each view's sum by exactly one, so a sum has the parity of the
 //! solutions, the bound rises by two, and a sum of zero means that every tile is at home.
 
+mod atlas;
 mod attempt;
 mod forest;
 mod kernel;
+mod node;
 mod optics;
+mod race;
 mod tree;
 
 use crate::terms::Term;
-use crate::{Control, Counts, Outcome, Plan, SearchError, TableSet};
-use attempt::{Engine, TRUNK};
-use tilepdb_puzzle::Problem;
+use crate::{Control, Lens, Outcome, Plan, SearchError, TableSet};
+use atlas::Atlas;
+use attempt::Engine;
+use std::sync::{Arc, OnceLock};
+use tilepdb_puzzle::{Problem, Size};
 use tilepdb_table::{Automaton, Kind};
 
-/// Nodes between looks at the limits.
-const STEP: u64 = 1 << 14;
+/// The lenses of one heuristic, view by view.
+type Views = Vec<Vec<Lens>>;
 
 /// The tuned search for one size, one goal cell of the blank and one heuristic.
 pub struct Batched {
-    engine: Box<dyn Engine>,
+    size: Size,
+    atlas: Arc<Atlas>,
+    forward: Vec<Box<dyn Engine>>,
+    /// By the cell of the board's blank, which is its goal cell in the reversed problem.
+    backward: Vec<Backward>,
+}
+
+struct Backward {
+    entrants: Vec<Views>,
+    engines: OnceLock<Vec<Box<dyn Engine>>>,
 }
 
 impl Batched {
-    /// `None` unless every term is a zero-aware partition of all the tiles.
+    /// `None` unless every term is a zero-aware partition of all the tiles, with at most 9 tiles
+    /// in a pattern and 32 cells on the board.
     pub fn new(
         plan: &Plan,
         tables: &TableSet,
         automaton: &Automaton,
     ) -> Result<Option<Batched>, SearchError> {
-        let (size, blank_home, mut views) = (plan.size(), plan.blank_home(), Vec::new());
-        for term in plan.terms() {
-            let Term::Partition(partition) = term else { return Ok(None) };
-            if partition.kind != Kind::ZeroAware {
-                return Ok(None);
-            }
-            for patterns in partition.views(size, blank_home) {
-                let lenses =
-                    patterns.iter().map(|&p| tables.lens(size, blank_home, p, partition.kind));
-                views.push(lenses.collect::<Result<_, _>>()?);
-            }
+        let size = plan.size();
+        let is_one_bit =
+            |term: &Term| matches!(term, Term::Partition(p) if p.kind == Kind::ZeroAware);
+        if !plan.terms().iter().all(is_one_bit) {
+            return Ok(None);
         }
-        Ok(attempt::engine(size, blank_home, &views, automaton).map(|engine| Batched { engine }))
+        let lenses = |entrants: &[Vec<Term>], blank_home| {
+            let each = entrants.iter().map(|terms| views(size, blank_home, terms, tables));
+            each.collect::<Result<Vec<_>, _>>()
+        };
+        let forward = lenses(plan.forward(), plan.blank_home())?;
+        let mut backward = Vec::new();
+        for (blank, entrants) in plan.backward().iter().enumerate() {
+            backward
+                .push(Backward { entrants: lenses(entrants, blank)?, engines: OnceLock::new() });
+        }
+        let entrants = forward.iter().chain(backward.iter().flat_map(|end| &end.entrants));
+        let indexes = Vec::from_iter(entrants.flatten().flatten().map(|lens| lens.table().index()));
+        Ok(Atlas::new(&indexes, automaton).map(Arc::new).and_then(|atlas| {
+            let engine = |views: &Views| attempt::engine(size, plan.blank_home(), views, &atlas);
+            let forward = forward.iter().map(engine).collect::<Option<_>>()?;
+            Some(Batched { size, atlas, forward, backward })
+        }))
     }
 
     /// A shortest solution of a solvable problem. `identity` is as for [`crate::split::run`].
@@ -52,28 +77,22 @@ impl Batched {
         identity: &str,
         control: &Control,
     ) -> Result<Outcome, SearchError> {
-        let (mut attempt, h) = self.engine.attempt(problem)?;
-        let mut outcome = Outcome { h, lower_bound: problem.round_up(h), ..Outcome::default() };
-        outcome.count(outcome.lower_bound, Counts { generated: 1, expanded: u64::from(h > 0) });
-        if problem.is_solved() {
-            return Ok(Outcome { moves: Some(Vec::new()), ..outcome });
-        }
-        let mut generated = 1;
-        while generated < TRUNK {
-            let bound = outcome.lower_bound;
-            outcome.stop = control.stop(generated);
-            if outcome.stop.is_some() || control.share.is_some_and(|share| share.bound < bound) {
-                return Ok(outcome);
-            }
-            let allowance = control.limits.nodes.map_or(STEP, |limit| limit - generated);
-            let (counts, moves) = attempt.advance(bound, allowance.min(STEP));
-            outcome.count(bound, counts);
-            generated += counts.generated;
-            if moves.is_some() {
-                return Ok(Outcome { moves, ..outcome });
-            }
-            outcome.lower_bound += 2 * u32::from(attempt.is_exhausted());
-        }
-        attempt.finish(problem, identity, outcome, control)
+        let backward = self.backward.get(problem.blank()).map_or(&[][..], |end| {
+            let engine =
+                |views: &Views| attempt::engine(self.size, problem.blank(), views, &self.atlas);
+            end.engines.get_or_init(|| end.entrants.iter().filter_map(engine).collect())
+        });
+        race::solve(&self.forward, backward, problem, identity, control)
     }
+}
+
+fn views(
+    size: Size,
+    blank_home: usize,
+    terms: &[Term],
+    tables: &TableSet,
+) -> Result<Views, SearchError> {
+    let views = terms.iter().filter_map(Term::partition).flat_map(|p| p.views(size, blank_home));
+    let lens = |pattern| tables.lens(size, blank_home, pattern, Kind::ZeroAware);
+    views.map(|patterns| patterns.into_iter().map(lens).collect()).collect()
 }

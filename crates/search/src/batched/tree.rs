@@ -1,11 +1,12 @@
 //! A search tree: its nodes, a stack of the edges still to try, and the edges that were pruned.
 //!
 //! The safe face of the kernel. Invariant: a node's parent comes before it, and each edge in either
-//! list is a legal move of one of `nodes`. Without the fringe, the stack is in order of node, so
-//! the nodes after that of its top edge are finished with and their room is used again.
+//! list is a legal move of one of `nodes`. Unless the fringe is kept, the nodes that lead to no
+//! edge of the stack are swept away now and then, so memory grows with the depth alone.
 #![allow(unsafe_code)]
 
-use super::kernel::{BATCH, Edge, Ends, Horizon, Node, Probes, expand};
+use super::kernel::{BATCH, Ends, Half, expand};
+use super::node::{Edge, Node};
 use super::optics::Optics;
 use crate::{Counts, SearchError};
 use std::ops::Range;
@@ -14,26 +15,32 @@ use tilepdb_puzzle::{Move, Problem, neighbour};
 /// In `Node::parent`: the node is a copy of the one with this number in the trunk.
 const GRAFTED: u32 = 1 << 31;
 
+/// Bounds are compared in 16 bits. No board of 32 cells needs a tenth as many moves.
+const HIGHEST_BOUND: u32 = i16::MAX as u32;
+
+/// The fewest new nodes between sweeps.
+const SWEEP_AFTER: usize = 1 << 13;
+
 /// A tree's memory, which outlives it so that easy boards need not allocate.
 pub(super) struct Lists<const N: usize, const V: usize, const L: usize> {
     nodes: Vec<Node<N, V, L>>,
     stack: Vec<Edge>,
-    pruned: Vec<Edge>,
-    keys: Vec<u16>,
-    probes: Box<Probes<V>>,
+    /// Each with the depth of its node.
+    pruned: Vec<(Edge, u16)>,
+    halves: Box<[Half<V>; 2]>,
 }
 
 impl<const N: usize, const V: usize, const L: usize> Default for Lists<N, V, L> {
     fn default() -> Self {
-        let (nodes, stack, pruned, keys) = Default::default();
-        Lists { nodes, stack, pruned, keys, probes: Box::default() }
+        let (nodes, stack, pruned) = Default::default();
+        Lists { nodes, stack, pruned, halves: Box::default() }
     }
 }
 
 /// One stretch of searching.
 #[derive(Clone, Copy)]
 pub(super) struct Stretch {
-    pub horizon: Horizon,
+    pub bound: u32,
     /// The edges in a batch. It shapes the order of the search, and so the result.
     pub batch: usize,
     /// End after the batch that reaches this many generated nodes.
@@ -45,6 +52,8 @@ pub(super) struct Stretch {
 pub(super) struct Tree<'a, const N: usize, const V: usize, const L: usize> {
     optics: &'a Optics<N, V, L>,
     lists: Lists<N, V, L>,
+    /// The number of nodes at which to sweep.
+    sweep_at: usize,
 }
 
 impl<'a, const N: usize, const V: usize, const L: usize> Tree<'a, N, V, L> {
@@ -52,7 +61,7 @@ impl<'a, const N: usize, const V: usize, const L: usize> Tree<'a, N, V, L> {
         lists.nodes.clear();
         lists.stack.clear();
         lists.pruned.clear();
-        Tree { optics, lists }
+        Tree { optics, lists, sweep_at: SWEEP_AFTER }
     }
 
     pub fn optics(&self) -> &'a Optics<N, V, L> {
@@ -69,7 +78,7 @@ impl<'a, const N: usize, const V: usize, const L: usize> Tree<'a, N, V, L> {
         self.lists.nodes.push(root);
         let edges = Move::ALL.into_iter().filter_map(|step| self.optics.edge(number, &root, step));
         self.lists.stack.extend(edges);
-        Ok(root.h[usize::from(root.lead)].into())
+        Ok(root.largest().into())
     }
 
     /// The edges still to try; the last is tried first.
@@ -77,31 +86,21 @@ impl<'a, const N: usize, const V: usize, const L: usize> Tree<'a, N, V, L> {
         &self.lists.stack
     }
 
-    /// The depth of the node that an edge of the stack leaves.
-    pub fn depth(&self, edge: Edge) -> u32 {
-        self.lists.nodes[edge.node()].depth.into()
-    }
-
-    /// Puts the pruned edges back on the stack, with those of lowest heuristic value on top.
+    /// Puts the pruned edges back on the stack, and sorts it with the deepest on top. All were
+    /// pruned by the same bound, so the deepest have the lowest heuristic value.
     pub fn requeue(&mut self) {
-        let Lists { nodes, stack, pruned, keys, .. } = &mut self.lists;
-        pruned.append(stack);
-        keys.clear();
-        keys.extend(pruned.iter().map(|edge| {
-            let node = &nodes[edge.node()];
-            node.h.iter().fold(0u16, |sum, &h| sum.wrapping_add(h))
-        }));
-        let highest = keys.iter().copied().max().unwrap_or_default();
-        let mut starts = vec![0u32; usize::from(highest) + 2];
-        keys.iter().for_each(|&key| starts[usize::from(highest - key) + 1] += 1);
-        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        let Lists { nodes, stack, pruned, .. } = &mut self.lists;
+        pruned.extend(stack.iter().map(|&edge| (edge, nodes[edge.node()].depth)));
+        let deepest = pruned.iter().map(|&(_, depth)| depth).max().unwrap_or_default();
+        let mut starts = vec![0u32; usize::from(deepest) + 2];
+        pruned.iter().for_each(|&(_, depth)| starts[usize::from(depth) + 1] += 1);
+        (1..starts.len()).for_each(|depth| starts[depth] += starts[depth - 1]);
         stack.resize(pruned.len(), Edge::default());
-        for (&edge, &key) in pruned.iter().zip(keys.iter()) {
-            let start = &mut starts[usize::from(highest - key)];
+        for (edge, depth) in pruned.drain(..) {
+            let start = &mut starts[usize::from(depth)];
             stack[*start as usize] = edge;
             *start += 1;
         }
-        pruned.clear();
     }
 
     /// Starts afresh below some edges of the stack of `trunk`.
@@ -116,8 +115,9 @@ impl<'a, const N: usize, const V: usize, const L: usize> Tree<'a, N, V, L> {
             if nodes.last().is_none_or(|last| last.parent != parent) {
                 nodes.push(Node { parent, ..trunk.lists.nodes[edge.node()] });
             }
-            stack.push(Edge::new(nodes.len() - 1, edge.cell(), edge.direction()));
+            stack.push(edge.of_node(nodes.len() - 1));
         }
+        self.sweep_at = nodes.len() + SWEEP_AFTER;
     }
 
     /// Searches until the stack is empty, the stretch is over or a batch reaches the goal.
@@ -148,13 +148,12 @@ impl<'a, const N: usize, const V: usize, const L: usize> Tree<'a, N, V, L> {
 
     #[inline(always)]
     fn batches<const KEEP: bool>(&mut self, stretch: Stretch) -> (Counts, Option<usize>) {
-        let Lists { nodes, stack, pruned, probes, .. } = &mut self.lists;
-        assert!(KEEP || pruned.is_empty(), "a kept fringe needs its nodes");
-        let mut counts = Counts::default();
-        while let Some(top) = stack.last().filter(|_| counts.generated < stretch.nodes) {
-            if !KEEP {
-                nodes.truncate(top.node() + 1);
+        let (mut counts, bound) = (Counts::default(), stretch.bound.min(HIGHEST_BOUND) as u16);
+        while !self.lists.stack.is_empty() && counts.generated < stretch.nodes {
+            if !KEEP && self.lists.nodes.len() >= self.sweep_at {
+                self.sweep();
             }
+            let Lists { nodes, stack, pruned, halves } = &mut self.lists;
             let (count, before) = (stack.len().min(stretch.batch.clamp(1, BATCH)), nodes.len());
             assert!(before + count <= Edge::NODES, "the tree has outgrown its numbering");
             nodes.reserve(count);
@@ -172,7 +171,7 @@ impl<'a, const N: usize, const V: usize, const L: usize> Tree<'a, N, V, L> {
             // every item up to the new ends. See `kernel` for the gain.
             let reached_goal = unsafe {
                 let reached_goal =
-                    expand::<N, V, L, KEEP>(self.optics, probes, &mut ends, count, stretch.horizon);
+                    expand::<N, V, L, KEEP>(self.optics, halves, &mut ends, count, bound);
                 nodes.set_len(ends.node_count);
                 stack.set_len(ends.stack_count);
                 pruned.set_len(ends.pruned_count);
@@ -186,6 +185,40 @@ impl<'a, const N: usize, const V: usize, const L: usize> Tree<'a, N, V, L> {
             }
         }
         (counts, None)
+    }
+
+    /// The number of nodes that were copied from the trunk; they come first.
+    fn grafted(&self) -> usize {
+        self.lists.nodes.partition_point(|node| node.parent & GRAFTED != 0)
+    }
+
+    /// Drops the nodes that lead to no edge of the stack, and renumbers the rest in order.
+    #[inline(never)]
+    fn sweep(&mut self) {
+        const DEAD: u32 = u32::MAX;
+        let grafted = self.grafted();
+        let Lists { nodes, stack, pruned, .. } = &mut self.lists;
+        assert!(pruned.is_empty(), "a kept fringe needs its nodes");
+        let mut numbers = Vec::from_iter(0..grafted as u32);
+        numbers.resize(nodes.len(), DEAD);
+        for edge in stack.iter() {
+            let mut node = edge.node();
+            while numbers[node] == DEAD {
+                numbers[node] = 0;
+                node = nodes[node].parent as usize;
+            }
+        }
+        let mut kept = grafted;
+        for node in grafted..nodes.len() {
+            if numbers[node] != DEAD {
+                numbers[node] = kept as u32;
+                nodes[kept] = Node { parent: numbers[nodes[node].parent as usize], ..nodes[node] };
+                kept += 1;
+            }
+        }
+        nodes.truncate(kept);
+        stack.iter_mut().for_each(|edge| *edge = edge.of_node(numbers[edge.node()] as usize));
+        self.sweep_at = kept + SWEEP_AFTER.max(2 * (kept - grafted));
     }
 
     fn last_move(&self, node: &Node<N, V, L>) -> Move {
@@ -211,43 +244,36 @@ impl<'a, const N: usize, const V: usize, const L: usize> Tree<'a, N, V, L> {
         moves
     }
 
-    /// A grafted tree as numbers: how many grafted nodes and how many others it has, then each of
-    /// the others and each edge of the stack as `4 * parent + direction`.
+    /// A grafted tree as numbers: how many nodes it has grown, then each of those
+    /// and each edge of the stack as `4 * parent + direction`.
     pub fn describe(&self) -> Vec<u32> {
         let Lists { nodes, stack, .. } = &self.lists;
-        let grafted = nodes.iter().take_while(|node| node.parent & GRAFTED != 0).count();
+        let grafted = self.grafted();
         let grown = nodes[grafted..].iter().map(|n| 4 * n.parent + self.last_move(n) as u32);
         let edges = stack.iter().map(|edge| (4 * edge.node() + edge.direction()) as u32);
-        [grafted as u32, grown.len() as u32].into_iter().chain(grown).chain(edges).collect()
+        [grown.len() as u32].into_iter().chain(grown).chain(edges).collect()
     }
 
     /// Regrows a freshly grafted tree from its description. On `None` the stack is empty.
     pub fn regrow(&mut self, description: &[u32]) -> Option<()> {
         self.lists.stack.clear();
-        let ([grafted, grown], codes) = description.split_first_chunk()?;
+        let (grown, codes) = description.split_first()?;
         let (grown, edges) = codes.split_at_checked(*grown as usize)?;
-        if *grafted as usize > self.lists.nodes.len() || codes.len() > Edge::NODES / 4 {
+        if codes.len() > Edge::NODES / 4 {
             return None;
         }
-        self.lists.nodes.truncate(*grafted as usize);
         for &code in grown {
             let edge = self.decode(code)?;
             let (parent, before) = (&self.lists.nodes[edge.node()], self.lists.nodes.len());
             // Just high enough to let the child through in every view.
-            let bound = u32::from(parent.depth) + u32::from(*parent.h.iter().max()?) + 2;
-            if bound > i16::MAX as u32 {
-                return None;
-            }
+            let bound = u32::from(parent.depth) + u32::from(parent.largest()) + 2;
             self.lists.stack.push(edge);
-            let horizon = Horizon { bound, ahead_from: u32::MAX };
-            self.search(Stretch { horizon, batch: 1, nodes: 1, keep: true });
+            self.search(Stretch { bound, batch: 1, nodes: 1, keep: true });
             self.lists.stack.clear();
             self.lists.pruned.clear();
             (self.lists.nodes.len() == before + 1).then_some(())?;
         }
-        let stack = edges.iter().map(|&code| self.decode(code)).collect::<Option<Vec<_>>>()?;
-        self.lists.stack =
-            Some(stack).filter(|stack| stack.is_sorted_by_key(|edge| edge.node()))?;
+        self.lists.stack = edges.iter().map(|&code| self.decode(code)).collect::<Option<_>>()?;
         Some(())
     }
 

@@ -4,13 +4,49 @@
 //! the top left corner as can be. Goals that are turns of each other then share their tables.
 
 use super::plan::turn;
-use super::spec::{Base, PUBLISHED};
-use crate::terms::Term;
+use super::spec::{Base, Ends, PUBLISHED};
+use super::{SpecError, refuse};
+use crate::terms::{Partition, Term};
 use tilepdb_puzzle::{Board, Size, Symmetry};
-use tilepdb_table::MAX_CELLS;
 use tilepdb_table::grid::{cells_of, mask_of};
+use tilepdb_table::{Kind, MAX_CELLS};
 
-/// The terms whose maximum is `auto`.
+/// A partition of 5x5 with two 7-tile tables, for the blank's goal on cell 0.
+const SEVENS: [&[usize]; 4] = [
+    &[1, 2, 5, 6, 7, 10, 11],
+    &[3, 4, 8, 9, 13, 14],
+    &[12, 17, 18, 19, 22, 23, 24],
+    &[15, 16, 20, 21],
+];
+
+/// The race that plain `auto` stands for, on the sizes where one is faster.
+pub(super) fn two_way(size: Size) -> Option<Ends> {
+    matches!((size.rows(), size.columns()), (5, 5) | (4, 5) | (5, 4)).then_some(Ends::Small)
+}
+
+/// The heuristics that race towards a goal with the blank on this cell.
+pub(super) fn entrants(ends: Ends, size: Size, blank: usize) -> Result<Vec<Vec<Term>>, SpecError> {
+    let (fits, sizes) = match ends {
+        Ends::Small => (two_way(size).is_some(), "4x5, 5x4 and 5x5"),
+        Ends::Large => ((size.rows(), size.columns()) == (5, 5), "5x5"),
+    };
+    if !fits {
+        return refuse(format!("{} is for {sizes} boards, not {size}; use auto", ends.name()));
+    }
+    let term = |patterns| {
+        Term::Partition(Partition { patterns, kind: Kind::ZeroAware, reflect: true, dual: false })
+    };
+    let mut entrants = vec![partitions(size, blank).into_iter().map(term).collect()];
+    if ends == Ends::Large
+        && let Some(turn) = Symmetry::of(size).find(|turn| turn.cell(size, 0) == blank)
+    {
+        let turned = |cells: &[usize]| turn.mask(size, mask_of(cells.iter().copied()));
+        entrants.push(vec![term(SEVENS.map(turned).to_vec())]);
+    }
+    Ok(entrants)
+}
+
+/// The terms whose maximum is `auto`, when it searches one way.
 pub(super) fn choose(goal: &Board) -> Vec<Base> {
     let size = goal.size();
     if size.rows().min(size.columns()) == 1 {

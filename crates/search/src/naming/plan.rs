@@ -24,12 +24,25 @@ pub struct Plan {
     size: Size,
     blank_home: usize,
     name: String,
-    terms: Vec<Term>,
+    /// The heuristics that race from the board; nearly always just one.
+    forward: Vec<Vec<Term>>,
+    backward: Vec<Vec<Vec<Term>>>,
 }
 
 impl Plan {
     /// Resolves `spec` for boards with this goal.
     pub fn new(spec: &Spec, goal: &Board) -> Result<Plan, SpecError> {
+        let (size, blank_home) = (goal.size(), goal.blank());
+        let ends = match spec.terms[..] {
+            [(Base::TwoWay(ends), Modifiers::NONE)] => Some(ends),
+            _ => auto::two_way(size).filter(|_| spec.is_auto()),
+        };
+        if let Some(ends) = ends {
+            let backward = (0..size.cells()).map(|blank| auto::entrants(ends, size, blank));
+            let backward = backward.collect::<Result<Vec<_>, _>>()?;
+            let (name, forward) = (ends.name().to_owned(), backward[blank_home].clone());
+            return Ok(Plan { size, blank_home, name, forward, backward });
+        }
         let chosen = auto::choose(goal);
         let (mut names, mut terms) = (Vec::new(), Vec::new());
         for (base, modifiers) in &spec.terms {
@@ -46,7 +59,7 @@ impl Plan {
             [name] => name.clone(),
             _ => format!("max({})", names.join(" ")),
         };
-        Ok(Plan { size: goal.size(), blank_home: goal.blank(), name, terms })
+        Ok(Plan { size, blank_home, name, forward: vec![terms], backward: Vec::new() })
     }
 
     /// The board's size.
@@ -66,21 +79,32 @@ impl Plan {
 
     /// The heuristic is the largest of these.
     pub fn terms(&self) -> &[Term] {
-        &self.terms
+        &self.forward[0]
+    }
+
+    /// The heuristics that race from the board; the first is [`Plan::terms`].
+    pub(crate) fn forward(&self) -> &[Vec<Term>] {
+        &self.forward
+    }
+
+    /// Those that race from the goal to the board, by the cell of the board's blank.
+    pub(crate) fn backward(&self) -> &[Vec<Vec<Term>>] {
+        &self.backward
     }
 
     /// The tables that it needs, each once, with the first pattern that uses it.
     pub fn tables(&self) -> Vec<PatternTable> {
         let mut tables = Vec::<PatternTable>::new();
-        for term in &self.terms {
-            let Term::Partition(partition) = term else { continue };
-            for &pattern in &partition.patterns {
-                let blank_home = self.blank_home;
-                if let Some((key, _)) =
-                    TableKey::new(self.size, blank_home, pattern, partition.kind)
-                    && tables.iter().all(|table| table.key != key)
-                {
-                    tables.push(PatternTable { pattern, blank_home, key });
+        let ends = [(self.blank_home, &self.forward)].into_iter();
+        for (blank_home, entrants) in ends.chain(self.backward.iter().enumerate()) {
+            for partition in entrants.iter().flatten().filter_map(Term::partition) {
+                for &pattern in &partition.patterns {
+                    if let Some((key, _)) =
+                        TableKey::new(self.size, blank_home, pattern, partition.kind)
+                        && tables.iter().all(|table| table.key != key)
+                    {
+                        tables.push(PatternTable { pattern, blank_home, key });
+                    }
                 }
             }
         }
@@ -89,13 +113,8 @@ impl Plan {
 
     /// The size and depth of the stored automaton that goes with its tables, if it has any.
     pub fn automaton(&self) -> Option<(Size, usize)> {
-        let has_tables = self.terms.iter().any(|term| matches!(term, Term::Partition(_)));
-        let depth = match self.size.cells() {
-            ..=10 => return None,
-            11..=16 => 12,
-            _ => 14,
-        };
-        has_tables.then_some((self.size, depth))
+        let has_tables = self.terms().iter().any(|term| term.partition().is_some());
+        (has_tables && self.size.cells() > 10).then_some((self.size, 14))
     }
 }
 
@@ -107,6 +126,10 @@ fn resolve(base: &Base, modifiers: Modifiers, goal: &Board) -> Result<(String, T
         Base::Auto | Base::Simple(..) => {
             let size = goal.size();
             return refuse(format!("auto uses no tables on {size}, so it takes no modifier"));
+        }
+        Base::TwoWay(ends) => {
+            let name = ends.name();
+            return refuse(format!("{name} stands alone, with no modifier and outside max"));
         }
         Base::Published(published) => (published.name.to_owned(), turn(published, goal)?),
         Base::Tiles(tiles) => {

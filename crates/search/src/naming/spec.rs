@@ -55,9 +55,26 @@ pub(super) const PUBLISHED: [Published; 4] = [
     },
 ];
 
+/// Which partitions race from each end of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ends {
+    Small,
+    Large,
+}
+
+impl Ends {
+    pub fn name(self) -> &'static str {
+        match self {
+            Ends::Small => "two-way",
+            Ends::Large => "two-way-large",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Base {
     Auto,
+    TwoWay(Ends),
     Simple(&'static str, Term),
     Published(&'static Published),
     /// By tile number.
@@ -98,15 +115,11 @@ impl Spec {
         self.terms == [(Base::Auto, Modifiers::NONE)]
     }
 
-    /// Whether it names tiles, and so means something else under each goal.
-    pub fn names_tiles(&self) -> bool {
-        self.terms.iter().any(|(base, _)| matches!(base, Base::Tiles(_)))
-    }
-
-    /// The side of the square board that it is made for, if it holds a published partition.
+    /// The side of the square board that it is made for, if a name says so.
     pub fn published_side(&self) -> Option<usize> {
         self.terms.iter().find_map(|(base, _)| match base {
             Base::Published(published) => Some(published.side),
+            Base::TwoWay(_) => Some(5),
             _ => None,
         })
     }
@@ -195,6 +208,8 @@ fn term(word: &str) -> Result<(Base, Modifiers), SpecError> {
 fn base(name: &str) -> Result<Base, SpecError> {
     if name == "auto" {
         Ok(Base::Auto)
+    } else if let Some(ends) = [Ends::Small, Ends::Large].into_iter().find(|e| e.name() == name) {
+        Ok(Base::TwoWay(ends))
     } else if let Some((name, term)) = SIMPLE.into_iter().find(|(known, _)| *known == name) {
         Ok(Base::Simple(name, term))
     } else if let Some(published) = PUBLISHED.iter().find(|published| published.name == name) {
@@ -204,7 +219,8 @@ fn base(name: &str) -> Result<Base, SpecError> {
     } else {
         let names = PUBLISHED.iter().map(|p| p.name).chain(SIMPLE.map(|(name, _)| name));
         refuse(format!(
-            "unknown name {name:?}; the names are auto, {}, tiles=1-7/8-15 and max(A B)",
+            "unknown name {name:?}; the names are auto, {}, two-way, two-way-large, \
+             tiles=1-7/8-15 and max(A B)",
             Vec::from_iter(names).join(", ")
         ))
     }

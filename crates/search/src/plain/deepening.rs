@@ -51,7 +51,6 @@ impl Searcher {
         if outcome.moves.is_none() && outcome.stop.is_none() {
             let cuts = Cuts::new(self, problem, rules, outcome.lower_bound);
             outcome = split::run(&cuts, problem, identity, outcome, control)?;
-            cuts.check()?;
         }
         self.audited(problem, outcome)
     }

@@ -8,7 +8,7 @@ use super::Searcher;
 use super::descent::{Descent, Event, Rules};
 use crate::split::{Forest, Step, Walker};
 use crate::{Counts, SearchError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use tilepdb_puzzle::{Move, Problem};
 
 /// Raise this whenever the same search would be cut or saved in another way.
@@ -28,12 +28,6 @@ pub struct Cuts<'a> {
     rules: Rules<'a>,
     first_bound: u32,
     latest: Mutex<Option<Arc<Cut>>>,
-    /// The first error of any walker, which has no way to return one.
-    fault: Mutex<Option<SearchError>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Cuts<'a> {
@@ -43,25 +37,15 @@ impl<'a> Cuts<'a> {
         rules: Rules<'a>,
         first_bound: u32,
     ) -> Cuts<'a> {
-        let (latest, fault) = Default::default();
-        Cuts { searcher, problem, rules, first_bound, latest, fault }
+        Cuts { searcher, problem, rules, first_bound, latest: Mutex::default() }
     }
 
-    /// Whether the result of the search can be used.
-    pub fn check(self) -> Result<(), SearchError> {
-        lock(&self.fault).take().map_or(Ok(()), Err)
-    }
-
-    fn noting<T>(&self, result: Result<T, SearchError>) -> Option<T> {
-        result.map_err(|error| _ = lock(&self.fault).get_or_insert(error)).ok()
-    }
-
-    fn cut(&self, bound: u32) -> Option<Arc<Cut>> {
-        let mut latest = lock(&self.latest);
-        if latest.as_ref().is_none_or(|cut| cut.bound != bound) {
-            *latest = self.noting(self.make(bound)).map(Arc::new);
+    fn cut(&self, bound: u32) -> Result<Arc<Cut>, SearchError> {
+        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*latest {
+            Some(cut) if cut.bound == bound => Ok(cut.clone()),
+            _ => Ok(latest.insert(Arc::new(self.make(bound)?)).clone()),
         }
-        latest.clone()
     }
 
     fn make(&self, bound: u32) -> Result<Cut, SearchError> {
@@ -92,65 +76,55 @@ impl<'a> Cuts<'a> {
 }
 
 impl Forest for Cuts<'_> {
-    fn units(&self, bound: u32) -> usize {
-        1 + self.cut(bound).map_or(0, |cut| cut.paths.len() / cut.depth)
+    fn units(&self, bound: u32) -> Result<usize, SearchError> {
+        self.cut(bound).map(|cut| 1 + cut.paths.len() / cut.depth)
     }
 
     fn fingerprint(&self) -> u64 {
         VERSION << 48 | self.searcher.stride() << 32 | u64::from(self.first_bound)
     }
 
-    fn walker(&self) -> Box<dyn Walker + '_> {
-        let descent = self.noting(self.searcher.descent(self.problem, self.rules));
-        Box::new(Climber { cuts: self, descent })
+    fn walker(&self) -> Result<Box<dyn Walker + '_>, SearchError> {
+        let descent = self.searcher.descent(self.problem, self.rules)?;
+        Ok(Box::new(Climber { cuts: self, descent }))
     }
 }
 
 struct Climber<'a> {
     cuts: &'a Cuts<'a>,
-    /// `None` after a fault.
-    descent: Option<Box<dyn Descent + 'a>>,
-}
-
-impl Climber<'_> {
-    fn step(&mut self, nodes: u64) -> Option<Step> {
-        let descent = self.descent.as_mut()?;
-        let (nodes, mut counts) = (nodes.min(8 * self.cuts.searcher.stride()), Counts::default());
-        let mut event = Event::Horizon;
-        while event == Event::Horizon {
-            event = self.cuts.noting(descent.run(nodes - counts.generated))?;
-            counts += descent.take_counts();
-        }
-        Some(Step {
-            counts,
-            solution: (event == Event::Goal).then(|| descent.path()),
-            finished: matches!(event, Event::Goal | Event::Exhausted),
-        })
-    }
+    descent: Box<dyn Descent + 'a>,
 }
 
 impl Walker for Climber<'_> {
-    fn start(&mut self, unit: usize, bound: u32, _look_ahead: bool) {
-        match (self.cuts.cut(bound), &mut self.descent, unit.checked_sub(1)) {
-            (Some(cut), Some(descent), None) => descent.plant(&[], bound, cut.depth),
-            (Some(cut), Some(descent), Some(node)) => {
-                descent.plant(&cut.paths[node * cut.depth..][..cut.depth], bound, usize::MAX);
-            }
-            _ => self.descent = None,
-        }
+    fn start(&mut self, unit: usize, bound: u32) -> Result<(), SearchError> {
+        let cut = self.cuts.cut(bound)?;
+        let (path, horizon) = match unit.checked_sub(1) {
+            None => (&[][..], cut.depth),
+            Some(node) => (&cut.paths[node * cut.depth..][..cut.depth], usize::MAX),
+        };
+        self.descent.plant(path, bound, horizon);
+        Ok(())
     }
 
     fn resume(&mut self, saved: &[u8]) -> bool {
-        self.descent.as_mut().is_none_or(|descent| descent.resume(saved))
+        self.descent.resume(saved)
     }
 
-    fn advance(&mut self, nodes: u64) -> Step {
-        // Only a solution ends the run at once without proving a bound. `Cuts::check` voids it.
-        let abort = || Step { solution: Some(Vec::new()), finished: true, ..Step::default() };
-        self.step(nodes).unwrap_or_else(abort)
+    fn advance(&mut self, nodes: u64) -> Result<Step, SearchError> {
+        let (nodes, mut counts) = (nodes.min(8 * self.cuts.searcher.stride()), Counts::default());
+        let mut event = Event::Horizon;
+        while event == Event::Horizon {
+            event = self.descent.run(nodes - counts.generated)?;
+            counts += self.descent.take_counts();
+        }
+        Ok(Step {
+            counts,
+            solution: (event == Event::Goal).then(|| self.descent.path()),
+            finished: matches!(event, Event::Goal | Event::Exhausted),
+        })
     }
 
     fn save(&self) -> Vec<u8> {
-        self.descent.as_ref().map_or(Vec::new(), |descent| descent.save())
+        self.descent.save()
     }
 }

@@ -3,7 +3,6 @@
 //! Units are numbered here by *turn*, from 0 with no gaps. Invariant: every turn before
 //! `place.settled` is finished and summed, in order, and every one from there to `next` is open.
 
-use super::Step;
 use crate::Counts;
 use std::collections::{BTreeMap, BTreeSet};
 use tilepdb_puzzle::Move;
@@ -11,7 +10,7 @@ use tilepdb_puzzle::Move;
 /// The number of parts in which an iteration's work is recorded, to forecast the next.
 const PROFILE: usize = 256;
 
-/// Work done, and the best solution seen in it.
+/// Work done, and the solution that ended it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
     pub counts: Counts,
@@ -19,14 +18,10 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    /// Adds later work. Of two solutions as long as each other, the earlier stays.
+    /// Adds later work.
     pub fn add(&mut self, counts: Counts, solution: Option<Vec<Move>>) {
         self.counts += counts;
-        self.solution = self.solution.take().into_iter().chain(solution).min_by_key(Vec::len);
-    }
-
-    fn solves(&self, bound: u32) -> bool {
-        self.solution.as_ref().is_some_and(|moves| moves.len() <= bound as usize)
+        self.solution = self.solution.take().or(solution);
     }
 }
 
@@ -112,13 +107,13 @@ impl Ledger {
         }
         (self.settled, self.next) = (place.settled, place.settled + place.open.len());
         (self.generated, self.tally) = (place.tally.counts.generated, place.tally);
-        if self.tally.solves(self.bound) {
+        if self.tally.solution.is_some() {
             self.cutoff = self.settled;
         }
         for (turn, unit) in (self.settled..).zip(place.open) {
             if unit.stage != Stage::Finished {
                 self.paused.insert(turn);
-            } else if unit.tally.solves(self.bound) {
+            } else if unit.tally.solution.is_some() {
                 self.cutoff = self.cutoff.min(turn + 1);
             }
             self.generated = self.generated.saturating_add(unit.tally.counts.generated);
@@ -157,9 +152,9 @@ impl Ledger {
     }
 
     /// Notes a step of a running unit, and says whether the unit still matters.
-    pub fn note(&mut self, turn: usize, step: &Step) -> bool {
-        self.open.entry(turn).or_default().live += step.counts;
-        self.generated = self.generated.saturating_add(step.counts.generated);
+    pub fn note(&mut self, turn: usize, counts: Counts) -> bool {
+        self.open.entry(turn).or_default().live += counts;
+        self.generated = self.generated.saturating_add(counts.generated);
         if let Some(allowance) = self.allowance.filter(|&allowance| self.generated > allowance) {
             let up_to_here = self.open.range(..=turn).fold(self.tally.counts, |n, o| n + o.1.live);
             if up_to_here.generated > allowance {
@@ -171,7 +166,7 @@ impl Ledger {
 
     /// Records how far a unit has come. With `pause`, another thread may take it up.
     pub fn record(&mut self, turn: usize, unit: Unit, pause: bool) {
-        if unit.tally.solves(self.bound) {
+        if unit.tally.solution.is_some() {
             self.cutoff = self.cutoff.min(turn + 1);
         }
         if pause {
@@ -219,7 +214,7 @@ impl Ledger {
     }
 
     pub fn verdict(&self) -> Verdict {
-        let solved = self.tally.solves(self.bound);
+        let solved = self.tally.solution.is_some();
         let exhausted = !solved && self.settled == self.units;
         let counts = match self.allowance {
             _ if solved || exhausted => self.tally.counts,

@@ -5,39 +5,42 @@
 //! counted. So the moves and the counts depend neither on the threads nor on interruptions.
 
 mod checkpoint;
+mod keeper;
 mod ledger;
 mod shift;
 
 pub use checkpoint::Checkpoint;
 
 use crate::{Control, Counts, Outcome, SearchError, Stop};
+use keeper::{Keeper, misfit};
 use ledger::Ledger;
-use shift::{Keeper, Shift};
+use shift::Shift;
 use tilepdb_puzzle::{Move, Problem};
 
 /// A search tree cut into units that between them hold every path not yet ruled out.
 pub trait Forest: Sync {
     /// The number of units under `bound`. Aim at many, none very small.
-    fn units(&self, bound: u32) -> usize;
+    fn units(&self, bound: u32) -> Result<usize, SearchError>;
 
-    /// A number that differs between any two cuts, to keep their checkpoints apart.
+    /// A number that differs between any two cuts, to keep their checkpoints apart. It must change
+    /// with anything that gives a unit's number, or its saved bytes, another meaning.
     fn fingerprint(&self) -> u64;
 
     /// A searcher for one thread.
-    fn walker(&self) -> Box<dyn Walker + '_>;
+    fn walker(&self) -> Result<Box<dyn Walker + '_>, SearchError>;
 }
 
 /// Searches one unit at a time, a little at a time.
 pub trait Walker {
-    /// Begins a unit. Only with `look_ahead` may it report a solution of `bound + 2` moves.
-    fn start(&mut self, unit: usize, bound: u32, look_ahead: bool);
+    /// Begins a unit.
+    fn start(&mut self, unit: usize, bound: u32) -> Result<(), SearchError>;
 
     /// Straight after [`Walker::start`], goes on from what [`Walker::save`] gave for that unit.
     /// False if the bytes make no sense; they come from a file.
     fn resume(&mut self, saved: &[u8]) -> bool;
 
     /// Generates about `nodes` more nodes. Where it pauses must not change what follows.
-    fn advance(&mut self, nodes: u64) -> Step;
+    fn advance(&mut self, nodes: u64) -> Result<Step, SearchError>;
 
     /// What is left of the unit.
     fn save(&self) -> Vec<u8>;
@@ -48,7 +51,7 @@ pub trait Walker {
 pub struct Step {
     /// The work of this call alone.
     pub counts: Counts,
-    /// A solution from the start board. One within the bound finishes the unit.
+    /// A solution from the start board, within the bound. It finishes the unit.
     pub solution: Option<Vec<Move>>,
     /// Whether nothing is left of the unit.
     pub finished: bool,
@@ -76,13 +79,13 @@ pub fn run(
             None => outcome.lower_bound,
         };
         let (first, stride) = control.share.map_or((0, 1), |s| (s.index, s.count.max(1)));
-        let units = forest.units(bound).saturating_sub(first as usize).div_ceil(stride as usize);
+        let units = forest.units(bound)?.saturating_sub(first as usize).div_ceil(stride as usize);
         let allowance = control.limits.nodes.map(|n| n.saturating_sub(outcome.counts().generated));
         let mut ledger = Ledger::new(bound, units, allowance);
         if let Some(place) = resumed.take()
             && !ledger.restore(place)
         {
-            return Err(keeper.error("it does not fit this search"));
+            return Err(misfit(control));
         }
         let unit_of = |turn: usize| first as usize + turn * stride as usize;
         let shift = Shift { forest, control, outcome: &outcome, unit_of: &unit_of, bound };
@@ -93,8 +96,7 @@ pub fn run(
         if verdict.exhausted && stride == 1 {
             outcome.lower_bound = bound + 2;
         }
-        let wanted = |moves: &Vec<Move>| verdict.exhausted || moves.len() <= bound as usize;
-        outcome.moves = verdict.solution.filter(wanted);
+        outcome.moves = verdict.solution;
         if outcome.moves.is_none() && !verdict.exhausted {
             outcome.stop = stop.or(Some(Stop::Nodes));
         }

@@ -1,0 +1,109 @@
+//! The indexes of some tables and the automaton, joined into flat lists.
+//!
+//! The inner loop then needs one base address for each list, whichever table it is reading.
+
+use std::sync::Arc;
+use tilepdb_puzzle::Move;
+use tilepdb_table::{Automaton, Index};
+
+/// The most tiles in a pattern: with more, the words outgrow their 16 bits.
+const MOST_TILES: usize = 9;
+
+/// Where one index's part of the lists begins.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub word: u16,
+    pub high: u32,
+}
+
+/// What a change of slot does to a word.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(4))]
+pub(super) struct WordMove {
+    /// Where the shuffle of its bits begins in `Atlas::shuffles`.
+    pub shuffle: u16,
+    pub word: u16,
+}
+
+#[derive(Default)]
+pub(super) struct Atlas {
+    /// A mask's record is at `low_offsets[low bits] + high_offsets[origin + high bits]`.
+    pub low_bits: u32,
+    pub low_offsets: Vec<u32>,
+    pub high_offsets: Vec<u32>,
+    pub records: Vec<u8>,
+    /// At `word * pairs + old slot * span + new slot`.
+    pub word_moves: Vec<WordMove>,
+    pub pairs: u32,
+    pub span: u32,
+    pub shuffles: Vec<u8>,
+    /// By state and direction: the next state times 16, plus the set of moves that it accepts.
+    pub next: Vec<u32>,
+    pub start: u32,
+    origins: Vec<(Arc<Index>, Origin)>,
+}
+
+impl Atlas {
+    /// `None` unless the indexes are of one board, and small enough.
+    pub fn new(indexes: &[&Arc<Index>], automaton: &Automaton) -> Option<Atlas> {
+        let (first, rows) = (indexes.first()?, automaton.transitions());
+        let size = first.grid().size();
+        let fits = |index: &&Arc<Index>| index.grid().size() == size && index.tiles() <= MOST_TILES;
+        if !indexes.iter().all(fits) || rows.len() >= 1 << 28 {
+            return None;
+        }
+        let entry = |state: u32| {
+            let accepts = |step: usize| u32::from(rows[state as usize][step] != Automaton::REJECT);
+            state << 4 | (0..4).map(|step| accepts(step) << step).sum::<u32>()
+        };
+        // Leaving out the move back, whatever the automaton says, keeps a node to three edges.
+        let next = rows.iter().flat_map(|row| {
+            Move::ALL.map(|step| match row[step as usize] {
+                Automaton::REJECT => 0,
+                state => entry(state) & !(1 << step.opposite() as u32),
+            })
+        });
+        let mut atlas = Atlas {
+            low_bits: first.cohorts().records().low_bits as u32,
+            low_offsets: first.cohorts().records().low_offsets.to_vec(),
+            pairs: indexes.iter().map(|index| index.orders().pairs()).max()? as u32,
+            span: first.orders().span() as u32,
+            next: next.collect(),
+            start: entry(Automaton::START),
+            ..Atlas::default()
+        };
+        for index in indexes {
+            if atlas.origin(index).is_none() {
+                atlas.append(index)?;
+            }
+        }
+        Some(atlas)
+    }
+
+    fn append(&mut self, index: &Arc<Index>) -> Option<()> {
+        let (records, orders, pairs) = (index.cohorts().records(), index.orders(), self.pairs);
+        let word = (self.word_moves.len() / pairs as usize) as u16;
+        self.origins.push((index.clone(), Origin { word, high: self.high_offsets.len() as u32 }));
+        let first_record = self.records.len() as u32;
+        u32::try_from(self.records.len() + records.bytes.len()).ok()?;
+        self.high_offsets.extend(records.high_offsets.iter().map(|high| high + first_record));
+        self.records.extend(records.bytes);
+        for row in orders.word_moves().chunks(orders.pairs()) {
+            let moved = row.iter().map(|moved| WordMove {
+                shuffle: (self.shuffles.len() + 128 * moved.shuffle()) as u16,
+                word: word + moved.word() as u16,
+            });
+            let padding = std::iter::repeat(WordMove::default());
+            self.word_moves.extend(moved.chain(padding).take(pairs as usize));
+        }
+        self.shuffles.extend(orders.shuffles().as_flattened());
+        Some(())
+    }
+
+    /// The origin of an index that is equal to one of those it was made from.
+    pub fn origin(&self, index: &Index) -> Option<Origin> {
+        let shape = |index: &Index| (index.grid().size(), index.tiles());
+        let found = self.origins.iter().find(|(known, _)| shape(known) == shape(index));
+        found.map(|(_, origin)| *origin)
+    }
+}

@@ -89,7 +89,8 @@ pub(crate) fn look<R: Read>(pieces: &mut Pieces<R>, first: usize, likely: Option
         } else {
             spaced = false;
             let full = complete || rows.len() >= height;
-            (full && 2 * repeats > count) || count >= 2 * width + 2 || (width == 1 && count > 1)
+            let is_flat_board = count >= 9 && count > width + 1 && next.is_nearly_a_board();
+            (full && 2 * repeats > count) || is_flat_board || (width == 1 && count > 1)
         };
         if ends || has_rows || !next.is_numeric() {
             break;

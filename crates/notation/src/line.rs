@@ -11,7 +11,7 @@ use crate::row::{Row, Separator, whole_number};
 use crate::span::{Span, boards_in};
 use crate::summary::Layout;
 use crate::tiles::{Tiles, square, wrong_count};
-use crate::{packed, record::Found, text::counted};
+use crate::{grid, packed, record::Found, text::counted};
 use std::io::Read;
 use tilepdb_puzzle::Size;
 
@@ -35,11 +35,12 @@ pub(crate) struct Lines {
 /// Whether the row is, or nearly is, one board that is larger than `span`.
 fn hides_larger_board(row: &Row, span: Span) -> bool {
     let (numbers, total) = (row.numbers().count(), row.tokens.len());
-    match numbers - span.len() {
-        0 => false,
-        1 => Span::whole(row).is_permutation(row) && !span.is_set_apart(row),
-        _ => row.distinct_up_to(total + 1) + 1 >= numbers && !row.bracketed && !span.has_rows(row),
+    let extra = numbers - span.len();
+    if extra == 0 || span.is_set_apart(row) || span.has_rows(row) {
+        return false;
     }
+    let tile_like = row.distinct_up_to(total + 1).saturating_sub(span.len());
+    Span::whole(row).is_permutation(row) || (tile_like >= 2 && tile_like + 2 >= extra)
 }
 
 impl Lines {
@@ -96,21 +97,26 @@ impl Lines {
         }
         // Nine tiles or more that look like a board are answered without waiting to see.
         let familiar = self.columns.is_some_and(|known| known.total.abs_diff(width) <= 1);
-        let alone = width >= 9
+        let alone = width + usize::from(familiar) >= 9
             && row.is_nearly_a_board()
             && (familiar
                 || square(width).is_some()
                 || (!whole.is_permutation(row)
                     && boards_in(row, size).iter().any(|span| span.has_zero(row))));
         let wait = if alone { Wait::No } else { Wait::Yes };
-        ahead.next_row(0, wait).and_then(|index| ahead.row(index)).is_some_and(|next| {
-            let small = next.numbers().filter(|&number| number as usize <= width).count();
+        let goes_on = ahead.next_row(0, wait).and_then(|at| ahead.row(at)).is_some_and(|next| {
             next.tokens.len().abs_diff(width) <= usize::from(!alone)
-                && !(alone && 2 * small > width)
                 && next.is_numeric()
-                && next.numbers().all(|number| number as usize <= CELLS.min(1000 * width))
                 && !row.shares_tiles_with(next)
-        })
+        });
+        if !goes_on || !(familiar || (alone && whole.is_permutation(row))) {
+            return goes_on;
+        }
+        // Among flat boards, a line of wrong numbers must not take its neighbour down with it.
+        ahead.put_back(row.clone());
+        let is_grid = grid::look(ahead, 0, None).is_valid();
+        ahead.discard(1);
+        is_grid
     }
 
     fn in_known_columns(&mut self, row: &Row, size: Option<Size>) -> Option<Found> {
@@ -161,10 +167,13 @@ impl Lines {
                 for (span, votes) in spans.iter().zip(&mut votes) {
                     *votes += usize::from(found.contains(span));
                 }
-                let hides =
-                    found.first().map(|&span| filled.is_none() && hides_larger_board(next, span));
-                larger +=
-                    usize::from(doubted && hides.unwrap_or(Span::whole(next).is_permutation(next)));
+                let is_larger = |&span: &Span| {
+                    span.len() > spans[0].len()
+                        || (filled.is_none() && hides_larger_board(next, span))
+                };
+                let is_larger =
+                    found.first().map_or(Span::whole(next).is_permutation(next), is_larger);
+                larger += usize::from(doubted && is_larger);
             }
             let mut all: Vec<_> = votes.iter().chain([&larger]).collect();
             all.sort();

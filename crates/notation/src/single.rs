@@ -23,7 +23,7 @@ pub(crate) fn tiles_in(text: &str, size: Option<Size>) -> Result<Tiles, String> 
     let rows = || text.lines().filter(|row| !row.trim().is_empty()).collect::<Vec<_>>().join(" / ");
     let row = Row::new(0, if has_brackets { text.to_owned() } else { rows() });
     if row.tokens.is_empty() {
-        return Err("there are no tiles".to_owned());
+        return Err(format!("{} holds no tiles", quoted(text)));
     }
     let is_one_word =
         row.tokens.len() == 1 || row.tokens.iter().all(|t| t.value.is_none_or(|n| n > 9));

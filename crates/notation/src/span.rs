@@ -3,6 +3,7 @@
 use crate::row::{Row, Separator};
 use crate::text::{counted, quoted};
 use crate::tiles::{Tiles, is_permutation, nearest_square, square};
+use std::collections::HashSet;
 use tilepdb_puzzle::Size;
 
 /// The most columns of numbers that may stand before a board, and beside it in all.
@@ -41,7 +42,10 @@ impl Span {
             return Shape::Flat;
         };
         if weakest == strongest && strongest != Separator::Row {
-            return Shape::Flat;
+            // `[[1,0,2]]` shows one row; a longer one is more often a list of one flat board.
+            let doubled = || row.text.replace(' ', "").contains("[[");
+            let one_row = row.bracketed && self.len() < 9 && doubled();
+            return if one_row { Shape::Rows(self.len(), Separator::Row) } else { Shape::Flat };
         }
         let width = 1 + inner().take_while(|&kind| kind != strongest).count();
         let even = inner().zip(1..).all(|(kind, at)| (kind == strongest) == (at % width == 0));
@@ -74,12 +78,10 @@ impl Span {
         matches!(self.shape(row), Shape::Rows(..))
     }
 
-    /// Whether stronger separators, words or the line's ends set it apart from other numbers.
+    /// Whether other separators, or the line's ends, set it apart from its neighbours.
     pub fn is_set_apart(self, row: &Row) -> bool {
         let usual = row.separator(self.start + 1);
-        let is_word = |index: usize| row.tokens.get(index).is_none_or(|t| t.value.is_none());
-        (row.separator(self.start) != usual || is_word(self.start.wrapping_sub(1)))
-            && (row.separator(self.end) != usual || is_word(self.end))
+        row.separator(self.start) != usual && row.separator(self.end) != usual
     }
 
     /// Whether it is a valid board, and does not end in the middle of a larger one's rows.
@@ -105,10 +107,6 @@ impl Span {
         let shape = match self.shape(row) {
             Shape::Rows(width, _) => Some((self.len() / width, width)),
             Shape::Ragged => return self.ragged(row, numbers),
-            // `[[1,0,2]]` shows one row; a longer one is more often a list of one flat board.
-            _ if self.len() < 9 && row.text.replace(' ', "").contains("[[") => {
-                Some((1, self.len()))
-            }
             _ => None,
         };
         Ok(Tiles { numbers, shape })
@@ -144,6 +142,18 @@ impl Span {
             span.end += 1;
         } else if span.len() + 1 == cells && span.start > 0 && row.word(span.start - 1).len() <= 2 {
             span.start -= 1;
+        } else if (cells + 1..=cells + 3).contains(&span.len())
+            && span.shape(row) == Shape::Flat
+            && !row.bracketed
+            && !span.is_permutation(row)
+        {
+            let window = |start| Span { start, end: start + cells };
+            let tiles = |window: &Span| {
+                let numbers = row.tokens[window.start..window.end].iter().filter_map(|t| t.value);
+                numbers.filter(|&number| (number as usize) < cells).collect::<HashSet<_>>().len()
+            };
+            let best = (span.start..=span.start + 1).map(window).max_by_key(tiles);
+            span = best.filter(|best| tiles(best) + 1 == cells).unwrap_or(span);
         }
         span
     }

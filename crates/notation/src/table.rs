@@ -15,6 +15,8 @@ pub(crate) struct Table {
     roles: Vec<Option<Role>>,
     /// The board's columns: one, or one for each cell.
     board: Range<usize>,
+    /// Every column, with the cells' columns in the order of their numbers.
+    order: Vec<usize>,
     /// A goal with a column for each cell.
     goal: Option<Range<usize>>,
     /// Whether a row has shown that the header is one, and not a title with a comma in it.
@@ -45,7 +47,10 @@ fn split(parser: &mut csv_core::Reader, line: &str) -> Option<Vec<String>> {
 /// The runs of four columns or more that are named alike but for their numbers: `c1`, `c2`, ...
 fn cell_columns(names: &[String]) -> Vec<(String, Range<usize>)> {
     let stem = |name: &String| simplified(name).replace(|c: char| c.is_ascii_digit(), "");
-    let numbered = |name: &String| name.contains(|c: char| c.is_ascii_digit());
+    let numbered = |name: &String| {
+        let is_plain = name.starts_with(char::is_alphabetic) || name.parse::<u32>().is_ok();
+        is_plain && name.contains(|c: char| c.is_ascii_digit())
+    };
     let mut at = 0;
     let runs = names.chunk_by(|a, b| numbered(a) && numbered(b) && stem(a) == stem(b)).map(|run| {
         at += run.len();
@@ -87,6 +92,13 @@ impl Table {
         let (goals, boards): (Vec<_>, Vec<_>) = cell_columns(&names)
             .into_iter()
             .partition(|(stem, _)| stem == "g" || role(stem) == Some(Role::Goal));
+        let mut order: Vec<usize> = (0..names.len()).collect();
+        for (_, run) in goals.iter().chain(&boards) {
+            order[run.clone()].sort_by_cached_key(|&column| {
+                let parts = names[column].split(|c: char| !c.is_ascii_digit());
+                parts.filter_map(|part| part.parse().ok()).collect::<Vec<u32>>()
+            });
+        }
         let column = |wanted| {
             let start = roles.iter().position(|&role| role == Some(wanted))?;
             // Cells merged in a spreadsheet leave the names after the first one empty.
@@ -102,7 +114,7 @@ impl Table {
             roles[0] = Some(Role::Id);
         }
         let goal = goals.into_iter().next().map(|(_, run)| run);
-        Some(Table { delimiter, parser, roles, board, goal, confirmed: false })
+        Some(Table { delimiter, parser, roles, board, order, goal, confirmed: false })
     }
 
     pub fn split(&mut self, line: &str) -> Option<Vec<String>> {
@@ -140,11 +152,11 @@ impl Table {
             && fields.get(self.board.start).is_some_and(|first| first.len() <= 5);
         let surplus = if spills { count.saturating_sub(self.roles.len()) } else { 0 };
         let joined = |columns: Range<usize>| {
-            let cells =
-                fields.get(columns.start..columns.end.min(fields.len())).unwrap_or_default();
-            match cells {
-                [whole] => whole.clone(),
-                _ if cells.iter().all(String::is_empty) => String::new(),
+            let field = |column: usize| fields.get(*self.order.get(column).unwrap_or(&column));
+            let cells: Vec<&str> = columns.filter_map(field).map(String::as_str).collect();
+            match cells[..] {
+                [whole] => whole.to_owned(),
+                _ if cells.iter().all(|cell| cell.is_empty()) => String::new(),
                 _ => cells.join(if self.delimiter == b',' { "," } else { ";" }),
             }
         };

@@ -186,6 +186,19 @@ impl Written {
         played
     }
 
+    /// If the moves reach `goal` with their letters read the other way, a remark that says so.
+    pub fn other_notation(&self, board: &Board, goal: &Board, wanted: Notation) -> Option<String> {
+        let (other, mover) = match self.notation(wanted) {
+            Notation::Blank => (Notation::Tile, "the tile"),
+            Notation::Tile => (Notation::Blank, "the blank"),
+            Notation::Numbers => return None,
+        };
+        let played = self.play(board, other);
+        (played.illegal.is_none() && played.end == *goal).then(|| {
+            format!("it solves the board if each letter is the way {mover} goes (--moves {other})")
+        })
+    }
+
     fn step(&self, index: usize, board: &Board, wanted: Notation) -> Result<Move, String> {
         let beside = |step| neighbour(board.size(), board.blank(), step);
         match self {

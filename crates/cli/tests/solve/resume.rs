@@ -140,13 +140,18 @@ fn a_hard_board_goes_on_from_its_checkpoint_which_is_then_removed() {
     sandbox.write("in.txt", boards::file(["1 2/0 3", boards::HARD]));
     let search = "in.txt --heuristic manhattan --threads 1";
     let (line, checkpoint) = (format!("{search} --output out.jsonl"), "out.jsonl.checkpoint-2");
-    sandbox.write("out.jsonl", "");
-    // The first board's record shows that the handlers are in place and the second has begun.
-    let child = sandbox.command(PDB_SOLVE, &line).spawn().unwrap();
-    wait_until(|| !sandbox.read("out.jsonl").is_empty());
-    std::thread::sleep(Duration::from_millis(50));
-    crate::support::signal(&child, "TERM");
-    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(143));
+    // A search that is stopped in its first moments has no place to keep, so stop it ever later.
+    let mut pause = Duration::from_millis(10);
+    wait_until(|| {
+        sandbox.write("out.jsonl", "");
+        let child = sandbox.command(PDB_SOLVE, &line).spawn().unwrap();
+        wait_until(|| !sandbox.read("out.jsonl").is_empty());
+        std::thread::sleep(pause);
+        pause *= 2;
+        crate::support::signal(&child, "TERM");
+        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(143));
+        sandbox.path(checkpoint).exists()
+    });
     let saved = std::fs::read(sandbox.path(checkpoint)).unwrap();
 
     sandbox.write("out.jsonl", "");

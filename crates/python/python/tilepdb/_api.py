@@ -1,0 +1,20 @@
+"""The public names that the package loads on first use."""
+
+from ._instances import Instances, read_instances
+from ._random import random_boards
+from ._records import Grade, Iteration, Solution
+from ._solver import Solver
+
+__all__ = [
+    "Grade",
+    "Instances",
+    "Iteration",
+    "Solution",
+    "Solver",
+    "random_boards",
+    "read_instances",
+]
+
+# Pickles name a class by its module, and must outlive the layout of the private ones.
+for _name in __all__:
+    globals()[_name].__module__ = "tilepdb"

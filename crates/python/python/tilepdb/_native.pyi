@@ -1,0 +1,73 @@
+from collections.abc import Callable
+from typing import Any, Self, TypeAlias, TypedDict, final, type_check_only
+
+from ._settings import Settings
+
+__all__ = [
+    "VERSION",
+    "Engine",
+    "Random",
+    "check_boards",
+    "check_size",
+    "check_solutions",
+    "parse_board",
+    "parse_size",
+    "pdb_build",
+    "pdb_solve",
+    "read_instances",
+]
+
+_Size: TypeAlias = tuple[int, int]
+_Tick: TypeAlias = Callable[[int, str], None] | None
+
+VERSION: str
+
+@type_check_only
+class _Contents(TypedDict):
+    size: _Size | None
+    goal: str | None
+    tiles: bytearray
+    lines: bytearray
+    expected: bytearray
+    ids: str
+    id_ends: bytearray
+    notes: list[str]
+
+@final
+class Engine:
+    def __new__(cls, settings: Settings) -> Self: ...
+    @property
+    def pid(self) -> int: ...
+    def goal_tiles(self) -> list[int]: ...
+    def heuristic_name(self) -> str: ...
+    def solve(
+        self,
+        tiles: bytes,
+        start: int,
+        tick: _Tick,
+        notation: str,
+        best_moves: bool,
+        max_solutions: int | None,
+    ) -> list[dict[str, Any]]: ...
+    def distances(self, tiles: bytes, start: int, tick: _Tick, mark: bool) -> bytes: ...
+    def best_moves(self, tiles: bytes, start: int, tick: _Tick, mark: bool) -> bytes: ...
+    def estimate(self, tiles: bytes, start: int, tick: _Tick) -> bytes: ...
+    def grade(
+        self, tiles: bytes, start: int, tick: _Tick, solutions: list[str], notation: str, mark: bool
+    ) -> list[dict[str, Any]]: ...
+
+@final
+class Random:
+    def __new__(cls, engine: Engine, seed: int, walk: int | None, distance: int | None) -> Self: ...
+    def draw(self, start: int, count: int, tick: _Tick) -> bytes: ...
+
+def check_boards(tiles: bytes, start: int, size: _Size) -> None: ...
+def check_size(size: _Size) -> _Size: ...
+def check_solutions(solutions: list[str], start: int) -> None: ...
+def parse_board(text: str, size: _Size) -> list[int]: ...
+def parse_size(text: str) -> _Size: ...
+def read_instances(
+    read: Callable[[int], bytes], name: str, size: _Size | None, positions: bool
+) -> _Contents: ...
+def pdb_build(args: list[str]) -> int: ...
+def pdb_solve(args: list[str]) -> int: ...

@@ -1,0 +1,78 @@
+"""Seeded random boards."""
+
+import numpy as np
+
+from . import _native
+from ._boards import BoardLike, Tiles, tile_type
+from ._errors import SettingsError
+from ._progress import Progress, Tick, each_piece
+from ._settings import PathLike, SizeLike, checked, whole
+
+# Ctrl-C is seen only between walks.
+LONGEST_WALK = 10_000_000
+# What one search may cost where the caller sets no limit: a hopeless distance must end.
+NODE_LIMIT = 1_000_000_000
+
+
+def random_boards(
+    n: int,
+    size: SizeLike = (4, 4),
+    goal: BoardLike = "last",
+    seed: int = 0,
+    walk: int | None = None,
+    distance: int | None = None,
+    *,
+    tables: PathLike | None = None,
+    threads: int | None = None,
+    time_limit: float | None = None,
+    node_limit: int | None = None,
+    progress: Progress = False,
+) -> Tiles:
+    """Make `n` boards that can reach `goal`: those of `pdb-solve generate`, in every release.
+
+    They are uniform unless `walk` or `distance` is given. Each is drawn by itself, so a longer
+    list begins with the shorter one, and two may be equal.
+
+    Args:
+        n: How many.
+        size: Rows and columns, as for `Solver`.
+        goal: As for `Solver`.
+        seed: From 0 to 2**64 - 1.
+        walk: End a random walk of so many moves from the goal, which never undoes its last move.
+        distance: Make boards whose shortest solutions have exactly so many moves. On up to ten
+            cells they are uniform over all such boards. On more they end a walk that steps away
+            from the goal wherever it can, which is not uniform and needs searches.
+        tables: For those searches, as for `Solver`.
+        threads: As for `Solver`.
+        time_limit: Seconds for each of those searches.
+        node_limit: Nodes for each of them; 1e9 if neither limit is given.
+        progress: As for `Solver.distances`.
+
+    Returns:
+        An array of shape (n, cells), of the smallest unsigned type that holds every tile.
+
+    Raises:
+        SettingsError: An argument is not valid, or no board was found at `distance`.
+    """
+    if walk is not None and distance is not None:
+        raise SettingsError("give walk or distance, not both")
+    if time_limit is None and node_limit is None:
+        node_limit = NODE_LIMIT
+    settings = checked(
+        size, goal, tables=tables, threads=threads, time_limit=time_limit, node_limit=node_limit
+    )
+    random = _native.Random(
+        _native.Engine(settings),
+        whole("seed", seed),
+        None if walk is None else whole("walk", walk, 0, LONGEST_WALK),
+        None if distance is None else whole("distance", distance, 0, 2**32 - 1),
+    )
+    cells = settings.size[0] * settings.size[1]
+    boards = np.empty((whole("n", n), cells), tile_type(settings.size))
+
+    def draw(span: slice, tick: Tick | None) -> None:
+        tiles = random.draw(span.start, span.stop - span.start, tick)
+        boards[span] = np.frombuffer(tiles, np.uint32).reshape(-1, cells)
+
+    each_piece(len(boards), settings.size, progress, draw)
+    return boards

@@ -1,0 +1,102 @@
+"""Results, with the fields of the command line's records."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from ._errors import in_keywords
+
+Notation = Literal["blank", "tile", "numbers"]
+
+
+class Iteration(NamedTuple):
+    """The nodes generated and expanded under one bound."""
+
+    bound: int
+    generated: int
+    expanded: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution:
+    """The answer for one board.
+
+    Attributes:
+        status: "optimal", "solved" (not proved shortest), "unsolvable" or "limit".
+        length: The number of single-tile moves, or None without a solution.
+        moves: The solution, which has been replayed to the goal, or None.
+        notation: How `moves` is written, or None without a solution.
+        lower_bound: No solution is shorter. None for an unsolvable board.
+        message: Why the board is unsolvable, or which limit was met.
+        size: Rows and columns.
+        board: The tile on each cell, row by row.
+        goal: Likewise.
+        heuristic: Its name, with "auto" resolved.
+        h: Its value for the board. None for an unsolvable board.
+        search: "ida", "ida:textbook", "ida:weight=1.5", "astar", "bfs" or "fast".
+        generated: Nodes, over all iterations.
+        expanded: Likewise.
+        seconds: The time of the search, without that of opening or building tables.
+        iterations: The counts under each bound.
+        best_moves: If asked for, every first move of a shortest solution.
+        solutions: If asked for, the shortest solutions in the order of the blank's U, D, L, R.
+        more_solutions: Whether `max_solutions` left some out.
+    """
+
+    status: Literal["optimal", "solved", "unsolvable", "limit"]
+    length: int | None
+    moves: str | None
+    notation: Notation | None = field(repr=False)
+    lower_bound: int | None
+    message: str | None
+    size: tuple[int, int] = field(repr=False)
+    board: list[int] = field(repr=False)
+    goal: list[int] = field(repr=False)
+    heuristic: str
+    h: int | None
+    search: str = field(repr=False)
+    generated: int
+    expanded: int = field(repr=False)
+    seconds: float = field(compare=False)
+    iterations: list[Iteration] = field(repr=False)
+    best_moves: list[str] | None = field(repr=False)
+    solutions: list[str] | None = field(repr=False)
+    more_solutions: bool = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade:
+    """The judgement of one solution. Moves are counted from 1.
+
+    Attributes:
+        status: "optimal"; "solved" (it wastes moves); "illegal" (a move cannot be made);
+            "incomplete" (it ends elsewhere than at the goal); "unsolvable"; or "limit" (it reaches
+            the goal, but a limit was met before every move was judged).
+        length: Its number of moves, legal or not.
+        optimal_length: That of a shortest solution, unless there is none or a limit came first.
+        excess: `length - optimal_length`, if the solution reaches the goal.
+        illegal_at: The first move that cannot be made.
+        wasted: The moves that led away from the goal, of those before any illegal one. None for an
+            unsolvable board, and where a limit was met.
+        message: What is wrong, unless the status is "optimal" or "solved".
+    """
+
+    status: Literal["optimal", "solved", "illegal", "incomplete", "unsolvable", "limit"]
+    length: int
+    optimal_length: int | None
+    excess: int | None
+    illegal_at: int | None
+    wasted: list[int] | None
+    message: str | None
+
+
+def solution_of(record: dict[str, Any]) -> Solution:
+    record["iterations"] = [Iteration(*counts) for counts in record["iterations"]]
+    return Solution(**_reworded(record))
+
+
+def grade_of(record: dict[str, Any]) -> Grade:
+    return Grade(**_reworded(record))
+
+
+def _reworded(record: dict[str, Any]) -> dict[str, Any]:
+    return record | {"message": record["message"] and in_keywords(record["message"])}

@@ -1,0 +1,130 @@
+"""A solver's settings as plain values, which are all that a pickle of it holds.
+
+What can be checked without knowing the puzzle is checked here, and the rest by the engine.
+"""
+
+import math
+import numbers
+import os
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from . import _native
+from ._boards import BoardLike, Size, tiles_of
+from ._errors import InputError, SettingsError
+
+SizeLike: TypeAlias = tuple[int, int] | str
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Later releases read this one's pickles, so a new field needs a default."""
+
+    size: Size
+    goal: str | tuple[int, ...]
+    heuristic: str = "auto"
+    tables: str | None = None
+    threads: int | None = None
+    time_limit: float | None = None
+    node_limit: int | None = None
+    memory_limit: int | None = None
+    build_missing: bool = True
+    algorithm: str = "ida"
+    textbook: bool = False
+    weight: float | None = None
+    fast: bool = False
+
+
+def checked(size: SizeLike, goal: BoardLike, **given: Any) -> Settings:
+    """Settings from a caller's arguments, of which None stands for the default."""
+    checks = {
+        "heuristic": _text,
+        "tables": _folder,
+        "threads": _count,
+        "time_limit": _amount,
+        "node_limit": _count,
+        "memory_limit": _count,
+        "build_missing": _flag,
+        "algorithm": _text,
+        "textbook": _flag,
+        "weight": _amount,
+        "fast": _flag,
+    }
+    rest: dict[str, Any] = {
+        name: checks[name](name, value) for name, value in given.items() if value is not None
+    }
+    sides = size_of(size)
+    return Settings(sides, _goal(goal, sides), **rest)
+
+
+def size_of(size: SizeLike) -> Size:
+    if isinstance(size, str):
+        return _native.parse_size(size)
+    try:
+        rows, columns = size
+    except (TypeError, ValueError):
+        raise SettingsError(f'size must be (rows, columns) or "RxC", not {size!r}') from None
+    return _native.check_size((whole("rows", rows, 1, 1000), whole("columns", columns, 1, 1000)))
+
+
+def whole(name: str, value: Any, least: int = 0, most: int = 2**64 - 1) -> int:
+    """An integer in a range. A float such as 1e9 will do."""
+    _require_number(name, value)
+    if not least <= value <= most or value != int(value):
+        bounds = f"from {least}" if value < least and most >= 2**32 else f"from {least} to {most}"
+        raise SettingsError(f"{name} must be a whole number {bounds}, not {value!r}")
+    return int(value)
+
+
+def choice(name: str, value: str, *allowed: str) -> str:
+    if value not in allowed:
+        raise SettingsError(f"{name} must be {' or '.join(map(repr, allowed))}, not {value!r}")
+    return value
+
+
+def _goal(goal: BoardLike | None, size: Size) -> str | tuple[int, ...]:
+    if goal is None:
+        raise SettingsError(
+            'the goal is None, and is never guessed: give "last", "first", "snail" or a board'
+        )
+    try:
+        return goal if isinstance(goal, str) else tuple(tiles_of(goal, size))
+    except InputError as error:
+        raise SettingsError(f"goal: {error}") from None
+
+
+def _require_number(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+
+
+def _count(name: str, value: Any) -> int:
+    return whole(name, value, 1)
+
+
+def _amount(name: str, value: Any) -> float:
+    _require_number(name, value)
+    if math.isnan(value) or value <= 0:
+        raise SettingsError(f"{name} must be above 0, not {value!r}")
+    return float(value)
+
+
+def _text(name: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a string, not {value!r}")
+    return value
+
+
+def _flag(name: str, value: Any) -> bool:
+    if value not in (True, False):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def _folder(name: str, value: Any) -> str:
+    path = os.fsdecode(value)
+    if not path:
+        raise SettingsError(f"{name} is empty: name a folder, or give None for the default")
+    # Tables are opened later, perhaps by a process with another working directory.
+    return os.path.abspath(os.path.expanduser(path))

@@ -1,0 +1,278 @@
+"""The solver. Invariant: its settings never change, and its engine is this process's own."""
+
+import os
+from collections.abc import Callable
+from dataclasses import asdict, fields
+from functools import lru_cache, partial
+from typing import Any, Literal, get_args, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._boards import Batch, BoardLike, BoardsLike, tiles_of
+from ._errors import SettingsError
+from ._moves import SolutionsLike, texts_of
+from ._native import Engine
+from ._progress import Progress, Tick, each_piece
+from ._records import Grade, Notation, Solution, grade_of, solution_of
+from ._settings import PathLike, Settings, SizeLike, checked, choice, whole
+
+OnLimit = Literal["raise", "mark"]
+
+
+@lru_cache(maxsize=2)
+def _reopen(settings: Settings, pid: int) -> Engine:
+    """A worker is sent the solver anew with each task, and should check its tables only once."""
+    return Engine(settings)
+
+
+class Solver:
+    """Solves boards of one size for one goal.
+
+    Tables are opened when the first board needs them. A solver may be shared between threads. It
+    pickles as its settings and works after a fork, and all processes map the same tables.
+
+    Args:
+        size: Rows and columns, as (4, 4) or "4x4".
+        goal: "last" (1 2 ... 0), "first" (0 1 2 ...), "snail", or any board.
+        heuristic: Named as on the command line: "7-8", "manhattan", "tiles=1-4/5-8:classic", ...
+        tables: Their folder; by default $TILEPDB_TABLES, else tilepdb in the user's cache folder.
+        threads: For a batch, a hard board or a build; by default one for each usable core.
+        time_limit: The most seconds to search one board.
+        node_limit: The most nodes to generate for one board.
+        memory_limit: The most bytes that "astar" and "bfs" may hold; by default 2 GB.
+        build_missing: Whether to build a missing table when that takes only seconds.
+        algorithm: "ida", "astar" or "bfs". The last two take one board at a time.
+        textbook: Run the plain IDA* of the papers, whose node counts never change.
+        weight: Accept a solution that is proved at most so many times as long as a shortest one.
+        fast: Solve any board of up to 32x32 at once, with no promise of length.
+
+    Raises:
+        SettingsError: A setting is not valid, or does not suit the size and goal.
+    """
+
+    def __init__(
+        self,
+        size: SizeLike = (4, 4),
+        goal: BoardLike = "last",
+        heuristic: str = "auto",
+        tables: PathLike | None = None,
+        threads: int | None = None,
+        *,
+        time_limit: float | None = None,
+        node_limit: int | None = None,
+        memory_limit: int | None = None,
+        build_missing: bool = True,
+        algorithm: Literal["ida", "astar", "bfs"] = "ida",
+        textbook: bool = False,
+        weight: float | None = None,
+        fast: bool = False,
+    ) -> None:
+        self._settings = checked(
+            size,
+            goal,
+            heuristic=heuristic,
+            tables=tables,
+            threads=threads,
+            time_limit=time_limit,
+            node_limit=node_limit,
+            memory_limit=memory_limit,
+            build_missing=build_missing,
+            algorithm=algorithm,
+            textbook=textbook,
+            weight=weight,
+            fast=fast,
+        )
+        self._opened: Engine | None = Engine(self._settings)
+        # Refuses a heuristic that does not suit the size and goal now, not at the first board.
+        self._opened.heuristic_name()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Rows and columns."""
+        return self._settings.size
+
+    @property
+    def goal(self) -> list[int]:
+        """The goal's tile on each cell, row by row."""
+        return self._engine.goal_tiles()
+
+    @property
+    def heuristic(self) -> str:
+        """The heuristic's name, with "auto" resolved."""
+        return self._engine.heuristic_name()
+
+    def solve(
+        self,
+        board: BoardLike,
+        *,
+        notation: Notation = "blank",
+        best_moves: bool = False,
+        max_solutions: int | None = None,
+        progress: Progress = False,
+    ) -> Solution:
+        """Solve one board, on every core if it is hard. A limit is a status, and does not raise.
+
+        Args:
+            board: Its tiles, flat or in rows, or text such as "1 2 3/4 0 5".
+            notation: "blank" or "tile" for the way that either goes, or "numbers" for the tiles.
+            best_moves: Also find every first move of a shortest solution.
+            max_solutions: Also list the shortest solutions, at most so many.
+            progress: As for `distances`.
+        """
+        return self.solve_batch(
+            np.array([tiles_of(board, self.size)]),
+            notation=notation,
+            best_moves=best_moves,
+            max_solutions=max_solutions,
+            progress=progress,
+        )[0]
+
+    def solve_batch(
+        self,
+        boards: BoardsLike,
+        *,
+        notation: Notation = "blank",
+        best_moves: bool = False,
+        max_solutions: int | None = None,
+        progress: Progress = False,
+    ) -> list[Solution]:
+        """`solve` for each of `boards`, which are as for `distances`, in parallel."""
+        choice("notation", notation, *get_args(Notation))
+        cap = None if max_solutions is None else whole("max_solutions", max_solutions, 1)
+        batch, solutions = Batch(boards, self.size), list[Solution]()
+
+        def work(span: slice, tick: Tick | None) -> None:
+            tiles = batch.tiles(span)
+            records = self._engine.solve(tiles, span.start, tick, notation, bool(best_moves), cap)
+            solutions.extend(map(solution_of, records))
+
+        each_piece(len(batch), self.size, progress, work)
+        return solutions
+
+    def distances(
+        self, boards: BoardsLike, *, on_limit: OnLimit = "raise", progress: Progress = False
+    ) -> NDArray[np.int32]:
+        """The length of a shortest solution of each board, or -1 if it is unsolvable.
+
+        Like every batch, it checks all rows first, releases the GIL, uses the solver's threads and
+        stops on Ctrl-C.
+
+        Args:
+            boards: An array of shape (n, cells) or (n, rows, columns) and of any integer type, or
+                a list of boards as for `solve`.
+            on_limit: "mark" gives -2 for a board that meets a limit.
+            progress: True draws a bar on standard error. A function is called as
+                `progress(done, total)` on the calling thread, and stops the batch if it raises.
+
+        Raises:
+            InputError: A row is not a board. It is a ValueError, and names the row and the cause.
+            LimitError: A board met a limit, and `on_limit` is "raise".
+            TablesError: A table is damaged, or is missing and was not built.
+        """
+        label = partial(self._engine.distances, mark=self._marks("distances", on_limit))
+        return self._label(boards, label, np.int32, (), progress)
+
+    @overload
+    def best_moves(
+        self, boards: BoardsLike, *, on_limit: Literal["raise"] = ..., progress: Progress = ...
+    ) -> NDArray[np.bool_]: ...
+
+    @overload
+    def best_moves(
+        self, boards: BoardsLike, *, on_limit: Literal["mark"], progress: Progress = ...
+    ) -> NDArray[np.int8]: ...
+
+    def best_moves(
+        self, boards: BoardsLike, *, on_limit: OnLimit = "raise", progress: Progress = False
+    ) -> NDArray[Any]:
+        """Which of the blank's U, D, L, R begin a shortest solution, as booleans of shape (n, 4).
+
+        The goal and an unsolvable board have none. Booleans cannot hold a mark, so with
+        `on_limit="mark"` the array is of int8: 1 and 0, or -2 throughout a row that met a limit.
+        The arguments and exceptions are those of `distances`.
+        """
+        mark = self._marks("best_moves", on_limit)
+        label = partial(self._engine.best_moves, mark=mark)
+        return self._label(boards, label, np.int8 if mark else np.bool_, (4,), progress)
+
+    def estimate(self, boards: BoardsLike, *, progress: Progress = False) -> NDArray[np.int32]:
+        """The heuristic's value for each board, or -1 if it is unsolvable. It does not search.
+
+        No value exceeds the board's distance. The arguments are those of `distances`.
+        """
+        return self._label(boards, self._engine.estimate, np.int32, (), progress)
+
+    def grade(
+        self,
+        boards: BoardsLike,
+        solutions: SolutionsLike,
+        *,
+        notation: Notation = "blank",
+        on_limit: OnLimit = "raise",
+        progress: Progress = False,
+    ) -> list[Grade]:
+        """Judge one solution for each board: is it legal and complete, and which moves are wasted?
+
+        Args:
+            boards: As for `distances`.
+            solutions: Each is a string ("RRD", "R2D", or tile numbers as in "4 5 8") or an array
+                of moves: 0 U, 1 D, 2 L, 3 R. An array may be padded at its end with -1.
+            notation: Whose way the moves give, "blank" or "tile". With "numbers", an array holds
+                the tiles that slide.
+            on_limit: "mark" gives a grade whose `wasted` is None where a limit was met.
+            progress: As for `distances`.
+        """
+        choice("notation", notation, *get_args(Notation))
+        mark, batch = self._marks("grade", on_limit), Batch(boards, self.size)
+        texts, grades = texts_of(solutions, batch, notation), list[Grade]()
+
+        def work(span: slice, tick: Tick | None) -> None:
+            tiles = batch.tiles(span)
+            records = self._engine.grade(tiles, span.start, tick, texts[span], notation, mark)
+            grades.extend(map(grade_of, records))
+
+        each_piece(len(batch), self.size, progress, work)
+        return grades
+
+    def __repr__(self) -> str:
+        values = [(field, getattr(self._settings, field.name)) for field in fields(Settings)]
+        given = [f"{field.name}={value!r}" for field, value in values if value != field.default]
+        return f"{type(self).__name__}({', '.join(given)})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_settings": asdict(self._settings), "_opened": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _settings=Settings(**state["_settings"]))
+
+    @property
+    def _engine(self) -> Engine:
+        # A fork copies no thread but its caller, and leaves the others' locks as they were.
+        if self._opened is None or self._opened.pid != os.getpid():
+            self._opened = _reopen(self._settings, os.getpid())
+        return self._opened
+
+    def _marks(self, method: str, on_limit: str) -> bool:
+        """Whether to mark limits, in a method whose answers must be exact."""
+        if self._settings.fast or self._settings.weight not in (None, 1):
+            raise SettingsError(f"{method} needs an optimal search, not weight or fast")
+        return choice("on_limit", on_limit, *get_args(OnLimit)) == "mark"
+
+    def _label(
+        self,
+        boards: BoardsLike,
+        label: Callable[[bytes, int, Tick | None], bytes],
+        dtype: type[np.generic],
+        shape: tuple[int, ...],
+        progress: Progress,
+    ) -> NDArray[Any]:
+        batch = Batch(boards, self.size)
+        labels = np.empty((len(batch), *shape), dtype)
+
+        def work(span: slice, tick: Tick | None) -> None:
+            piece = label(batch.tiles(span), span.start, tick)
+            labels[span] = np.frombuffer(piece, dtype).reshape(-1, *shape)
+
+        each_piece(len(batch), self.size, progress, work)
+        return labels

@@ -1,0 +1,263 @@
+//! An open solver for one size and goal, and its work on a piece of a batch.
+//!
+//! Invariant: an engine is used, and its solver dropped, only in the process that opened it. After
+//! a fork its threads are gone and its locks may be held, so the Python half opens another.
+
+use crate::boards::{GivenGoal, Piece, Sides, size_of_sides, written};
+use crate::errors::Failure;
+use crate::records::{GradeRecord, SolutionRecord, array};
+use crate::watch::{Tick, Workers};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+use tilepdb::internal::{self, Run};
+use tilepdb::{Algorithm, Board, GradeStatus, Move, Solution, Solver, SolverBuilder, Status};
+use tilepdb_notation::moves::Notation;
+use tilepdb_search::Plan;
+
+const UNSOLVABLE: i32 = -1;
+const LIMIT: i32 = -2;
+/// So few estimates take less time than starting threads for them.
+const FEW_ESTIMATES: usize = 64;
+
+/// `tilepdb._settings.Settings`.
+#[derive(FromPyObject)]
+pub struct Settings {
+    size: Sides,
+    goal: GivenGoal,
+    heuristic: String,
+    tables: Option<PathBuf>,
+    threads: Option<usize>,
+    time_limit: Option<f64>,
+    node_limit: Option<u64>,
+    memory_limit: Option<u64>,
+    build_missing: bool,
+    algorithm: String,
+    textbook: bool,
+    weight: Option<f64>,
+    fast: bool,
+}
+
+impl Settings {
+    fn algorithm(&self) -> Result<Algorithm, Failure> {
+        match &self.algorithm[..] {
+            "ida" => Ok(Algorithm::Ida),
+            "astar" => Ok(Algorithm::AStar),
+            "bfs" => Ok(Algorithm::Bfs),
+            other => Err(Failure::Settings(format!(
+                "algorithm must be ida, astar or bfs, not {other:?}"
+            ))),
+        }
+    }
+
+    fn builder(&self) -> Result<SolverBuilder, Failure> {
+        let builder = Solver::builder()
+            .heuristic(&self.heuristic)
+            .build_missing(self.build_missing)
+            .algorithm(self.algorithm()?)
+            .textbook(self.textbook)
+            .fast(self.fast);
+        // A time too long for a `Duration` is no limit.
+        let time_limit = self.time_limit.and_then(|limit| Duration::try_from_secs_f64(limit).ok());
+        let builder = time_limit.into_iter().fold(builder, SolverBuilder::time_limit);
+        let builder = self.node_limit.into_iter().fold(builder, SolverBuilder::node_limit);
+        let builder = self.memory_limit.into_iter().fold(builder, SolverBuilder::memory_limit);
+        let builder = self.weight.into_iter().fold(builder, SolverBuilder::weight);
+        let builder = self.threads.into_iter().fold(builder, SolverBuilder::threads);
+        Ok(self.tables.iter().fold(builder, SolverBuilder::tables))
+    }
+}
+
+#[pyclass(frozen, module = "tilepdb._native")]
+pub struct Engine {
+    /// `None` only while it is dropped.
+    solver: Option<Solver>,
+    pub goal: Board,
+    heuristic: String,
+    parallel: bool,
+    /// Whether an estimate has opened the tables, so that the next cannot start a build.
+    has_tables: AtomicBool,
+    /// The process that opened it.
+    #[pyo3(get)]
+    pid: u32,
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        if self.pid != std::process::id() {
+            std::mem::forget(self.solver.take());
+        }
+    }
+}
+
+impl Engine {
+    pub fn solver(&self) -> &Solver {
+        self.solver.as_ref().expect("only dropping takes the solver")
+    }
+
+    pub fn workers(&self) -> Workers<'_> {
+        Workers { solver: self.solver(), goal: &self.goal, parallel: self.parallel }
+    }
+
+    fn piece<'a>(&self, tiles: &'a [u8], start: usize) -> Piece<'a> {
+        Piece { size: self.goal.size(), tiles, start }
+    }
+
+    /// Solves the board of one row. A limit is a failure, unless it is to be marked.
+    fn label(
+        &self,
+        piece: Piece,
+        index: usize,
+        mark: bool,
+        run: &Run,
+    ) -> Result<Solution, Failure> {
+        let solution = internal::solve(self.solver(), &piece.board(index)?, run)?;
+        match solution.status {
+            Status::Optimal | Status::Unsolvable => Ok(solution),
+            Status::Limit if mark => Ok(solution),
+            Status::Limit => {
+                Err(Failure::Limit(solution.message.unwrap_or_default(), piece.start + index))
+            }
+            _ => Err(Failure::settings("the search did not prove its solution shortest")),
+        }
+    }
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    fn new(settings: Settings) -> Result<Engine, Failure> {
+        let (builder, algorithm) = (settings.builder()?, settings.algorithm()?);
+        let goal = settings.goal.board(size_of_sides(settings.size)?)?;
+        let is_blind = algorithm == Algorithm::Bfs;
+        Ok(Engine {
+            solver: Some(builder.open()?),
+            goal,
+            heuristic: if is_blind { "none".to_owned() } else { settings.heuristic },
+            parallel: algorithm == Algorithm::Ida,
+            has_tables: AtomicBool::new(false),
+            pid: std::process::id(),
+        })
+    }
+
+    fn goal_tiles(&self) -> Vec<u32> {
+        self.goal.tiles().to_vec()
+    }
+
+    /// Fails if the heuristic does not suit the size and goal. It opens no table.
+    fn heuristic_name(&self) -> Result<String, Failure> {
+        let plan = self.heuristic.parse().and_then(|spec| Plan::new(&spec, &self.goal));
+        Ok(plan.map_err(Failure::settings)?.name().to_owned())
+    }
+
+    #[allow(clippy::too_many_arguments, reason = "they are the caller's keywords")]
+    fn solve(
+        &self,
+        py: Python,
+        tiles: &[u8],
+        start: usize,
+        tick: Tick,
+        notation: &str,
+        best_moves: bool,
+        max_solutions: Option<usize>,
+    ) -> PyResult<Vec<SolutionRecord>> {
+        let piece = self.piece(tiles, start);
+        let notation: Notation = notation.parse().map_err(Failure::settings)?;
+        self.workers().map(py, piece.count(), &tick, |index, run| {
+            let (board, run) =
+                (piece.board(index)?, Run { best_moves, all: max_solutions, ..*run });
+            let solution = internal::solve(self.solver(), &board, &run)?;
+            Ok(SolutionRecord::new(&board, &self.goal, solution, notation))
+        })
+    }
+
+    fn distances<'py>(
+        &self,
+        py: Python<'py>,
+        tiles: &[u8],
+        start: usize,
+        tick: Tick,
+        mark: bool,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let piece = self.piece(tiles, start);
+        let lengths = self.workers().map(py, piece.count(), &tick, |index, run| {
+            let solution = self.label(piece, index, mark, run)?;
+            Ok(match solution.status {
+                Status::Limit => LIMIT,
+                _ => solution.length().map_or(UNSOLVABLE, u32::cast_signed),
+            })
+        })?;
+        Ok(array(py, lengths.into_iter().map(i32::to_ne_bytes)))
+    }
+
+    /// Four `i8` a board.
+    fn best_moves<'py>(
+        &self,
+        py: Python<'py>,
+        tiles: &[u8],
+        start: usize,
+        tick: Tick,
+        mark: bool,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let piece = self.piece(tiles, start);
+        let rows = self.workers().map(py, piece.count(), &tick, |index, run| {
+            let solution = self.label(piece, index, mark, &Run { best_moves: true, ..*run })?;
+            let best = solution.best_moves.unwrap_or_default();
+            Ok(match solution.status {
+                Status::Limit => [LIMIT as u8; 4],
+                _ => Move::ALL.map(|step| best.contains(&step).into()),
+            })
+        })?;
+        Ok(array(py, rows))
+    }
+
+    fn estimate<'py>(
+        &self,
+        py: Python<'py>,
+        tiles: &[u8],
+        start: usize,
+        tick: Tick,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let piece = self.piece(tiles, start);
+        let one = |index, run: &Run| -> Result<i32, Failure> {
+            let h = internal::estimate(self.solver(), &piece.board(index)?, run)?.h;
+            Ok(h.map_or(UNSOLVABLE, u32::cast_signed))
+        };
+        let values = if piece.count() <= FEW_ESTIMATES && self.has_tables.load(Relaxed) {
+            let run = Run { goal: Some(&self.goal), ..Run::default() };
+            py.detach(|| {
+                (0..piece.count()).map(|index| one(index, &run)).collect::<Result<_, _>>()
+            })?
+        } else {
+            Workers { parallel: true, ..self.workers() }.map(py, piece.count(), &tick, one)?
+        };
+        self.has_tables.fetch_or(values.iter().any(|&h| h != UNSOLVABLE), Relaxed);
+        Ok(array(py, values.into_iter().map(i32::to_ne_bytes)))
+    }
+
+    #[allow(clippy::too_many_arguments, reason = "they are the caller's keywords")]
+    fn grade(
+        &self,
+        py: Python,
+        tiles: &[u8],
+        start: usize,
+        tick: Tick,
+        solutions: Vec<String>,
+        notation: &str,
+        mark: bool,
+    ) -> PyResult<Vec<GradeRecord>> {
+        let piece = self.piece(tiles, start);
+        let notation: Notation = notation.parse().map_err(Failure::settings)?;
+        self.workers().map(py, piece.count(), &tick, |index, run| {
+            let (board, moves) = (piece.board(index)?, written(&solutions[index], start + index)?);
+            let grade = internal::grade(self.solver(), &board, &moves, notation, run)?;
+            let met_limit = grade.wasted.is_none() && grade.status != GradeStatus::Unsolvable;
+            if met_limit && !mark {
+                return Err(Failure::Limit(grade.message.unwrap_or_default(), start + index));
+            }
+            Ok(grade.into())
+        })
+    }
+}

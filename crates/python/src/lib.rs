@@ -1,0 +1,29 @@
+//! `tilepdb._native`, the private half of the Python package.
+//!
+//! The Python half owns the public names, their documentation and everything about NumPy. Boards
+//! cross as `bytes` of native-endian `u32`, a bounded piece of a batch at a time, so nothing here
+//! reads memory that another Python thread could change. `_native.pyi` describes this module.
+
+mod boards;
+mod engine;
+mod errors;
+mod instances;
+mod programs;
+mod random;
+mod records;
+mod watch;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        boards::{check_boards, check_size, check_solutions, parse_board, parse_size},
+        engine::Engine,
+        instances::read_instances,
+        programs::{pdb_build, pdb_solve},
+        random::Random,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,54 @@
+//! Seeded random boards, the same as those of `pdb-solve generate`.
+
+use crate::engine::Engine;
+use crate::errors::Failure;
+use crate::records::array;
+use crate::watch::Tick;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use tilepdb::{Goal, RandomBoards, internal};
+
+#[pyclass(frozen, module = "tilepdb._native")]
+pub struct Random {
+    engine: Py<Engine>,
+    boards: RandomBoards,
+    walk: Option<u32>,
+    distance: Option<u32>,
+}
+
+#[pymethods]
+impl Random {
+    #[new]
+    fn new(
+        engine: Py<Engine>,
+        seed: u64,
+        walk: Option<u32>,
+        distance: Option<u32>,
+    ) -> Result<Random, Failure> {
+        let goal = &engine.get().goal;
+        let boards = RandomBoards::new(goal.size(), &Goal::Board(goal.clone()), seed)?;
+        Ok(Random { engine, boards, walk, distance })
+    }
+
+    /// The tiles of `count` boards from number `start` on.
+    fn draw<'py>(
+        &self,
+        py: Python<'py>,
+        start: usize,
+        count: usize,
+        tick: Tick,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let (engine, boards) = (self.engine.get(), &self.boards);
+        let drawn = engine.workers().map(py, count, &tick, |index, run| {
+            let number = (start + index) as u64;
+            Ok(match (self.walk, self.distance) {
+                (Some(moves), _) => boards.walk(number, moves)?,
+                (_, Some(distance)) => {
+                    internal::at_distance(boards, number, distance, engine.solver(), run)?
+                }
+                _ => boards.uniform(number),
+            })
+        })?;
+        Ok(array(py, drawn.iter().flat_map(|board| board.tiles()).map(|tile| tile.to_ne_bytes())))
+    }
+}

@@ -22,6 +22,7 @@
 
 mod batch;
 mod builder;
+mod compare;
 mod engine;
 mod error;
 #[doc(hidden)]
@@ -32,6 +33,7 @@ mod solver;
 mod task;
 
 pub use builder::{Algorithm, SolverBuilder};
+pub use compare::*;
 pub use error::Error;
 #[allow(unused_imports)]
 pub use oracle::*;

@@ -12,6 +12,7 @@ use tilepdb_notation::text::{counted, printable};
 /// The ids that one note lists.
 const MOST_IDS: usize = 10;
 const EMPTY: &str = "-";
+const ERROR: &str = "Error: ";
 
 type Cell = fn(&ComparisonRow) -> Option<String>;
 
@@ -121,7 +122,7 @@ impl Comparison {
             notes
                 .extend(self.list(absent).map(|list| format!("{label} has no result for {list}.")));
         }
-        notes.extend(self.disagreement().map(|message| format!("Error: {message}.")));
+        notes.extend(self.disagreement().map(|message| format!("{ERROR}{message}.")));
         notes.iter().map(|note| printable(note).into_owned()).collect()
     }
 
@@ -136,6 +137,11 @@ impl Comparison {
 }
 
 impl Sheet {
+    /// Whether a note says that the rows disagree.
+    pub fn is_error(note: &str) -> bool {
+        note.starts_with(ERROR)
+    }
+
     /// The header and then the rows, each cell escaped and padded to its column's width.
     pub fn aligned(&self, escape: impl Fn(&str) -> String) -> Vec<Vec<String>> {
         let lines = std::iter::once(&self.header).chain(&self.rows);

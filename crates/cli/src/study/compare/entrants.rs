@@ -23,10 +23,10 @@ const LADDER: [&str; 8] = [
 /// Above this many cells, counting misplaced tiles solves next to nothing.
 const TINY_BOARD: usize = 9;
 
-/// The nodes that one rung may generate over all boards: some tens of seconds. It counts nodes,
+/// The nodes that one rung may generate over all boards: about ten seconds. It counts nodes,
 /// not time, so that the table has the same rows on every machine.
 pub fn ladder_budget(boards: usize) -> u64 {
-    (boards as u64 * 1_000_000).max(1_000_000_000)
+    (boards as u64 * 1_000_000).max(500_000_000)
 }
 
 /// The heuristics' names in the order of the rows, each of which applies to every board.

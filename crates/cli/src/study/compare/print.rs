@@ -55,7 +55,11 @@ pub fn table(
                 if style == Style::Csv { Format::Csv } else { Format::Jsonl },
                 comparison,
             )?;
-            sheet.notes.iter().filter(|_| !quiet).for_each(terminal::note);
+            sheet
+                .notes
+                .iter()
+                .filter(|note| !quiet && !Sheet::is_error(note))
+                .for_each(terminal::note);
             return Ok(());
         }
     };

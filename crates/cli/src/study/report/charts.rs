@@ -39,7 +39,7 @@ impl Axis {
     fn over(title: &'static str, values: impl Iterator<Item = f64> + Clone) -> Axis {
         let least = values.clone().reduce(f64::min).unwrap_or(0.0);
         let range = (least - 1.0).max(0.0)..values.fold(least, f64::max) + 1.0;
-        Axis { title, range, ticks: 8, label: |value| format!("{value:.0}") }.with_ticks(8)
+        Axis { title, range, ticks: 0, label: |value| format!("{value:.0}") }.with_ticks(8)
     }
 
     /// The values are logarithms to base ten.
@@ -188,7 +188,7 @@ pub fn spreads(rows: &[Row<Point>]) -> Result<Vec<String>> {
             let cells = density(points, step);
             let most = cells.iter().map(|cell| cell.1).fold(1.0, f64::max);
             let dot = |(point, count): (Point, f64)| {
-                Circle::new(point, 2, ink(*row).mix(0.3 + 0.7 * count / most).filled())
+                Circle::new(point, 2, ink(*row).mix(0.45 + 0.55 * count / most).filled())
             };
             chart.draw_series(cells.into_iter().map(dot)).map(drop)
         })

@@ -77,7 +77,7 @@ fn summary(sheet: &Sheet) -> String {
     });
     let table = html::table(sheet.header.iter().map(|title| escape(title)).collect(), rows);
     let notes = sheet.notes.iter().map(|note| {
-        let class = if note.starts_with("Error") { "error" } else { "note" };
+        let class = if Sheet::is_error(note) { "error" } else { "note" };
         format!("<p class=\"{class}\">{}</p>\n", escape(note))
     });
     format!("<section>{table}{}</section>\n", String::from_iter(notes))

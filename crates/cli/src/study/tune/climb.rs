@@ -13,12 +13,12 @@ use tilepdb_puzzle::Board;
 use tilepdb_puzzle::random::Dice;
 use tilepdb_search::{Plan, partition_name};
 
-const ELITE: usize = 8;
+const ELITE: usize = 6;
 /// A candidate runs on these sixteenths of the sample, and is dropped once it has used this many
 /// times the nodes of the elite's worst. Most are dropped early, which is where the speed is.
-const STAGES: [(usize, f64); 3] = [(1, 1.5), (4, 1.2), (16, 1.0)];
+const STAGES: [(usize, f64); 3] = [(1, 1.35), (4, 1.12), (16, 1.0)];
 /// The further allowance while the elite is not full.
-const LENIENCE: f64 = 4.0;
+const LENIENCE: f64 = 1.5;
 /// After so many proposals in a row that are known or too large, there is nothing left to try.
 const PATIENCE: usize = 5000;
 

@@ -12,7 +12,7 @@ mod workbench;
 use super::halt;
 use crate::common::records::{Column, Value, Writer};
 use crate::common::units::{self, show_bytes, show_count, show_plural, show_rough};
-use crate::common::{Exit, OutputArgs, Shared, terminal};
+use crate::common::{Exit, OutputArgs, Shared, signals, terminal};
 use anyhow::{Context, Result, ensure};
 use climb::Climb;
 use finals::{Entry, HOPELESS};
@@ -115,10 +115,12 @@ impl Tune {
             format!("no partition of {size} fits; raise --max-bytes or --memory-limit")
         })?;
 
+        // From here on a signal ends the run in good order.
+        signals::cancel_flag();
         let writer = self.output.writer(&COLUMNS)?;
         let supply = Supply::new(shared.tables.clone().or_else(tilepdb::internal::default_tables));
         let bench = Workbench::new(supply, size, self.memory_limit);
-        let boards = ((seconds * 20.0) as u64).clamp(160, 4000);
+        let boards = ((seconds * 15.0) as u64).clamp(160, 4000);
         let mut session = Session { tune: &self, shared, goal, started, bench, boards };
         let entries = shared.pool()?.install(|| session.run(climb, &favourite, named))?;
         print(entries, writer)

@@ -18,7 +18,7 @@ use tilepdb_search::terms::Term;
 
 /// The margin rises until a board takes about this many nodes. Many shallow boards tell
 /// candidates apart better than a few deep ones.
-const TARGET_NODES: u64 = 8_000;
+const TARGET_NODES: u64 = 4_000;
 /// The boards on which the margin is chosen.
 const PILOT: u64 = 64;
 /// `generate` numbers its boards from 0, so under the same seed it gives none of these.

@@ -7,6 +7,9 @@ mod tune;
 
 use crate::common::{Exit, Shared};
 
+/// The partitions of `auto`, without the race from both ends that plain `auto` is on some sizes.
+const ONE_WAY_AUTO: &str = "max(auto auto)";
+
 /// Flattened into `pdb-solve`.
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -2,6 +2,7 @@
 
 use super::Compare;
 use crate::common::solver::Algorithm;
+use crate::study::ONE_WAY_AUTO;
 use anyhow::{Result, ensure};
 use std::collections::HashSet;
 use tilepdb::Board;
@@ -10,7 +11,7 @@ use tilepdb_search::terms::Term;
 use tilepdb_search::{Plan, Spec};
 
 /// From weak to strong. A rung that does not apply to the boards is passed over.
-const LADDER: [&str; 8] = [
+const LADDER: [&str; 9] = [
     "misplaced",
     "manhattan",
     "linear-conflict",
@@ -18,6 +19,7 @@ const LADDER: [&str; 8] = [
     "5-5-5",
     "6-6-3",
     "auto:no-reflect",
+    ONE_WAY_AUTO,
     "auto",
 ];
 /// Above this many cells, counting misplaced tiles solves next to nothing.
@@ -66,17 +68,18 @@ fn resolved(name: &str, plans: &[Plan]) -> String {
 fn ladder(goals: &[&Board]) -> Vec<String> {
     let is_tiny = goals.iter().all(|goal| goal.size().cells() <= TINY_BOARD);
     let has_mirror = |plan: &Plan| {
-        plan.terms().iter().any(|term| match term {
-            Term::Partition(tiles) => tiles.views(plan.size(), plan.blank_home()).len() > 1,
-            _ => false,
-        })
+        let mut partitions = plan.terms().iter().filter_map(Term::partition);
+        partitions.any(|tiles| tiles.views(plan.size(), plan.blank_home()).len() > 1)
     };
     let is_reflected = plans("auto", goals).is_ok_and(|plans| plans.iter().any(has_mirror));
-    let mut names = Vec::new();
+    let mut rungs = Vec::new();
     for rung in LADDER {
         let idle = rung == "misplaced" && !is_tiny || rung == "auto:no-reflect" && !is_reflected;
-        let name = plans(rung, goals).map(|plans| resolved(rung, &plans));
-        names.extend(name.ok().filter(|name| !idle && !names.contains(name)));
+        let Ok(plans) = plans(rung, goals) else { continue };
+        if !idle {
+            rungs.retain(|(_, earlier)| *earlier != plans);
+            rungs.push((rung, plans));
+        }
     }
-    names
+    rungs.iter().map(|(rung, plans)| resolved(rung, plans)).collect()
 }

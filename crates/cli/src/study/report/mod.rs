@@ -143,11 +143,9 @@ impl Report<'_> {
         let (goal, mut figures) = (&*self.cases[0].goal, String::new());
         for (row, series) in self.series.iter().enumerate().filter(|(_, s)| s.source.is_none()) {
             let plan = series.heuristic.parse().and_then(|spec: Spec| Plan::new(&spec, goal));
-            for term in plan.iter().flat_map(Plan::terms) {
-                if let Term::Partition(partition) = term {
-                    let drawing = partition_drawing(goal, &partition.patterns);
-                    figures += &figure(&key(row, &self.labels[row]), &drawing);
-                }
+            for partition in plan.iter().flat_map(Plan::terms).filter_map(Term::partition) {
+                let drawing = partition_drawing(goal, &partition.patterns);
+                figures += &figure(&key(row, &self.labels[row]), &drawing);
             }
         }
         let text = "The goal, with a colour for each pattern. A grey tile is in none.";

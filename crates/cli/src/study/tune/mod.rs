@@ -9,7 +9,7 @@ mod layout;
 mod sample;
 mod workbench;
 
-use super::halt;
+use super::{ONE_WAY_AUTO, halt};
 use crate::common::records::{Column, Value, Writer};
 use crate::common::units::{self, show_bytes, show_count, show_plural, show_rough};
 use crate::common::{Exit, OutputArgs, Shared, signals, terminal};
@@ -18,6 +18,7 @@ use climb::Climb;
 use finals::{Entry, HOPELESS};
 use layout::{Layout, Space};
 use sample::Sampler;
+use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 use tilepdb_build::{Supply, cost};
@@ -45,7 +46,7 @@ const COLUMNS: [Column; 6] = [
     Column::right("boards"),
 ];
 /// What may be among the starts. The first that fits is also ranked, as the mark to beat.
-const KNOWN: [&str; 3] = ["auto", "6-6-3", "5-5-5"];
+const KNOWN: [&str; 3] = [ONE_WAY_AUTO, "6-6-3", "5-5-5"];
 /// The share of the time for the search. The rest is for confirming.
 const SEARCH_SHARE: f64 = 0.75;
 /// A candidate's tables may take this many bytes for each second of the limit. They then build in
@@ -147,8 +148,7 @@ impl Session<'_> {
             self.admit(self.affordable(best).into_iter(), &mut finalists, halt)?;
             // Where the search found a named partition again, it keeps its name.
             for (plan, contender) in guests {
-                let same = |other: &Plan| views(other) == views(&plan) && !views(other).is_empty();
-                match finalists.iter_mut().find(|(other, _)| *other == plan || same(other)) {
+                match finalists.iter_mut().find(|(other, _)| is_same(other, &plan)) {
                     Some(finalist) => finalist.0 = plan,
                     None => finalists.push((plan, contender)),
                 }
@@ -199,7 +199,7 @@ impl Session<'_> {
 
     /// The first plan, and as many more as fit in memory with it.
     fn affordable<'p>(&self, plans: impl Iterator<Item = &'p Plan>) -> Vec<&'p Plan> {
-        let mut keys = std::collections::BTreeSet::new();
+        let mut keys = BTreeSet::new();
         let fits = |(place, plan): &(usize, &Plan)| {
             keys.extend(plan.tables().iter().map(|table| table.key));
             *place == 0 || keys.iter().map(workbench::weight).sum::<u64>() <= self.tune.memory_limit
@@ -230,22 +230,19 @@ impl Session<'_> {
 }
 
 fn layouts(plan: &Plan, space: &Space) -> Vec<Layout> {
-    let layout = |term: &Term| match term {
-        Term::Partition(partition) => Some(space.layout(partition.patterns.clone())),
-        _ => None,
-    };
-    plan.terms().iter().filter_map(layout).collect()
+    let partitions = plan.terms().iter().filter_map(Term::partition);
+    partitions.map(|partition| space.layout(partition.patterns.clone())).collect()
 }
 
-/// The patterns of each view, in a fixed order, if the plan is one partition with no modifier.
-fn views(plan: &Plan) -> Vec<Vec<u64>> {
-    let ([Term::Partition(partition)], false) = (plan.terms(), plan.name().contains(':')) else {
-        return Vec::new();
+/// Whether two plans are one heuristic, whatever they are called and however they are mirrored.
+fn is_same(one: &Plan, other: &Plan) -> bool {
+    let essence = |plan: &Plan| {
+        let [Term::Partition(partition)] = plan.terms() else { return None };
+        let views = partition.views(plan.size(), plan.blank_home());
+        let views = BTreeSet::from_iter(views.into_iter().map(BTreeSet::from_iter));
+        Some((views, partition.dual, BTreeSet::from_iter(plan.tables().iter().map(|t| t.key))))
     };
-    let mut views = partition.views(plan.size(), plan.blank_home());
-    views.iter_mut().for_each(|view| view.sort_unstable());
-    views.sort_unstable();
-    views
+    one == other || essence(one).is_some_and(|own| Some(own) == essence(other))
 }
 
 fn table_bytes(plan: &Plan) -> u64 {

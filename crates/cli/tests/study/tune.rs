@@ -4,7 +4,7 @@
 use crate::support::{self, Sandbox};
 use crate::{number, with_boards};
 
-const SMALL: &str = "tune --size 3x3 --max-bytes 12kB --time-limit 10m --format jsonl";
+const SMALL: &str = "tune --size 3x3 --max-bytes 12kB --time-limit 100 --format jsonl";
 
 #[test]
 fn the_ranking_is_in_order_within_budget_ready_to_use_and_leaves_nothing() {
@@ -37,7 +37,7 @@ fn a_seed_gives_the_same_ranking_on_any_threads() {
 
 #[test]
 fn any_named_heuristic_is_ranked_and_a_hopeless_one_does_not_stall_the_rest() {
-    let line = "tune --size 3x3 --goal snail --time-limit 10m --format jsonl --heuristic none \
+    let line = "tune --size 3x3 --goal snail --time-limit 100 --format jsonl --heuristic none \
         --heuristic 'max(tiles=1-4/5-8 walking-distance)'";
     let rows = Sandbox::new().build(line).exits(0).says("none needs over").records();
     let names = Vec::from_iter(rows.iter().map(|row| row["heuristic"].as_str().unwrap()));

@@ -84,8 +84,9 @@ impl Heuristic for Roadblock {
 fn an_overestimate_that_lengthens_a_solution_is_an_error() {
     let board = |tiles: [u32; 4]| Board::new("2x2".parse().unwrap(), tiles).unwrap();
     let mut comparison = Comparison::new([board([0, 1, 3, 2])]);
-    comparison.add(&Solver::builder().heuristic("manhattan").open().unwrap()).unwrap();
-    let liar = Solver::builder().custom_heuristic(Arc::new(Roadblock(board([1, 0, 3, 2]))));
+    let textbook = || Solver::builder().textbook(true);
+    comparison.add(&textbook().heuristic("manhattan").open().unwrap()).unwrap();
+    let liar = textbook().custom_heuristic(Arc::new(Roadblock(board([1, 0, 3, 2]))));
     let outcome = comparison.add(&liar.open().unwrap());
     let Err(ComparisonError::Disagreement(message)) = outcome else { panic!("{outcome:?}") };
     assert!(message.contains("manhattan solves it in 2 moves, but roadblock calls 10 optimal"));

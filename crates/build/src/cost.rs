@@ -37,7 +37,7 @@ fn cost_by(key: &TableKey, census: Census) -> Cost {
     };
     // The index and the moves: at most four for each tile, and for each free cell.
     let moves = 4 * tiles.min(key.size().cells() as u128 - tiles);
-    let graph = masks * (13 + 4 * moves) + cohorts * 40;
+    let graph = masks * (13 + 4 * moves) + cohorts * 56;
     let word_moves = orders.div_ceil(120) * (2 * width * tiles * 12 + 32);
     let memory_bytes = u64::try_from(planes + graph + word_moves).unwrap_or(u64::MAX);
     Cost {

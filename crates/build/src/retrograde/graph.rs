@@ -1,9 +1,10 @@
 //! The cohorts as a graph. Invariant: every edge joins the two sides, and has an edge back.
 
+use super::lanes::{Kernel, Lanes, dispatch};
 use rayon::prelude::*;
 use tilepdb_table::Index;
 use tilepdb_table::cohorts::Cohort;
-use tilepdb_table::grid::slot;
+use tilepdb_table::grid::{Grid, cells_of, slot};
 
 /// The most cohorts that an [`Edge`] can name.
 pub(crate) const MAX_COHORTS: u64 = 1 << 25;
@@ -26,20 +27,16 @@ impl Edge {
     }
 }
 
-/// The edges of a run of rows on one side, which is what a thread takes at a time.
+/// A run of rows on one side, which is what a thread takes at a time.
 pub(super) struct Run {
-    starts: Vec<u32>,
-    edges: Vec<Edge>,
+    /// The edges of a row run from its start to the next row's.
+    pub(super) starts: Vec<u32>,
+    pub(super) edges: Vec<Edge>,
+    /// By row: a depth before which none of its entries can be reached.
+    pub(super) earliest: Vec<u8>,
 }
 
-impl Run {
-    #[inline(always)]
-    pub(super) fn edges(&self, row: usize) -> &[Edge] {
-        &self.edges[self.starts[row] as usize..self.starts[row + 1] as usize]
-    }
-}
-
-/// Each cohort has a *row*: those of side 0 come first, and each side keeps the index's order.
+/// Each cohort has a *row*. Those of side 0 come first, and those of one mask follow each other.
 pub(super) struct Graph {
     /// By cohort.
     pub(super) rows: Vec<u32>,
@@ -52,37 +49,108 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    pub(super) fn new(index: &Index, cohorts: &[Cohort], run_rows: usize) -> Graph {
-        let side = |cohort: &Cohort| index.grid().side(cohort.mask);
-        let split = cohorts.iter().filter(|cohort| side(cohort) == 0).count();
-        let (mut next, mut numbers) = ([0, split as u32], vec![0; cohorts.len()]);
-        let rows = Vec::from_iter((0..).zip(cohorts).map(|(number, cohort)| {
-            let row = next[side(cohort)];
-            next[side(cohort)] += 1;
-            numbers[row as usize] = number;
-            row
-        }));
+    /// The graph for a search that starts with the tiles on the cells `home`.
+    pub(super) fn new(index: &Index, cohorts: &[Cohort], home: u64, run_rows: usize) -> Graph {
+        let (rows, by_row, split) = arrange(index.grid(), cohorts);
+        let cuts = &Cuts::new(index.grid(), home);
         let runs =
-            [(&numbers[..split], split as u32), (&numbers[split..], 0)].map(|(own, others)| {
-                let run = |numbers: &[u32]| {
-                    let mut run =
-                        Run { starts: vec![0], edges: Vec::with_capacity(numbers.len() * 8) };
-                    for Cohort { mask, region } in numbers.iter().map(|&n| cohorts[n as usize]) {
-                        index.grid().slides(mask, region).for_each(|(from, to)| {
-                            let moved = mask ^ 1 << from ^ 1 << to;
-                            let row = rows[index.cohorts().number(moved, from)] - others;
-                            let (old, new) = (slot(mask, from), slot(moved, to));
-                            let pair =
-                                if old == new { 0 } else { old * index.orders().span() + new };
-                            run.edges.push(Edge(row << 7 | pair as u32));
-                        });
-                        run.starts.push(run.edges.len() as u32);
-                    }
-                    run.edges.shrink_to_fit();
-                    run
-                };
-                own.par_chunks(run_rows).map(run).collect()
+            [(&by_row[..split], split as u32), (&by_row[split..], 0)].map(|(own, others)| {
+                let link = |cohorts| dispatch(Link { index, cuts, rows: &rows, others, cohorts });
+                own.par_chunks(run_rows).map(link).collect()
             });
         Graph { rows, split, run_rows, runs }
+    }
+}
+
+/// The row of each cohort, the cohort of each row, and the first row of side 1.
+///
+/// A move changes either the sum of the tiles' rows or the sum of their columns, by one. Sweeping
+/// the plane of those two sums in strips finds more neighbours in the cache than the index's order.
+fn arrange(grid: &Grid, cohorts: &[Cohort]) -> (Vec<u32>, Vec<Cohort>, usize) {
+    const STRIP: usize = 4;
+    let (size, tiles) = (grid.size(), cohorts[0].mask.count_ones() as usize);
+    let places = Vec::from_iter(
+        (0..size.cells()).map(|cell| (cell / size.columns(), cell % size.columns())),
+    );
+    let per_strip = tiles * size.columns();
+    let per_side = (tiles * size.rows()).div_ceil(STRIP) * per_strip;
+    let mut rows = Vec::from_iter(cohorts.iter().map(|cohort| {
+        let (down, across) = cells_of(cohort.mask)
+            .fold((0, 0), |sum, cell| (sum.0 + places[cell].0, sum.1 + places[cell].1));
+        ((down + across) % 2 * per_side + down / STRIP * per_strip + across) as u32
+    }));
+    // A counting sort, which turns each cohort's bucket into its row.
+    let mut next = vec![0; 2 * per_side];
+    rows.iter().for_each(|&bucket| next[bucket as usize] += 1);
+    next.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
+    let (split, mut by_row) = (next[per_side] as usize, cohorts.to_vec());
+    for (&cohort, row) in cohorts.iter().zip(&mut rows) {
+        let next = &mut next[*row as usize];
+        (*row, by_row[*next as usize]) = (*next, cohort);
+        *next += 1;
+    }
+    (rows, by_row, split)
+}
+
+/// The straight cuts through the board: the cells on one side of each, and the tiles there at home.
+struct Cuts(Vec<(u64, u32)>);
+
+impl Cuts {
+    fn new(grid: &Grid, home: u64) -> Cuts {
+        let (size, mut cuts) = (grid.size(), Vec::new());
+        let first_column =
+            (0..size.rows()).fold(0, |column, row| column | 1u64 << (row * size.columns()));
+        cuts.extend((1..size.rows()).map(|rows| (1 << (rows * size.columns())) - 1));
+        cuts.extend((1..size.columns()).map(|columns| first_column * ((1 << columns) - 1)));
+        Cuts(cuts.into_iter().map(|cells| (cells, (cells & home).count_ones())).collect())
+    }
+
+    /// A move takes one tile across one cut, so this many are needed to occupy `mask`.
+    #[inline(always)]
+    fn least_moves(&self, mask: u64) -> u8 {
+        let mut moves = 0;
+        for &(cells, at_home) in &self.0 {
+            moves += (cells & mask).count_ones().abs_diff(at_home);
+        }
+        moves.min(u8::MAX.into()) as u8
+    }
+}
+
+/// Finding the edges of a run.
+struct Link<'a> {
+    index: &'a Index,
+    cuts: &'a Cuts,
+    rows: &'a [u32],
+    /// The first row of the other side.
+    others: u32,
+    cohorts: &'a [Cohort],
+}
+
+impl Kernel for Link<'_> {
+    type Output = Run;
+
+    #[inline(always)]
+    fn run(self, _: impl Lanes) -> Run {
+        let (grid, span) = (self.index.grid(), self.index.orders().span());
+        let (mut starts, mut earliest, mut moves) = (vec![0], Vec::new(), Vec::new());
+        for &Cohort { mask, region } in self.cohorts {
+            for (from, to) in grid.slides(mask, region) {
+                let moved = mask ^ 1 << from ^ 1 << to;
+                let (old, new) = (slot(mask, from), slot(moved, to));
+                moves.push((
+                    moved,
+                    from as u32,
+                    if old == new { 0 } else { (old * span + new) as u32 },
+                ));
+            }
+            starts.push(moves.len() as u32);
+            earliest.push(self.cuts.least_moves(mask));
+        }
+        // The look-ups have a loop without branches to themselves, so their cache misses overlap.
+        let edges = moves.iter().map(|&(moved, blank, pair)| {
+            let row = self.rows[self.index.cohorts().number(moved, blank as usize)];
+            Edge((row - self.others) << 7 | pair)
+        });
+        Run { starts, edges: edges.collect(), earliest }
     }
 }

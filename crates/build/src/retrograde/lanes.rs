@@ -7,6 +7,35 @@ use super::block::{Block, DISTANCES, Shuffle};
 pub(super) trait Lanes: Copy {
     /// `into |= shuffle([low, high])`.
     fn merge_shuffled(self, into: &mut Block, low: &[u64; 2], high: &[u64; 2], shuffle: &Shuffle);
+
+    /// `into |= [low, high]`.
+    #[inline(always)]
+    fn merge_words(self, into: &mut Block, low: &[u64; 2], high: &[u64; 2]) {
+        *into = [into[0] | low[0], into[1] | low[1], into[2] | high[0], into[3] | high[1]];
+    }
+
+    /// Adds `reached` to `seen`, and returns the bits that are new. Adds their number to `counts`.
+    #[inline(always)]
+    fn admit(self, seen: &mut Block, reached: Block, counts: &mut [u64; 4]) -> Block {
+        std::array::from_fn(|lane| {
+            let new = reached[lane] & !seen[lane];
+            seen[lane] |= new;
+            counts[lane] += u64::from(new.count_ones());
+            new
+        })
+    }
+}
+
+/// Starts to bring the cache line of any address nearer.
+#[inline(always)]
+pub(super) fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instruction, and it is only a hint, whatever the address. It
+    // lets the shuffles run while memory answers.
+    unsafe {
+        use std::arch::x86_64::*;
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
 }
 
 /// Work that is compiled once for each kind of [`Lanes`]. Mark `run` `#[inline(always)]`.
@@ -72,7 +101,37 @@ mod avx2 {
         )
     }
 
+    /// The number of ones in the low nibble of each byte.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn low_ones(bits: __m256i) -> __m256i {
+        const ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+        _mm256_shuffle_epi8(cast([ONES; 2]), _mm256_and_si256(bits, _mm256_set1_epi8(15)))
+    }
+
     impl Lanes for Avx2 {
+        #[inline(always)]
+        fn merge_words(self, into: &mut Block, low: &[u64; 2], high: &[u64; 2]) {
+            // SAFETY: as for `merge_shuffled`. It keeps the block in one register.
+            *into = cast(unsafe {
+                _mm256_or_si256(_mm256_set_m128i(cast(*high), cast(*low)), cast(*into))
+            });
+        }
+
+        #[inline(always)]
+        fn admit(self, seen: &mut Block, reached: Block, counts: &mut [u64; 4]) -> Block {
+            // SAFETY: as for `merge_shuffled`. It counts 256 bits without leaving the register.
+            unsafe {
+                let new = _mm256_andnot_si256(cast(*seen), cast(reached));
+                *seen = cast(_mm256_or_si256(cast(*seen), new));
+                let by_byte = _mm256_add_epi8(low_ones(new), low_ones(_mm256_srli_epi64::<4>(new)));
+                *counts = cast(_mm256_add_epi64(
+                    cast(*counts),
+                    _mm256_sad_epu8(by_byte, _mm256_setzero_si256()),
+                ));
+                cast(new)
+            }
+        }
         #[inline(always)]
         fn merge_shuffled(
             self,
@@ -90,6 +149,46 @@ mod avx2 {
                 let bits = swap::<1>(swap::<2>(swap::<4>(bits, nibbles), pairs), singles);
                 _mm256_or_si256(bits, cast(*into))
             });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tilepdb_puzzle::random::Dice;
+
+    /// Every operation in turn, on two blocks.
+    struct Exercise<'a>([Block; 2], &'a Shuffle);
+
+    impl Kernel for Exercise<'_> {
+        type Output = [Block; 5];
+
+        fn run(self, lanes: impl Lanes) -> [Block; 5] {
+            let Exercise([first, second], shuffle) = self;
+            let ([mut shuffled, mut merged, mut seen], mut counts) = ([first; 3], [1, 2, 3, 4]);
+            let (low, high) = (&[second[2], second[3]], &[second[0], second[1]]);
+            lanes.merge_shuffled(&mut shuffled, low, high, shuffle);
+            lanes.merge_words(&mut merged, low, high);
+            let new = lanes.admit(&mut seen, second, &mut counts);
+            [shuffled, merged, seen, new, counts]
+        }
+    }
+
+    #[test]
+    fn the_chosen_instructions_agree_with_the_portable_ones() {
+        let mut dice = Dice::new(2, 0);
+        for _ in 0..1000 {
+            let bytes = std::array::from_fn(|_| dice.below(16) as u8);
+            let mut lane = || u64::from_le_bytes(std::array::from_fn(|_| dice.below(256) as u8));
+            let blocks = [(); 2].map(|()| [(); 4].map(|()| lane()));
+            let swaps = [0x0f, 0x33, 0x55]
+                .map(|low| [(); 4].map(|()| lane() & u64::from_le_bytes([low; 8])));
+            let shuffle = &Shuffle { bytes, swaps };
+            assert_eq!(
+                dispatch(Exercise(blocks, shuffle)),
+                Exercise(blocks, shuffle).run(Portable)
+            );
         }
     }
 }

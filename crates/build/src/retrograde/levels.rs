@@ -4,7 +4,8 @@ use super::block::Block;
 use super::graph::Graph;
 use super::lanes::dispatch;
 use super::layout::Layout;
-use super::sweep::{Source, Sweep};
+use super::routes::Routes;
+use super::sweep::{Level, Sweep};
 use crate::BuildError;
 use crate::memory::Need;
 use crate::watch::Task;
@@ -15,7 +16,9 @@ use tilepdb_table::grid::cells_of;
 use tilepdb_table::{Index, Pages, TableKey};
 
 /// The blocks in a run: enough to dwarf the cost of handing it to a thread.
-const RUN_BLOCKS: usize = 1 << 14;
+const RUN_BLOCKS: usize = 1 << 15;
+/// The most rows in a run, so that small tables too have runs for every thread.
+const RUN_ROWS: usize = 1 << 11;
 
 /// A search in progress.
 pub(super) struct Levels {
@@ -28,9 +31,9 @@ pub(super) struct Levels {
     pub(super) depth: usize,
     /// The side last written.
     pub(super) side: usize,
+    routes: Routes,
     missing: Vec<u32>,
     found: u64,
-    visits: u64,
     reachable: u64,
 }
 
@@ -46,14 +49,19 @@ impl Levels {
         let layout = Layout::new(index);
         let mut seen =
             memory.allocate(room.max(cohorts.len() * layout.blocks * size_of::<Block>()))?;
-        let graph = Graph::new(index, cohorts, (RUN_BLOCKS / layout.blocks).max(1));
+        let graph = Graph::new(
+            index,
+            cohorts,
+            key.pattern(),
+            (RUN_BLOCKS / layout.blocks).clamp(1, RUN_ROWS),
+        );
         let orders = index.orders().words() * index.orders().bits();
         let (mut missing, mut changed) =
             (vec![orders as u32; cohorts.len()], vec![false; cohorts.len()]);
 
         let home = index.place(&Vec::from_iter(cells_of(key.pattern()).map(|cell| cell as u8)));
         let row = graph.rows[index.cohorts().number(key.pattern(), key.blank())] as usize;
-        let (lane, bit) = layout.locate(home.word as usize, home.bit.into());
+        let (lane, bit) = layout.locate(layout.own_word(home.word as usize), home.bit.into());
         cast_slice_mut::<u8, u64>(&mut seen[..(row + 1) * layout.blocks * size_of::<Block>()])
             [row * layout.blocks * 4 + lane] = 1 << bit;
         missing[row] -= 1;
@@ -64,6 +72,7 @@ impl Levels {
         let reachable = cohorts.len() as u64 * orders as u64 / parities;
         let side = index.grid().side(key.pattern());
         Ok(Levels {
+            routes: Routes::new(index, &layout),
             layout,
             graph,
             seen,
@@ -72,7 +81,6 @@ impl Levels {
             side,
             missing,
             found: 1,
-            visits: 0,
             reachable,
         })
     }
@@ -101,7 +109,13 @@ impl Levels {
         let (seen, other_seen) =
             sides(cast_slice_mut(&mut self.seen[..plane_bytes]), split * blocks, side);
         let (changed, other_changed) = sides(&mut self.changed, split, side);
-        let source = Source { seen: other_seen, changed: other_changed };
+        let level = Level {
+            depth: self.depth,
+            blocks,
+            routes: &self.routes,
+            seen: other_seen,
+            changed: other_changed,
+        };
         let mut marks =
             marks.map(|all| sides(all, split * blocks, side).0.chunks_mut(rows * blocks));
         let states =
@@ -109,28 +123,32 @@ impl Levels {
         let runs = self.graph.runs[side].iter().zip(seen.chunks_mut(rows * blocks)).zip(states);
         let sweeps = Vec::from_iter(runs.map(|((run, seen), (missing, changed))| {
             let marks = marks.as_mut().and_then(Iterator::next);
-            Sweep { layout: &self.layout, source, run, seen, marks, missing, changed }
+            Sweep { level, run, seen, marks, missing, changed }
         }));
         let watch = task.watch;
-        let tallies = sweeps
+        let counts = sweeps
             .into_par_iter()
             .with_max_len(1)
             .map(|sweep| watch.check().map(|()| dispatch(sweep)));
-        let tallies = tallies.collect::<Result<Vec<_>, _>>()?;
-        let found = tallies.iter().map(|tally| tally.entries).sum();
+        let found = counts.try_reduce(|| 0, |a, b| Ok(a + b))?;
         self.found += found;
-        self.visits += tallies.iter().map(|tally| tally.visits).sum::<u64>();
         if found > 0 {
             task.report(self.depth, self.share_done());
         }
         Ok(found)
     }
 
-    /// Time goes into visits to cohorts, about a dozen each, of which the first few find next to
-    /// nothing. So visits measure the start of a build, and entries its end.
+    /// A level takes about as long whether it finds few entries or many, and nearly all are found
+    /// in a few levels near the middle. This curve, fitted to large builds, undoes that. What
+    /// follows the search takes the rest of the time.
     fn share_done(&self) -> f64 {
-        let visits = self.visits as f64 / self.missing.len() as f64;
-        0.5 * (visits / 12.0).min(1.0) + 0.35 * (self.found as f64 / self.reachable as f64).min(1.0)
+        const SEARCH: f64 = 0.85;
+        let found = (self.found as f64 / self.reachable as f64).min(1.0);
+        SEARCH
+            * match found {
+                ..0.5 => 0.55 * (2.0 * found).powf(0.22),
+                _ => 1.0 - 0.45 * (2.0 - 2.0 * found).powf(0.3),
+            }
     }
 }
 

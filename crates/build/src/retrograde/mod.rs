@@ -11,7 +11,9 @@ mod graph;
 mod lanes;
 mod layout;
 mod levels;
+mod routes;
 mod sweep;
+mod transpose;
 mod zero_aware;
 
 pub(crate) use graph::MAX_COHORTS;

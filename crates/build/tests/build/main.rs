@@ -1,6 +1,7 @@
 //! The builder, the automaton and the supply of tables, against searches that share nothing with them.
 
 mod automaton;
+mod documented;
 mod files;
 mod supply;
 mod tables;

@@ -11,7 +11,7 @@ use tilepdb_table::grid::cells_of;
 use tilepdb_table::{Census, Contents, Kind, Subject, Table, TableKey};
 
 /// The distance of each list of the tiles' cells with the blank's, where only tiles' moves count.
-fn distances(key: &TableKey) -> HashMap<(Vec<u8>, usize), u8> {
+pub fn distances(key: &TableKey) -> HashMap<(Vec<u8>, usize), u8> {
     let home = Vec::from_iter(cells_of(key.pattern()).map(|cell| cell as u8));
     let (mut known, mut waiting) = (HashMap::new(), VecDeque::from([(home, key.blank(), 0)]));
     while let Some((cells, blank, depth)) = waiting.pop_front() {

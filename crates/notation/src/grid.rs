@@ -92,7 +92,9 @@ pub(crate) fn look<R: Read>(pieces: &mut Pieces<R>, first: usize, likely: Option
             let is_flat_board = count >= 9 && count > width + 1 && next.is_nearly_a_board();
             (full && 2 * repeats > count) || is_flat_board || (width == 1 && count > 1)
         };
-        if ends || has_rows || !next.is_numeric() {
+        // Skipping a spoilt row as a remark could leave a smaller board that is valid.
+        let is_spoilt = following == index + 1 && count == width && next.is_like_cells();
+        if ends || has_rows || !(next.is_numeric() || is_spoilt) {
             break;
         }
         index = following;

@@ -11,6 +11,8 @@ struct Header {
     line: u64,
     numbers: Vec<usize>,
     found: usize,
+    /// How many headers there have been, this one included.
+    ordinal: usize,
     /// The size of the last board under it.
     size: Option<Size>,
 }
@@ -26,7 +28,8 @@ impl Header {
     fn check(&self) -> Option<Fault> {
         let is_square = |side| self.size.is_none_or(|size| Size::new(side, side) == Ok(size));
         let count = match self.numbers[..] {
-            [side] if self.found == 1 && is_square(side) => return None,
+            // The board's side, or its number in the file.
+            [lone] if self.found == 1 && (is_square(lone) || lone == self.ordinal) => return None,
             [count] | [_, _, count] => count,
             [rows, columns] if self.found == 0 && rows + columns > 0 => {
                 let message = format!("no board follows the size {rows}x{columns}");
@@ -47,7 +50,9 @@ impl Header {
 impl Headers {
     /// Starts a new header, and gives the broken promise of the one before it.
     pub fn begin(&mut self, line: u64, numbers: Vec<usize>) -> Option<Fault> {
-        let previous = self.inner.replace(Header { line, numbers, found: 0, size: None })?;
+        let ordinal = 1 + self.inner.as_ref().map_or(0, |header| header.ordinal);
+        let previous =
+            self.inner.replace(Header { line, numbers, found: 0, ordinal, size: None })?;
         if previous.found == 0 && previous.numbers.len() == 1 && self.outer.is_none() {
             self.outer = Some(previous);
             return None;

@@ -15,6 +15,9 @@ use crate::{grid, packed, record::Found, text::counted};
 use std::io::Read;
 use tilepdb_puzzle::Size;
 
+/// pandas writes such a line above an array, and nothing tells it from a board.
+const COUNTS_UP: &str = "line 1 was read as a board; if it only numbers the columns, remove it";
+
 /// Where the board stood on the last line, and how many tokens that line had.
 #[derive(Clone, Copy)]
 struct Columns {
@@ -76,6 +79,10 @@ impl Lines {
         }
         Ok(match self.choose(chosen, spans, size, ahead) {
             Ok(span) => {
+                let counts_up = || row.text.starts_with("0,") && row.numbers().is_sorted();
+                if row.line == 1 && span == Span::whole(&row) && counts_up() {
+                    self.note = Some(COUNTS_UP.to_owned());
+                }
                 self.columns = Some(Columns { span, total: chosen.tokens.len() });
                 self.found(chosen, span, Layout::Line)
             }
@@ -148,8 +155,12 @@ impl Lines {
         size: Option<Size>,
         ahead: &mut Pieces<R>,
     ) -> Result<Span, Option<String>> {
-        let named = self.titles.as_ref().and_then(|titles| titles.before_board);
-        if let Some(&span) = spans.iter().find(|span| Some(span.start) == named) {
+        let is_named = |span: &&Span| {
+            self.titles
+                .iter()
+                .any(|titles| titles.places_board(span.start, span.end, row.tokens.len()))
+        };
+        if let Some(&span) = spans.iter().find(is_named) {
             return Ok(span);
         }
         let doubted = size.is_none() && hides_larger_board(row, spans[0]);
@@ -277,11 +288,17 @@ fn id_before(row: &Row, end: usize) -> Option<String> {
             && !row.word(index - 1).ends_with(|c: char| c.is_ascii_digit() || c == '.')
     };
     let last = (1..end).take_while(goes_on).last().unwrap_or(0);
-    // A spreadsheet formula keeps its `=`, which is otherwise a separator.
-    let sign = if row.split_at(0).0.ends_with('=') { "=" } else { "" };
     let id = row.words(0, last).trim_end_matches('.');
+    // Signs that part tiles may stand inside a name, as in `=SUM(A1)` or `run:3`.
+    let lead = row.split_at(end).0.trim_start();
+    let field = lead.split_once([' ', '\t', ',', ';']).map_or("", |(field, _)| field);
+    let field = field.trim_end_matches([':', '=', '.']);
+    let field = if field.contains('(') { field } else { field.trim_end_matches(')') };
+    if field.len() > id.len() && !field.starts_with(['"', '\'', '[', '(', '{', '|']) {
+        return Some(field.to_owned());
+    }
     let is_call = row.after(last).starts_with('(');
-    (!id.is_empty() && !is_call).then(|| format!("{sign}{id}"))
+    (!id.is_empty() && !is_call).then(|| id.to_owned())
 }
 
 /// The boards on a row, and the row with its empty cell filled in if that is their blank.

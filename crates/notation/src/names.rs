@@ -98,6 +98,15 @@ impl Titles {
         is_header.then_some(Titles { roles, before_board: before_board.filter(|_| known >= 2) })
     }
 
+    /// Whether it puts the board at `start..end` of a line of `total` tokens: by the board's name,
+    /// or by naming every other column.
+    pub fn places_board(&self, start: usize, end: usize, total: usize) -> bool {
+        let is_right =
+            |(at, role): (usize, &Option<Role>)| role.is_none() == (start..end).contains(&at);
+        self.before_board == Some(start)
+            || (self.roles.len() == total && self.roles.iter().enumerate().all(is_right))
+    }
+
     /// Whether it can be the header of a line with these numbers of columns around the board.
     pub fn fits(&self, before: usize, after: usize) -> bool {
         self.before_board.map_or(self.roles.len() > before + after, |named| named == before)

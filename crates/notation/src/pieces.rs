@@ -35,6 +35,8 @@ pub(crate) struct Pieces<R> {
     table: Option<Table>,
     /// A comment said only "goal", so comments of numbers after it are the goal's rows.
     commented_goal: bool,
+    /// Boards have had names, so `goal` with no colon after it is one more name.
+    named_boards: bool,
 }
 
 fn comment(text: &str) -> Option<&str> {
@@ -52,7 +54,7 @@ fn is_rule(text: &str) -> bool {
 impl<R: Read> Pieces<R> {
     pub fn new(input: R, line: u64, options: ReadOptions) -> Self {
         let (chunks, queue) = (Chunks::new(input, line), VecDeque::new());
-        Pieces { chunks, options, queue, table: None, commented_goal: false }
+        Pieces { chunks, options, queue, table: None, commented_goal: false, named_boards: false }
     }
 
     pub fn peek(&mut self, index: usize, wait: Wait) -> Option<&Piece> {
@@ -168,7 +170,11 @@ impl<R: Read> Pieces<R> {
             None => vec![row],
         };
         for row in rows {
-            if let Some((labels, rest)) = labels(&row, false) {
+            let is_name = self.named_boards
+                && row.tokens.len() > 1
+                && row.separator(1) != Separator::Edge
+                && row.tokens[1].value.is_some();
+            if let Some((labels, rest)) = labels(&row, false).filter(|_| !is_name) {
                 self.queue.extend(labels.into_iter().map(|label| Piece::Label(line, label)));
                 let rest = Row::new(line, rest.to_owned());
                 self.queue.extend((!rest.tokens.is_empty()).then_some(Piece::Row(rest)));
@@ -179,6 +185,7 @@ impl<R: Read> Pieces<R> {
             } else if let Some(titles) = titles(&row) {
                 self.queue.push_back(Piece::Titles(titles));
             } else if !row.tokens.is_empty() {
+                self.named_boards |= row.tokens[0].value.is_none() && row.is_nearly_a_board();
                 self.queue.push_back(Piece::Row(row));
             }
         }

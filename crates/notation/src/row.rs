@@ -135,7 +135,30 @@ impl Row {
         }
         let ends_in_gap =
             delimiters > usize::from(separator(last_delimiter) == Some(Separator::Bar));
-        Row { line, text, tokens, ends_in_gap, bracketed }
+        let mut row = Row { line, text, tokens, ends_in_gap, bracketed };
+        row.read_hex_cells();
+        row
+    }
+
+    /// A 4x4 board, or one of its rows, may have a hex digit in each cell.
+    fn read_hex_cells(&mut self) {
+        let is_cell = |token: &Token| {
+            let first = self.text.as_bytes()[token.start as usize];
+            token.end == token.start + 1 && (token.value.is_some() || first.is_ascii_hexdigit())
+        };
+        if matches!(self.tokens.len(), 4 | 16) && self.tokens.iter().all(is_cell) {
+            for token in &mut self.tokens {
+                let digit = char::from(self.text.as_bytes()[token.start as usize]).to_digit(16);
+                token.value = token.value.or(digit);
+            }
+        }
+    }
+
+    /// Whether it has the look of a grid's row, whatever its cells hold.
+    pub fn is_like_cells(&self) -> bool {
+        let is_short = |index| self.word(index).len() <= 2;
+        self.numbers().count() > 0
+            && (self.tokens[0].value.is_some() || (0..self.tokens.len()).all(is_short))
     }
 
     pub fn word(&self, index: usize) -> &str {

@@ -47,7 +47,9 @@ pub(crate) fn goal_in(
     if !text.contains(|c: char| c.is_ascii_digit()) {
         return Err(format!("{} is not last, first, snail or a board", quoted(text)));
     }
-    StatedGoal::new(tiles_in(text, size)?, positions)
+    // A remark may follow, as in `1 2 3 0 (blank last)`.
+    let remark = text.split_once(" (").filter(|(_, rest)| rest.starts_with(char::is_alphabetic));
+    StatedGoal::new(tiles_in(remark.map_or(text, |(tiles, _)| tiles), size)?, positions)
 }
 
 /// One board, written in any way that a file could write it.

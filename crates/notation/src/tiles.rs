@@ -84,7 +84,7 @@ impl Tiles {
         }
         let rows = (1..=count.isqrt()).rfind(|&rows| count.is_multiple_of(rows)).unwrap_or(1);
         let shapes = format!("--size {rows}x{0} or --size {0}x{rows}", count / rows);
-        match count + 1 == cells {
+        match count + 1 == cells || (rows == 1 && count > 3) {
             true => format!("{as_square}; if the board is not square, give {shapes}"),
             false => format!("{count} tiles on one line do not tell the shape: give {shapes}"),
         }

@@ -134,7 +134,11 @@ impl<R: Read> Reader<R> {
             Label::GoalIs(text) => {
                 let goal = goal_in(&text, self.stated_size(), self.options.positions);
                 let words = Row::new(line, text.clone());
-                if goal.is_err() && words.tokens.len() > 2 && !words.is_numeric() {
+                if goal.is_err()
+                    && words.tokens.len() > 2
+                    && !words.is_numeric()
+                    && !words.is_nearly_a_board()
+                {
                     return self
                         .note(format!("line {line}: {} was not read as a goal", quoted(&text)));
                 }

@@ -86,11 +86,15 @@ impl<R: Read> Reader<R> {
         let is_short = width <= 3 && row.numbers().count() == width && !row.bracketed;
         let is_date = row.text.contains(['/', ':']) && !Span::whole(&row).is_permutation(&row);
         let has_digit = row.text.contains(|c: char| c.is_ascii_digit());
+        if !numeric && row.text.trim_start().starts_with('{') {
+            let message = format!("{} is not a JSON record", quoted(&row.text));
+            return Some(Found::fault(Fault::new(line, message)));
+        }
         self.pieces.put_back(row);
         if let Some(found) = self.packed_grid() {
             return Some(found);
         }
-        if !numeric || (is_date && width <= 6) || (!has_digit && width > 1) {
+        if !numeric || (is_date && width <= 6) {
             self.pieces.discard(1);
             return None;
         }
@@ -168,8 +172,9 @@ impl<R: Read> Reader<R> {
             ([_], width) => width != Some(1) || apart || grid.end < 4 || cells_after > 0,
             _ if stated.is_none() => false,
             (&[first, second, ..], Some(width)) => {
-                let is_flat =
-                    (first * second..first * second + 3).contains(&width) && width != numbers.len();
+                let is_flat = (first * second..first * second + 3).contains(&width)
+                    && (width > numbers.len() + 1
+                        || (width != numbers.len() && cells_after == width));
                 let may_be_row = width.abs_diff(numbers.len()) <= 1 && !apart;
                 let is_side_and_count = numbers.len() == 2 && cells_after == first * first;
                 let is_first_square = first == second && first == width && self.last_grid.is_none();

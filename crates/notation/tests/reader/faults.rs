@@ -41,6 +41,9 @@ fn a_damaged_board_is_not_taken_for_a_smaller_one() {
         ("5 1 2 3 4 0 6 7 5 8\n6 8 7 2 5 4 3 0 1", "5={B} ; !2 tile 6 is missing"),
         ("12 8 6 7 2 5 4 3 0 7\n13 1 2 3 4 0 6 7 5 8", "!1 tile 7 appears twice ; 13={B}"),
         ("a 8 6 7 2 5 4 3 0 7", "!1 tile 7 appears twice"),
+        ("1 2 3\n4 5 0\n6 seven eight", "!3 \"seven\" is not a tile"),
+        ("1 2 3\n4 6\n7 5 8", "!2 a row of 2 numbers in a grid 3 wide"),
+        ("{bad json}", "!1 \"{bad json}\" is not a JSON record"),
         ("1 2 3\n4 5 0\n6 7 7", "!3 tile 7 appears twice"),
         ("[[8,6,7,2,5,4,3,0,1],\n ...,\n [1,2,3,4,0,6,7,5,8]]", "!1 "),
     ]);

@@ -50,6 +50,9 @@ fn the_blank_in_every_spelling() {
 fn ids_and_lengths_beside_the_board() {
     check(&[
         ("run7 8,6,7,2,5,4,3,0,1", "run7={A}"),
+        ("=SUM(A1) 8 6 7 2 5 4 3 0 1", "=SUM(A1)={A}"),
+        ("a 8 6 7 2 5 4 3 0 1\ngoal 1 2 3 4 0 6 7 5 8", "a={A} ; goal={B}"),
+        ("id,a,b,c,d,e,f,g,h,i,length\n1,8,6,7,2,5,4,3,0,1,8", "1={A} #8"),
         ("Puzzle 12: 8 6 7 2 5 4 3 0 1", "Puzzle 12={A}"),
         ("Case #3: 8 6 7 2 5 4 3 0 1", "Case #3={A}"),
         ("12. 8 6 7 2 5 4 3 0 1", "12={A}"),
@@ -150,6 +153,8 @@ fn packed_strings() {
     check(&[
         ("123456789abcde0f", large),
         ("0x123456789ABCDE0F", large),
+        ("1 2 3 4\n5 6 7 8\n9 A B C\nD E 0 F", large),
+        ("1 2 3 4 5 6 7 8 9 a b c d e x f", large),
         ("012345678", "1=0 1 2/3 4 5/6 7 8"),
         ("7 867254301 31", "7={A} #31"),
         ("08 867254301", "08={A}"),
@@ -197,6 +202,7 @@ fn sizes_and_counts_before_boards() {
         &format!("3 3 2\n{a}\n{b}"),
         &format!("3\n{a}3\n{b}0\n"),
         &format!("2\n3\n{a}3\n{b}"),
+        &format!("1\n{a}2\n{b}"),
         "2\n8 6 7 2 5 4 3 0 1\n1 2 3 4 0 6 7 5 8",
     ]);
     check(&[
@@ -227,6 +233,7 @@ fn goals() {
         (&format!("\"# goal: blank last\",,,\n{a}"), "1={A} >last"),
         (&format!("# goal: {b}\n{a}"), "1={A} >{B}"),
         (&format!("# goal:\n# 1 2 3\n# 4 0 6\n# 7 5 8\n{a}"), "1={A} >{B}"),
+        (&format!("Goal: {b} (as in the book)\n{a}"), "1={A} >{B}"),
         (&format!("3 3\n{a}\n{b}"), "1={A} >{B}"),
         (&format!("3 3\n{a}\n{b}\n{a}"), "1={A} ; 2={B} ; 3={A}"),
         (&format!("start: {a}\ngoal: {b}\nstart: {b}\ngoal: {a}"), "1={A} >{B} ; 2={B} >{A}"),

@@ -1,0 +1,18 @@
+//! Any text is refused or is a bounded list of moves, whose legal part survives every notation.
+#![no_main]
+
+use tilepdb_notation::limits::MOVES;
+use tilepdb_notation::moves::{Notation, Written, write};
+use tilepdb_puzzle::{Goal, Size};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let Ok(written) = text.parse::<Written>() else { return };
+    assert!(written.len() <= MOVES);
+    let board = Goal::Snail.board(Size::new(3, 4).unwrap()).unwrap();
+    for notation in Notation::ALL {
+        let played = written.play(&board, notation);
+        assert_eq!(played.illegal.is_none(), played.moves.len() == written.len());
+        let again: Written = write(&board, &played.moves, notation).parse().unwrap();
+        assert_eq!(again.play(&board, notation).end, played.end);
+    }
+});

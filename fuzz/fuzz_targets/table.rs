@@ -1,0 +1,55 @@
+//! A table or automaton file whose header lies, with valid checksums, is refused or is safe to
+//! read: the search trusts a table's length without checking it.
+#![no_main]
+
+use tilepdb_puzzle::Size;
+use tilepdb_table::{Census, Contents, FORMAT_VERSION, HEADER_BYTES, Kind, TableKey};
+
+const LARGEST: u64 = 1 << 16;
+
+/// A file around `fields`, the header from its rows on, with both checksums made right.
+fn file(claimed: u64, fields: &[u8], payload: &[u8]) -> Vec<u8> {
+    let checksum = crc32fast::hash(payload).to_le_bytes();
+    let mut header = [&claimed.to_le_bytes()[..], &checksum, fields].concat();
+    header.resize(HEADER_BYTES - 16, 0);
+    let (version, checksum) =
+        (FORMAT_VERSION.to_le_bytes(), crc32fast::hash(&header).to_le_bytes());
+    [b"TILEPDB\n", &version[..], &checksum, &header, payload].concat()
+}
+
+/// The payload's length that the fields call for, which a fuzzer would seldom guess.
+fn true_length(fields: &[u8]) -> Option<u64> {
+    let &[rows, _, columns, _, kind, _, _, _, blank, _, _, _, ref pattern @ ..] = fields else {
+        return None;
+    };
+    let size = Size::new(rows.into(), columns.into()).ok()?;
+    let kind = *[Kind::ZeroAware, Kind::Classic].get(usize::from(kind))?;
+    let pattern = u64::from_le_bytes(*pattern.first_chunk()?);
+    let (key, _) = TableKey::new(size, blank.into(), pattern, kind)?;
+    (key.tiles() <= 6).then(|| Census::of(&key).payload_bytes).filter(|&bytes| bytes <= LARGEST)
+}
+
+fn check(bytes: &[u8]) {
+    match Contents::from_bytes(bytes) {
+        Ok((_, Contents::Table(table))) => {
+            let needed = match table.key().kind() {
+                Kind::ZeroAware => table.index().zero_aware_bytes(),
+                Kind::Classic => table.index().classic_bytes(),
+            };
+            assert_eq!(table.payload().len() as u64, needed as u64);
+        }
+        Ok((header, Contents::Automaton(_))) => assert!(header.payload_bytes > 0),
+        Err(fault) => assert!(!fault.to_string().is_empty()),
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    check(bytes);
+    let Some((&split, rest)) = bytes.split_first() else { return };
+    let (fields, payload) = rest.split_at(rest.len().min(split.into()));
+    check(&file(payload.len() as u64, fields, payload));
+    check(&file(payload.first_chunk().copied().map_or(0, u64::from_le_bytes), fields, payload));
+    if let Some(length) = true_length(fields) {
+        check(&file(length, fields, &vec![split; length as usize]));
+    }
+});

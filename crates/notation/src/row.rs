@@ -215,8 +215,12 @@ impl Row {
 
     /// Whether most numbers of `other` are here too, as in two boards but not in two rows of one.
     pub fn shares_tiles_with(&self, other: &Row) -> bool {
-        let here: HashSet<u32> = self.numbers().collect();
-        2 * other.numbers().filter(|number| here.contains(number)).count() > other.tokens.len()
+        // This is asked of every line, and hashing costs as much as all the rest of reading one.
+        let bit = |number: u32| 1u128.checked_shl(number).unwrap_or(0);
+        let small = self.numbers().fold(0, |small, number| small | bit(number));
+        let large: HashSet<u32> = self.numbers().filter(|&number| bit(number) == 0).collect();
+        let is_here = |number: &u32| small & bit(*number) != 0 || large.contains(number);
+        2 * other.numbers().filter(is_here).count() > other.tokens.len()
     }
 
     /// Where an empty cell could stand, the likeliest first.

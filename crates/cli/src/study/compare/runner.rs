@@ -1,9 +1,10 @@
 //! Runs the rows of a comparison, with progress, per-board records and the ladder's budget.
 
 use super::{Boards, Compare, entrants};
-use crate::common::progress::{Progress, time_left};
+use crate::common::progress::{Bar, Progress, time_left};
 use crate::common::record::{Fields, MoveStyle, Record};
 use crate::common::records::{Value, Writer};
+use crate::common::solver::Algorithm;
 use crate::common::units::{show_count, show_plural};
 use crate::common::{Shared, signals};
 use crate::study::halt;
@@ -18,6 +19,24 @@ use tilepdb::{Error, Solution, Solver, Status};
 pub struct Entrant {
     solver: Solver,
     estimates: Series,
+}
+
+/// A row while it is searched.
+struct SoFar {
+    bar: Bar,
+    finished: u64,
+    nodes: u64,
+    /// By the board's place, if they are to be written.
+    solutions: Vec<(usize, Solution)>,
+}
+
+impl SoFar {
+    fn show(&mut self, boards: usize) {
+        let done = self.finished as f64 / boards as f64;
+        let (all, left) =
+            (show_plural(boards as u64, "board"), time_left(self.bar.elapsed(), done));
+        self.bar.show(Some(done), format!("{} of {all}{left}", show_count(self.finished)));
+    }
 }
 
 pub struct Runner<'a> {
@@ -90,13 +109,13 @@ impl<'a> Runner<'a> {
         self.unsearched.reverse();
         let mut notes = Vec::new();
         if let (Some(last), Some(budget)) = (self.unsearched.last(), self.budget) {
+            let is_ida = self.compare.method.algorithm == Algorithm::Ida;
+            let memory = if is_ida { "" } else { " or too much memory" };
+            let (names, budget) = (self.unsearched.join(", "), show_count(budget));
             notes.push(format!(
-                "Not searched: {}. The default ladder stops at {last}, which needs more than {} \
-                 nodes in all, or more memory than the limit. Name a heuristic with --heuristic, \
-                 or set --time-limit, to search with it.",
-                self.unsearched.join(", "),
-                show_count(budget),
+                "Not searched: {names}, since {last} needs over {budget} nodes in all{memory}."
             ));
+            notes.push("To search with those, name them with --heuristic or set a limit.".into());
         }
         if signals::cancelled() {
             notes.push("The run was interrupted, so rows are missing.".to_owned());
@@ -108,30 +127,31 @@ impl<'a> Runner<'a> {
     fn search(&self, entrant: &Entrant, records: Option<&mut Writer>) -> Result<Option<Series>> {
         let (cases, keep) = (&self.boards.cases, records.is_some());
         let bar = self.progress.bar(entrant.estimates.heuristic.clone());
-        let state = Mutex::new((bar, 0, 0u64, Vec::new()));
+        let so_far = Mutex::new(SoFar { bar, finished: 0, nodes: 0, solutions: Vec::new() });
+        let lock = || so_far.lock().unwrap_or_else(PoisonError::into_inner);
         let (row, over_budget) = halt::until(None, |halt| {
             let observe = |board: usize, solution: Solution| {
-                let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
-                let (bar, finished, nodes, solutions) = &mut *state;
-                (*finished, *nodes) = (*finished + 1, nodes.saturating_add(solution.generated));
+                let mut so_far = lock();
+                so_far.finished += 1;
+                so_far.nodes = so_far.nodes.saturating_add(solution.generated);
                 let limited = solution.status == Status::Limit;
-                let is_over = self.budget.is_some_and(|budget| *nodes > budget || limited);
+                let is_over = self.budget.is_some_and(|budget| so_far.nodes > budget || limited);
                 halt.fetch_or(is_over, Ordering::Relaxed);
-                solutions.extend(keep.then_some((board, solution)));
-                let done = *finished as f64 / cases.len() as f64;
-                let (all, left) =
-                    (show_plural(cases.len() as u64, "board"), time_left(bar.elapsed(), done));
-                bar.show(Some(done), format!("{} of {all}{left}", show_count(*finished)));
+                so_far.solutions.extend(keep.then_some((board, solution)));
+                so_far.show(cases.len());
             };
-            let run = Run { cancel: Some(halt), ..Run::default() };
+            // A hard first board must not leave the screen empty.
+            let redraw = |_| lock().show(cases.len());
+            let run = Run { cancel: Some(halt), progress: Some(&redraw), ..Run::default() };
             let row = entrant.estimates.search(&entrant.solver, cases, &run, &observe);
             (row, halt.load(Ordering::Relaxed) && !signals::cancelled())
         });
         if over_budget {
             return Ok(None);
         }
-        let (.., solutions) = state.into_inner().unwrap_or_else(PoisonError::into_inner);
-        records.map(|out| self.write(solutions, true, out)).transpose()?;
+        records
+            .map(|out| self.write(std::mem::take(&mut lock().solutions), true, out))
+            .transpose()?;
         Ok(Some(row?))
     }
 

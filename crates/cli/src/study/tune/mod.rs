@@ -12,7 +12,7 @@ mod workbench;
 use super::{ONE_WAY_AUTO, halt};
 use crate::common::records::{Column, Value, Writer};
 use crate::common::units::{self, show_bytes, show_count, show_plural, show_rough};
-use crate::common::{Exit, OutputArgs, Shared, signals, terminal};
+use crate::common::{Exit, OutputArgs, Shared, create_output, signals, terminal};
 use anyhow::{Context, Result, ensure};
 use climb::Climb;
 use finals::{Entry, HOPELESS};
@@ -118,13 +118,16 @@ impl Tune {
 
         // From here on a signal ends the run in good order.
         signals::cancel_flag();
-        let writer = self.output.writer(&COLUMNS)?;
+        let out = create_output(self.output.output.as_deref(), self.output.force)?;
         let supply = Supply::new(shared.tables.clone().or_else(tilepdb::internal::default_tables));
         let bench = Workbench::new(supply, size, self.memory_limit);
         let boards = ((seconds * 15.0) as u64).clamp(160, 4000);
         let mut session = Session { tune: &self, shared, goal, started, bench, boards };
         let entries = shared.pool()?.install(|| session.run(climb, &favourite, named))?;
-        print(entries, writer)
+        // Names on large boards are longer than a column grows by itself.
+        let mut columns = COLUMNS;
+        columns[0] = entries.iter().fold(columns[0], |name, e| name.width(e.plan.name().len()));
+        print(entries, Writer::new(out, self.output.format(), &columns))
     }
 }
 
@@ -216,7 +219,11 @@ impl Session<'_> {
     ) -> Result<Option<Sampler>> {
         let mut bar = self.shared.progress().bar("tuning");
         let Some(reference) = self.bench.contender(favourite, halt)? else { return Ok(None) };
-        let Some(sampler) = Sampler::new(self.goal, self.tune.seed, reference, halt)? else {
+        let Some(gauge) = self.bench.contender(&sample::gauge(self.goal)?, halt)? else {
+            return Ok(None);
+        };
+        let Some(sampler) = Sampler::new(self.goal, self.tune.seed, [gauge, reference], halt)?
+        else {
             return Ok(None);
         };
         let Some(sample) = sampler.probes(0..self.boards, halt)? else { return Ok(None) };

@@ -1,9 +1,12 @@
 //! Seeded uniform boards, each with a bound, and what a heuristic needs to exhaust those bounds.
 //!
 //! Invariant: a bound is below its board's optimal length, so every iteration is completed and luck
-//! plays no part. It is linear conflict plus a margin, or the length less two if that is lower.
-//! Neither depends on a candidate, so the bounds favour none.
+//! plays no part. It is a gauge's value plus a margin, or the length less two if that is lower.
+//!
+//! Bounds that follow one heuristic's values flatter it, since it never meets a board that it
+//! underestimates badly. So the gauge is no candidate, but the largest of many small partitions.
 
+use super::layout::Space;
 use super::workbench::Contender;
 use anyhow::Result;
 use rayon::prelude::*;
@@ -12,13 +15,16 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
 use tilepdb_puzzle::random::Dice;
 use tilepdb_puzzle::{Board, Problem};
-use tilepdb_search::TableSet;
-use tilepdb_search::plain::Searcher;
-use tilepdb_search::terms::Term;
+use tilepdb_search::{Plan, partition_name};
 
-/// The margin rises until a board takes about this many nodes. Many shallow boards tell
+/// The margin rises until a board takes more nodes than this. Many shallow boards tell
 /// candidates apart better than a few deep ones.
-const TARGET_NODES: u64 = 4_000;
+const TARGET_NODES: u64 = 3_000;
+/// The first margin. The gauge may well be stronger than what the budget allows.
+const LEAST_MARGIN: i32 = -8;
+/// The partitions of the gauge, and the bytes of each.
+const GAUGE_TILINGS: usize = 8;
+const GAUGE_BYTES: u64 = 600_000;
 /// The boards on which the margin is chosen.
 const PILOT: u64 = 64;
 /// `generate` numbers its boards from 0, so under the same seed it gives none of these.
@@ -61,10 +67,10 @@ pub enum Verdict {
 pub struct Sampler {
     goal: Board,
     seed: u64,
-    conflict: Searcher,
+    gauge: Contender,
     /// Proves that no solution lies within a bound.
     reference: Contender,
-    margin: u32,
+    margin: i32,
 }
 
 impl Sampler {
@@ -72,19 +78,20 @@ impl Sampler {
     pub fn new(
         goal: &Board,
         seed: u64,
-        reference: Contender,
+        [gauge, reference]: [Contender; 2],
         halt: &AtomicBool,
     ) -> Result<Option<Sampler>> {
-        let terms = [Term::LinearConflict];
-        let conflict = Searcher::new(goal.size(), goal.blank(), &terms, &TableSet::default())?;
-        let mut sampler = Sampler { goal: goal.clone(), seed, conflict, reference, margin: 0 };
+        let (goal, margin) = (goal.clone(), LEAST_MARGIN);
+        let mut sampler = Sampler { goal, seed, gauge, reference, margin };
         let mut earlier = None;
         loop {
             let Some(pilot) = sampler.probes(0..PILOT, halt)? else { return Ok(None) };
             let bounds = Some(pilot.iter().map(|probe| probe.bound).sum::<u32>());
             match score(&sampler.reference, &pilot, TARGET_NODES * PILOT, halt)? {
                 Verdict::Halted => return Ok(None),
-                Verdict::Scored(_) if bounds != earlier => sampler.margin += 2,
+                Verdict::Scored(_) if bounds != earlier || sampler.margin < 0 => {
+                    sampler.margin += 2
+                }
                 _ => return Ok(Some(sampler)),
             }
             earlier = bounds;
@@ -96,7 +103,8 @@ impl Sampler {
         let probe = |number| {
             let board = Dice::new(self.seed, FIRST_STREAM + number).uniform(&self.goal);
             let problem = Problem::new(&board, &self.goal)?;
-            let mut bound = problem.round_up(self.conflict.estimate(&problem)?) + self.margin;
+            let gauged = problem.round_up(self.gauge.estimate(&problem)?);
+            let mut bound = gauged.saturating_add_signed(self.margin);
             // A search of one bound may find a solution that is not the shortest.
             loop {
                 let outcome = self.reference.search(&problem, bound, u64::MAX, halt)?;
@@ -110,6 +118,19 @@ impl Sampler {
         };
         numbers.into_par_iter().map(probe).collect()
     }
+}
+
+/// The heuristic that the bounds follow. Its tables build in milliseconds.
+pub fn gauge(goal: &Board) -> Result<Plan> {
+    let (space, mut dice) = (Space::new(goal, GAUGE_BYTES, u64::MAX), Dice::new(0, 0));
+    let shapes = space.shapes();
+    let tilings = shapes
+        .iter()
+        .cycle()
+        .take(GAUGE_TILINGS)
+        .map(|shape| partition_name(&space.tiling(shape, &mut dice).0, goal));
+    let name = format!("max(linear-conflict {})", Vec::from_iter(tilings).join(" "));
+    Ok(Plan::new(&name.parse()?, goal)?)
 }
 
 /// What a contender needs for these probes, unless that is more than `allowance` nodes.

@@ -8,8 +8,8 @@ use super::tree::{Lists, Stretch, Tree};
 use crate::SearchError;
 use crate::split::{Forest, Step, Walker};
 
-/// The edges of a unit under the bound at which the cut was made. Checkpoints count in units, so a
-/// change here must change the fingerprint too.
+/// The edges of a unit under the bound at which the cut was made. Checkpoints and shares count in
+/// units, so a change here must change the fingerprint, and the version that `merge` compares.
 const FIRST_UNIT: usize = 2048;
 
 /// A cut: every path that is not ruled out passes through one edge of the trunk's stack.

@@ -9,8 +9,11 @@ use support::Sandbox;
 #[test]
 fn auto_agrees_with_the_textbook_search_on_classic_tables() {
     let sandbox = Sandbox::with_shared_tables();
-    sandbox.solve("generate --size 4x4 --goal last --count 40 --seed 7 --output boards.txt").exits(0);
-    let lengths = |flags| sandbox.solve(&format!("boards.txt --format length {flags}")).exits(0).stdout;
+    sandbox
+        .solve("generate --size 4x4 --goal last --count 40 --seed 7 --output boards.txt")
+        .exits(0);
+    let lengths =
+        |flags| sandbox.solve(&format!("boards.txt --format length {flags}")).exits(0).stdout;
     let auto = lengths("");
     assert_eq!(auto.lines().count(), 40);
     assert_eq!(auto, lengths("--heuristic 6-6-3:classic --textbook"));
@@ -28,7 +31,10 @@ fn the_shipped_sets_have_the_boards_of_their_seeds_and_the_right_lengths() {
         let again = sandbox.solve_input("--format jsonl", generated).exits(0).records();
         assert_eq!(shipped.len(), again.len());
         for (shipped, again) in shipped.iter().zip(&again) {
-            assert_eq!((&shipped["board"], &shipped["expected"]), (&again["board"], &again["length"]));
+            assert_eq!(
+                (&shipped["board"], &shipped["expected"]),
+                (&again["board"], &again["length"])
+            );
         }
     }
 }

@@ -10,10 +10,13 @@ use std::{env, fs};
 fn the_commands_in_the_manual_run() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let programs = Path::new(env!("CARGO_BIN_EXE_pdb-solve")).parent().unwrap().to_owned();
-    let path = [programs].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap()).collect::<Vec<_>>());
+    let path = [programs]
+        .into_iter()
+        .chain(env::split_paths(&env::var_os("PATH").unwrap()).collect::<Vec<_>>());
     let path = env::join_paths(path).unwrap();
     let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let mut pages = Vec::from_iter(pages.filter(|page| page.extension().is_some_and(|e| e == "md")));
+    let mut pages =
+        Vec::from_iter(pages.filter(|page| page.extension().is_some_and(|e| e == "md")));
     pages.push(root.join("README.md"));
     pages.sort();
     let mut blocks = 0;

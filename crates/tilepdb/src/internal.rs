@@ -2,7 +2,7 @@
 
 pub use crate::batch::map as map_batch;
 pub use crate::builder::default_tables;
-#[allow(unused_imports)]
+
 pub use crate::oracle::internal::*;
 pub use tilepdb_build::BuildProgress;
 pub use tilepdb_search::{Progress, Share};

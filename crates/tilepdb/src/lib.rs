@@ -35,7 +35,7 @@ mod task;
 pub use builder::{Algorithm, SolverBuilder};
 pub use compare::*;
 pub use error::Error;
-#[allow(unused_imports)]
+
 pub use oracle::*;
 pub use solution::{Solution, Status};
 pub use solver::Solver;

@@ -67,7 +67,8 @@ fn open(path: &Path) -> Result<(File, Header), Fault> {
         return Err(Fault::Foreign);
     }
     let (file, mut start) = (File::open(path)?, Vec::with_capacity(HEADER_BYTES));
-    (&file).take(HEADER_BYTES as u64).read_to_end(&mut start)?;
+    let mut page = (&file).take(HEADER_BYTES as u64);
+    system::without_reading_ahead(&file, || page.read_to_end(&mut start))?;
     let header = Header::decode(&start, file.metadata()?.len())?;
     Ok((file, header))
 }

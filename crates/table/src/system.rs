@@ -29,6 +29,17 @@ pub(crate) fn is_local(_file: &File) -> bool {
     false
 }
 
+/// Reads from a file without the system reading ahead. Reading ahead of a header would go on to
+/// cache the whole payload in small pages, where the mapping asks for huge ones.
+pub(crate) fn without_reading_ahead<T>(_file: &File, read: impl FnOnce() -> T) -> T {
+    #[cfg(target_os = "linux")]
+    let _only_a_hint = rustix::fs::fadvise(_file, 0, None, rustix::fs::Advice::Random);
+    let result = read();
+    #[cfg(target_os = "linux")]
+    let _only_a_hint = rustix::fs::fadvise(_file, 0, None, rustix::fs::Advice::Normal);
+    result
+}
+
 /// Asks for part of a file to be written to the disk now, without waiting for it.
 pub(crate) fn start_writing_back(_file: &File, _offset: u64, _length: usize) {
     #[cfg(target_os = "linux")]

@@ -42,7 +42,7 @@ pub enum Command {
     /// Prove the values right, not only the checksum
     ///
     /// Works out every distance again, by a search that shares no moves with the builder, and
-    /// compares every entry. It takes ten to thirty times as long as a build.
+    /// compares every entry. It takes many times as long as a build.
     #[command(after_help = "Examples:\n  pdb-build verify\n  pdb-build verify 6-6-3:classic")]
     Verify(verify::Verify),
     /// Delete the tables of a heuristic

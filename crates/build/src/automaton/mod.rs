@@ -8,7 +8,7 @@ mod compile;
 mod paths;
 
 use crate::memory::Need;
-use tilepdb_puzzle::Size;
+use tilepdb_puzzle::{Move, Size, neighbour};
 use tilepdb_table::{Automaton, Subject};
 
 /// The longest paths that are compared. Each further move triples the time and the memory.
@@ -22,8 +22,49 @@ pub fn build_automaton(size: Size, depth: usize) -> Automaton {
         .expect("every transition leads to a state")
 }
 
-/// The most memory that building an automaton takes, which is on a board that every path fits.
+/// The most memory that building an automaton takes.
 pub(crate) fn need(size: Size, depth: usize) -> Need {
-    let paths = 2 * 3u64.pow(depth.min(MAX_AUTOMATON_DEPTH) as u32);
-    Need { subject: Subject::Automaton(size, depth), verb: "build", bytes: 32 * paths }
+    const BYTES_A_PATH: u64 = 56;
+    let paths = paths_that_fit(size, depth.min(MAX_AUTOMATON_DEPTH));
+    Need { subject: Subject::Automaton(size, depth), verb: "build", bytes: BYTES_A_PATH * paths }
+}
+
+/// The paths of 1 to `depth` moves, none undoing the last, that fit somewhere on the board.
+///
+/// A path has one place fewer in each direction on a board one cell shorter, so this second
+/// difference of the numbers of walks counts each path once.
+fn paths_that_fit(size: Size, depth: usize) -> u64 {
+    let [rows, columns] = [size.rows(), size.columns()].map(|side| side.min(depth + 1));
+    let on = |rows, columns| Size::new(rows, columns).map_or(0, |size| walks(size, depth));
+    on(rows, columns) + on(rows - 1, columns - 1) - on(rows - 1, columns) - on(rows, columns - 1)
+}
+
+/// Such paths from every cell of a board.
+fn walks(size: Size, depth: usize) -> u64 {
+    // By cell, and by the move about to be made.
+    let (mut leaving, mut total) = (vec![[1; 4]; size.cells()], 0);
+    for _ in 0..depth {
+        let mut next = vec![[0; 4]; size.cells()];
+        for (cell, step) in (0..size.cells()).flat_map(|cell| Move::ALL.map(|step| (cell, step))) {
+            let Some(to) = neighbour(size, cell, step) else { continue };
+            let count = leaving[cell][step as usize];
+            total += count;
+            for onward in Move::ALL.into_iter().filter(|&onward| onward != step.opposite()) {
+                next[to][onward as usize] += count;
+            }
+        }
+        leaving = next;
+    }
+    total
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_are_counted_once_each() {
+        let count = |rows, columns, depth| paths_that_fit(Size::new(rows, columns).unwrap(), depth);
+        assert_eq!([count(32, 32, 3), count(2, 2, 5), count(1, 3, 9)], [4 + 12 + 36, 4 + 4 * 8, 4]);
+    }
 }

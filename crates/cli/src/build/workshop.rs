@@ -93,11 +93,14 @@ impl Workshop<'_> {
         let shown = Mutex::new(None);
         let progress = |report: &BuildProgress| {
             let Ok(mut shown) = shown.lock() else { return };
+            if report.finished {
+                *shown = None;
+                return;
+            }
             let bar =
                 shown.get_or_insert_with(|| self.progress.bar(format!("{verb} {}", report.name)));
             let left = time_left(bar.elapsed(), report.done);
             bar.show(Some(report.done), format!("depth {}{left}", report.depth));
-            shown.take_if(|_| report.finished);
         };
         let watch = Watch { cancel: Some(signals::cancel_flag()), progress: Some(&progress) };
         self.pool.install(|| work(watch))

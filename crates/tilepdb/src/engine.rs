@@ -1,10 +1,10 @@
 //! A heuristic made ready for one goal: its tables open and its searches prepared.
 
 use crate::builder::Method;
-use crate::{Board, Error, Goal, Heuristic, Move};
+use crate::{Board, Error, Heuristic, Move};
 use std::path::Path;
 use std::sync::Arc;
-use tilepdb_build::{BuildError, Policy, Supply, Watch, build_automaton};
+use tilepdb_build::{BuildError, Policy, Supply, Watch, build_automaton, build_command};
 use tilepdb_puzzle::Problem;
 use tilepdb_search::plain::{Searcher, Shortest, Want};
 use tilepdb_search::{Batched, Control, Outcome, Plan, SearchError, Share, TableSet};
@@ -35,7 +35,7 @@ pub(crate) struct Source<'a> {
 impl Engine {
     pub fn open(plan: &Plan, goal: &Board, source: &Source) -> Result<Engine, Error> {
         let Source { supply, policy, watch, folder } = *source;
-        let command = build_command(plan, goal, folder);
+        let command = build_command(plan.name(), goal, folder);
         let failed = |error: BuildError| match error {
             _ if error.is_cancelled() => Error::Cancelled,
             _ if error.needs_build() => Error::Tables(format!("{error}; run: {command}")),
@@ -157,26 +157,5 @@ impl Engine {
             }
         }
         Ok(ties)
-    }
-}
-
-/// The `pdb-build` command for a plan's tables, ready to paste into a shell.
-fn build_command(plan: &Plan, goal: &Board, folder: Option<&Path>) -> String {
-    let named = [Goal::Last, Goal::First, Goal::Snail]
-        .into_iter()
-        .find(|named| named.board(goal.size()).is_ok_and(|board| board == *goal));
-    let goal_name = named.map_or_else(|| goal.to_string(), |named| named.to_string());
-    let (heuristic, size) = (quoted(plan.name()), goal.size());
-    let folder = folder.map(|folder| format!(" --tables {}", quoted(&folder.to_string_lossy())));
-    let (goal, folder) = (quoted(&goal_name), folder.unwrap_or_default());
-    format!("pdb-build {heuristic} --size {size} --goal {goal}{folder}")
-}
-
-fn quoted(word: &str) -> String {
-    let safe = |c: char| c.is_ascii_alphanumeric() || "-_=/,.:".contains(c);
-    if word.chars().all(safe) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
     }
 }

@@ -1,5 +1,7 @@
 //! Sizes, times and counts as people write and read them. The parsers suit clap's `value_parser`.
 
+pub use tilepdb_build::show_bytes;
+
 use std::time::Duration;
 
 /// The number that opens `text`, and the unit after it in lower case.
@@ -51,26 +53,16 @@ pub fn parse_count(text: &str) -> Result<u64, String> {
     count.ok_or_else(|| "write a whole number, such as 1000000 or 1e6".to_owned())
 }
 
-/// Three significant digits, and the name of the power of 1000 that goes with them.
-fn scaled(mut value: f64, names: &[&'static str]) -> String {
-    let mut power = 0;
-    while value >= 999.5 && power + 1 < names.len() {
-        value /= 1000.0;
+/// `27.1M`: three significant digits, and the letter of their power of 1000.
+pub fn show_rough(mut count: f64) -> String {
+    let (names, mut power) = (["", "k", "M", "G", "T", "P", "E"], 0);
+    while count >= 999.5 && power + 1 < names.len() {
+        count /= 1000.0;
         power += 1;
     }
     let decimals =
-        if power == 0 { 0 } else { usize::from(value < 99.95) + usize::from(value < 9.995) };
-    format!("{value:.decimals$}{}", names[power])
-}
-
-/// `18.6 MB`.
-pub fn show_bytes(bytes: u64) -> String {
-    scaled(bytes as f64, &[" B", " kB", " MB", " GB", " TB", " PB", " EB"])
-}
-
-/// `27.1M`.
-pub fn show_rough(count: f64) -> String {
-    scaled(count, &["", "k", "M", "G", "T", "P", "E"])
+        if power == 0 { 0 } else { usize::from(count < 99.95) + usize::from(count < 9.995) };
+    format!("{count:.decimals$}{}", names[power])
 }
 
 /// `1,425,191,040`.

@@ -99,7 +99,7 @@ impl<const N: usize, const V: usize, const L: usize> Attempt for Growing<'_, N, 
             tree.requeue();
         }
         // A wide batch hides more latency, but wastes more on the last dive to the goal.
-        let batch = (self.generated.isqrt() as usize / 4).clamp(20, BATCH);
+        let batch = (self.generated.isqrt() as usize / 4).clamp(20, BATCH / 2);
         let (counts, goal) = tree.search(Stretch { bound, batch, nodes, keep: true });
         self.generated += counts.generated;
         (counts, goal.map(|goal| tree.path(goal, tree)))

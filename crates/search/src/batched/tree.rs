@@ -129,7 +129,8 @@ impl<'a, const N: usize, const V: usize, const L: usize> Tree<'a, N, V, L> {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt")
         {
-            // SAFETY: the features were just detected. They make the search half as fast again.
+            // SAFETY: the features were just detected. They turn each count of bits, of which a
+            // look-up has two, from a dozen instructions into one.
             return unsafe { self.search_with_avx2(stretch) };
         }
         self.search_portably(stretch)

@@ -33,6 +33,19 @@ impl Crew {
         &self.pool
     }
 
+    /// Runs `work` on the whole pool, which helpers leave meanwhile.
+    ///
+    /// The caller just waits. Left to rayon, a thread of another pool would take up more of that
+    /// pool's jobs instead, and they may want a lock that it holds.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        let _seats = Vec::from_iter((0..self.pool.current_num_threads()).map(|_| self.join()));
+        if rayon::current_thread_index().is_none() {
+            return self.pool.install(work);
+        }
+        let done = std::thread::scope(|scope| scope.spawn(|| self.pool.install(work)).join());
+        done.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
     /// Counts the calling thread as at work on a board.
     pub fn join(&self) -> Seat<'_> {
         self.busy.fetch_add(1, Ordering::Relaxed);

@@ -33,7 +33,7 @@ pub struct Run<'a> {
     pub all: Option<usize>,
 }
 
-/// [`Solver::solve`]. Call it from threads that belong to no rayon pool.
+/// [`Solver::solve`].
 pub fn solve(solver: &Solver, board: &Board, run: &Run) -> Result<Solution, Error> {
     Task::new(solver, board, run)?.solve()
 }

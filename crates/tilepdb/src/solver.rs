@@ -143,7 +143,7 @@ impl Solver {
         let (Setup { plan, goal, .. }, source) = (setup, self.source(run));
         let engine = match &self.settings.custom {
             Some(custom) => Engine::custom(custom.clone(), goal)?,
-            None => self.crew.pool().install(|| Engine::open(plan, goal, &source))?,
+            None => self.crew.install(|| Engine::open(plan, goal, &source))?,
         };
         Ok(setup.engine.get_or_init(|| engine))
     }

@@ -15,8 +15,9 @@ use tilepdb_puzzle::{Move, Problem, neighbour};
 /// In `Node::parent`: the node is a copy of the one with this number in the trunk.
 const GRAFTED: u32 = 1 << 31;
 
-/// Bounds are compared in 16 bits. No board of 32 cells needs a tenth as many moves.
-const HIGHEST_BOUND: u32 = i16::MAX as u32;
+/// No board of 32 cells that can be solved optimally needs as many moves. A share may ask for any
+/// bound, and a dive holds a batch of nodes for each depth.
+const HIGHEST_BOUND: u32 = 1000;
 
 /// The fewest new nodes between sweeps.
 const SWEEP_AFTER: usize = 1 << 13;

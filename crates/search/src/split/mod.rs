@@ -94,7 +94,7 @@ pub fn run(
         profile = ledger.into_profile();
         outcome.count(bound, verdict.counts);
         if verdict.exhausted && stride == 1 {
-            outcome.lower_bound = bound + 2;
+            outcome.lower_bound = bound.saturating_add(2);
         }
         outcome.moves = verdict.solution;
         if outcome.moves.is_none() && !verdict.exhausted {

@@ -80,3 +80,17 @@ fn shares_divide_a_bound_without_gap_or_overlap() {
     };
     assert_eq!(nodes(7), nodes(1));
 }
+
+#[test]
+fn a_share_of_an_absurd_bound_keeps_to_its_limit() {
+    let share = Some(Share { bound: u32::MAX, index: 0, count: 2 });
+    let mut control = Control { share, ..Control::default() };
+    control.limits.nodes = Some(10_000_000);
+    let (problem, whole) = &HARD[0];
+    let outcome = solve(problem, &control);
+    assert!(outcome.lower_bound <= whole.lower_bound);
+    match outcome.moves {
+        Some(moves) => assert!(problem.is_solved_by(&moves)),
+        None => assert_eq!(outcome.stop, Some(Stop::Nodes)),
+    }
+}

@@ -134,3 +134,14 @@ fn settings_that_contradict_each_other_are_refused() {
         );
     }
 }
+
+#[test]
+fn a_fresh_solver_can_be_shared_by_the_callers_own_rayon_pool() {
+    use rayon::prelude::*;
+    let (_folder, builder) = builder();
+    let (solver, goal) = (builder.open().unwrap(), last("3x4"));
+    let boards = Vec::from_iter((0..200).map(|number| Dice::new(4, number).uniform(&goal)));
+    let lengths: Vec<_> = boards.par_iter().map(|b| solver.solve(b).unwrap().length()).collect();
+    let again = solver.solve_batch(&boards).unwrap();
+    assert_eq!(lengths, Vec::from_iter(again.iter().map(|solution| solution.length())));
+}

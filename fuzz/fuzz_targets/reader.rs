@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The length picks the flags, so that any instance file serves as a seed.
     let size = [(2, 3), (3, 3), (1, 2), (4, 1)].get(bytes.len() % 16);
     let size = size.and_then(|&(rows, columns)| Size::new(rows, columns).ok());
-    let options = ReadOptions { size, positions: bytes.len() % 7 == 0 };
+    let options = ReadOptions { size, positions: bytes.len().is_multiple_of(7) };
     let mut reader = Reader::new(bytes, options);
     let mut answers = 0;
     for item in &mut reader {

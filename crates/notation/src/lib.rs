@@ -39,5 +39,7 @@ pub mod text;
 mod tiles;
 
 pub use item::{Entry, Item, ParseError, ReadOptions};
+pub use names::usual_name;
 pub use reader::Reader;
 pub use single::{parse_board, parse_goal};
+pub use source::read_text;

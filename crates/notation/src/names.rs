@@ -124,3 +124,14 @@ impl Titles {
         (token < total).then_some(token)
     }
 }
+
+/// The field of a result record that a column of this name stands for, where names vary.
+pub fn usual_name(name: &str) -> Option<&'static str> {
+    match role(name)? {
+        Role::Board => Some("board"),
+        Role::Goal => Some("goal"),
+        Role::Size => Some("size"),
+        Role::Optimal | Role::Length => Some("length"),
+        _ => None,
+    }
+}

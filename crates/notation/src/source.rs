@@ -117,6 +117,13 @@ impl<R: Read> Source<R> {
     }
 }
 
+/// A whole file as text with `\n` for its line ends, decoded as instance files are.
+pub fn read_text(input: impl Read) -> Result<String, String> {
+    let (mut source, mut text) = (Source::new(input), String::new());
+    while source.append_to(&mut text)? {}
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
 /// What is not UTF-8 was most likely saved by Windows, and can only be a title or an id.
 fn decode(bytes: &[u8], text: &mut String) {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);

@@ -147,10 +147,16 @@ impl Table {
         while count > self.roles.len() && fields[count - 1].is_empty() {
             count -= 1;
         }
-        // A board written with the table's own delimiter and no quotes spills over its column.
-        let spills = self.board.len() == 1
+        // A board or a solution with the table's own delimiter in it, and no quotes, spills over
+        // its column.
+        let board_spills = self.board.len() == 1
             && fields.get(self.board.start).is_some_and(|first| first.len() <= 5);
-        let surplus = if spills { count.saturating_sub(self.roles.len()) } else { 0 };
+        let column_of = |wanted| self.roles.iter().position(|&role| role == Some(wanted));
+        let solution = column_of(Role::Solution).or(column_of(Role::Moves));
+        let spilling = board_spills.then_some(self.board.start).or(solution);
+        let surplus = count.saturating_sub(self.roles.len());
+        let shift =
+            |column: usize| if spilling.is_some_and(|at| column > at) { surplus } else { 0 };
         let joined = |columns: Range<usize>| {
             let field = |column: usize| fields.get(*self.order.get(column).unwrap_or(&column));
             let cells: Vec<&str> = columns.filter_map(field).map(String::as_str).collect();
@@ -163,11 +169,11 @@ impl Table {
         let mut record = Record::default();
         for (column, role) in self.roles.iter().enumerate() {
             let Some(role) = *role else { continue };
-            let shifted = column + if column > self.board.start { surplus } else { 0 };
+            let start = column + shift(column);
             if column == self.board.start {
-                record.fields.insert(0, (role, joined(column..self.board.end + surplus)));
-            } else if let Some(text) = fields.get(shifted) {
-                record.fields.push((role, from_csv_safe(text).to_owned()));
+                record.fields.insert(0, (role, joined(start..self.board.end + shift(column + 1))));
+            } else if let Some(cells) = fields.get(start..=column + shift(column + 1)) {
+                record.fields.push((role, from_csv_safe(&cells.join(",")).to_owned()));
             }
         }
         record.fields.extend(self.goal.clone().map(|columns| (Role::Goal, joined(columns))));

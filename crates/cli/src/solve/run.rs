@@ -161,7 +161,9 @@ impl Worker<'_> {
         // Looking costs more than an easy board does, and a search that quick has written none.
         let may_have_one =
             self.args.resume || started.is_some_and(|at| at.elapsed() > Duration::from_millis(10));
-        let is_final = record.status != Status::Limit || record.exhausted;
+        // Any other record may be tried again, and then its checkpoint saves the work so far.
+        let is_final = matches!(record.status, Status::Optimal | Status::Unsolvable)
+            || self.args.bound.is_some() && (record.exhausted || record.status == Status::Solved);
         let spent_checkpoint =
             may_have_one && is_final && checkpoint.is_some_and(|path| path.exists());
         Ok(Answer { record, spent_checkpoint })

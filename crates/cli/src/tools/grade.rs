@@ -97,7 +97,9 @@ impl Grade {
                     Written::Directions(Vec::new())
                 }
                 None => {
-                    return Ok(Finding::invalid("the board has no field called solution or moves"));
+                    return Ok(Finding::invalid(
+                        "no solution is given in a field solution or moves",
+                    ));
                 }
             };
             let notation = written.notation(solution.notation(task));

@@ -95,3 +95,10 @@ fn a_named_heuristic_is_never_swapped_for_one_that_fits() {
     let ran = Sandbox::new().solve(&format!("{line} --board '{BOTH}'")).exits(1);
     assert_eq!(ran.field("status"), json!(["invalid", "optimal"]));
 }
+
+#[test]
+fn slips_on_the_command_line_get_a_hint() {
+    let sandbox = Sandbox::new();
+    sandbox.solve("--board 1 2 0 3").exits(2).says("in quotes after --board");
+    sandbox.solve("--board '1 2/0 3' --output out.tsv").exits(0).says("out.tsv will not be");
+}

@@ -161,7 +161,12 @@ fn a_hard_board_goes_on_from_its_checkpoint_which_is_then_removed() {
     sandbox.write(checkpoint, damaged);
     sandbox.solve(&format!("{line} --resume")).exits(2).says(checkpoint).says("checksum");
 
-    sandbox.write(checkpoint, saved);
+    sandbox.write(checkpoint, &saved);
+    for slip in ["--heuristic 6-6-6-6", "--heuristic manhattan --weight 2"] {
+        sandbox.solve(&format!("in.txt --output out.jsonl --resume {slip}"));
+        assert_eq!(std::fs::read(sandbox.path(checkpoint)).unwrap(), saved, "{slip}");
+    }
+    sandbox.write("out.jsonl", "");
     sandbox.write(&format!("{checkpoint}.1-2-3.partial"), "left by a kill");
     sandbox.write("out.jsonl.sorting", "left by a kill");
     sandbox.solve(&format!("{line} --resume")).exits(0);

@@ -70,7 +70,7 @@ fn a_faulty_record_is_refused_with_its_line() {
         ("board,seconds\n1 2 3 0 4 5,nan\n", "line 2: the field seconds"),
         ("board,status\n1 2 3 0 4 5,optimal\n", "line 2: optimal, but with no length"),
         ("board,length\n1 2 3 0 4 4,2\n", "line 2: the field board"),
-        ("state,length\n1 2 3 0 4 5,2\n", "no field named board"),
+        ("name,length\n1 2 3 0 4 5,2\n", "has a field named board"),
         ("board,length\n1 2 3 0 4 5,2\n1 2 3 0 4 5,4\n", "line 3: one record solves"),
         ("board,length,moves,notation\n1 2 3 0 4 5,2,RL,blank\n", "not a solution"),
         ("{\"board\": [1,2,3,0,4,5], \"len", "line 1: not one whole JSON object"),
@@ -78,4 +78,15 @@ fn a_faulty_record_is_refused_with_its_line() {
     ] {
         with_results(records).exits(2).says(cause);
     }
+}
+
+#[test]
+fn results_are_read_as_spreadsheets_save_them() {
+    let saved = "My solver\rState;Distance;generated;seconds;time;\r\
+        1 2 3 4 0 5;1;10;NaN;3;\r;;;;;\r1 2 3 0 4 5;2;30;;4;\r";
+    let utf16 = "\u{feff}".encode_utf16().chain(saved.encode_utf16()).flat_map(u16::to_le_bytes);
+    let sandbox = Sandbox::new();
+    sandbox.write("theirs", Vec::from_iter(utf16));
+    let row = &sandbox.solve(LINE).exits(0).says("ignored time").records()[1];
+    assert_eq!((&row["mean_length"], &row["mean_generated"]), (&json!(1.5), &json!(20.0)));
 }

@@ -42,5 +42,15 @@ fn limits_and_missing_solutions() {
     assert_eq!((ran.field("status"), ran.field("wasted")), (json!(["limit"]), json!([null])));
     sandbox.solve("grade --board 123406758").exits(2).says("give --solution");
     sandbox.solve("grade --board 123406758 --solution DQ").exits(2).says("move 2");
-    assert!(sandbox.solve_input("grade", "123406758").exits(1).stdout.contains("no field called"));
+    assert!(
+        sandbox.solve_input("grade", "123406758").exits(1).stdout.contains("no solution is given")
+    );
+}
+
+#[test]
+fn a_solution_with_unquoted_commas_is_read_whole() {
+    let statuses = |csv| Sandbox::new().solve_input("grade --format jsonl", csv).field("status");
+    let last = "board,solution\n123406758,D,R\n123406758,DR,L,L\n123406758,5,8\n";
+    assert_eq!(statuses(last), json!(["optimal", "incomplete", "optimal"]));
+    assert_eq!(statuses("board,solution,id\n123406758,D,R,a\n"), json!(["optimal"]));
 }

@@ -165,15 +165,18 @@ impl InputArgs {
             goals: GoalRule::new(shared)?,
             findings: Arc::default(),
         };
-        let fault = |origin: &Origin| {
-            let cause = (!origin.is_stream()).then(|| origin.open().err())??;
-            let name = origin.path.to_string_lossy();
-            let is_board = name.contains(|c: char| c.is_ascii_digit())
-                && !name.contains(|c: char| c.is_alphabetic() || c == '.');
-            let hint = if is_board { "; a board goes in quotes after --board" } else { "" };
-            Some(locate(&name, None, &format!("{cause}{hint}")))
+        let cause = |origin: &Origin| (!origin.is_stream()).then(|| origin.open().err())?;
+        let fault =
+            |origin: &Origin| Some(locate(&origin.path.to_string_lossy(), None, &cause(origin)?));
+        let is_tiles = |path: &PathBuf| {
+            let name = path.to_string_lossy();
+            name.contains(|c: char| c.is_ascii_digit())
+                && !name.contains(|c: char| c.is_alphabetic() || c == '.')
         };
         match input.origins.iter().map(fault).collect::<Option<Vec<_>>>() {
+            Some(faults) if !faults.is_empty() && self.files.iter().all(is_tiles) => {
+                bail!("{}; a board goes in quotes after --board", faults[0])
+            }
             Some(faults) if input.boards.is_empty() => bail!("{}", faults.join("\n")),
             _ => Ok(input),
         }

@@ -45,6 +45,11 @@ impl Merge {
         let mut faults = gathered.drop_doubles();
         faults.extend(gaps(&gathered).take(MOST_FAULTS));
 
+        let boards = || gathered.entries.chunk_by(|a, b| a.sequence == b.sequence);
+        if gathered.shares_boards() {
+            // Shares that contradict each other must be refused before any output is touched.
+            boards().try_for_each(|entries| merged(&gathered, entries).map(drop))?;
+        }
         let fields = Fields { shard: false, bound: false, ..gathered.fields };
         let table = (gathered.total > 1).then(|| Table::new(false, gathered.shares_boards()));
         let printer = Printer::new(self.destination.style(), fields, table, 1, 1);
@@ -53,7 +58,7 @@ impl Merge {
             journal.restart(self.destination.force)?;
         }
         let mut sink = Sink::new(target, printer, Tally::default());
-        let mut boards = gathered.entries.chunk_by(|a, b| a.sequence == b.sequence).peekable();
+        let mut boards = boards().peekable();
         while boards.peek().is_some() {
             let records = boards.by_ref().take(BATCH).map(|entries| merged(&gathered, entries));
             sink.write(records.collect::<Result<_>>()?, Vec::new())?;

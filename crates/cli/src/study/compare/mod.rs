@@ -4,6 +4,7 @@
 //! finished are printed whatever ends the run.
 
 mod entrants;
+mod fields;
 mod print;
 mod results;
 mod runner;

@@ -3,28 +3,41 @@
 //! Invariant: a record counts for a board only if its tiles are that board's, and its size and goal
 //! too where it states them. Ids and order mean nothing.
 
-use crate::common::terminal;
+use super::fields::{Fields, records};
 use crate::common::units::{parse_count, show_plural};
+use crate::common::{record, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde_json::Value;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
 use std::path::Path;
 use tilepdb::comparing::{Case, Series, Trial};
 use tilepdb::{Board, Size, Status};
 use tilepdb_notation::moves::{Notation, Written};
-use tilepdb_notation::text::from_csv_safe;
-use tilepdb_notation::{ReadOptions, parse_board, parse_goal};
+use tilepdb_notation::{ReadOptions, parse_board, parse_goal, read_text, usual_name};
 
-/// The fields of one record that have a value, as text.
-#[derive(Default)]
-struct Fields(HashMap<String, String>);
+/// The fields that count, beside those that [`usual_name`] knows.
+const FIGURES: [&str; 6] = ["status", "h", "lower_bound", "generated", "expanded", "seconds"];
 
 /// One row for each heuristic and search that the file names.
 pub fn read(path: &Path, cases: &[Case]) -> Result<Vec<Series>> {
     let file = path.display().to_string();
-    let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {file}"))?;
-    let records = records(text.trim_start_matches('\u{feff}'))
-        .map_err(|(line, cause)| anyhow!("{file}, line {line}: {cause}"))?;
+    let input = File::open(path).with_context(|| format!("cannot read {file}"))?;
+    let text = read_text(input).map_err(|cause| anyhow!("{file}: {cause}"))?;
+    let records =
+        records(&text).map_err(|(line, cause)| anyhow!("{file}, line {line}: {cause}"))?;
+    let names = BTreeSet::from_iter(records.iter().flat_map(|(_, fields)| fields.names()));
+    let is_figure = |name: &&str| FIGURES.contains(name) || usual_name(name) == Some("length");
+    let ours = record::Fields::default().columns();
+    let is_known = |name: &&str| {
+        is_figure(name) || usual_name(name).is_some() || ours.iter().any(|c| c.name() == *name)
+    };
+    let ignored = Vec::from_iter(names.iter().copied().filter(|name| !is_known(name)));
+    if !ignored.is_empty() {
+        let (ignored, figures) = (ignored.join(", "), FIGURES.join(", "));
+        terminal::note(format_args!(
+            "{file}: ignored {ignored}; the figures are length, {figures}"
+        ));
+    }
     let mut join = Join::new(file.clone(), cases);
     let mut strays = 0;
     for (line, fields) in &records {
@@ -39,60 +52,7 @@ pub fn read(path: &Path, cases: &[Case]) -> Result<Vec<Series>> {
     Ok(join.rows)
 }
 
-/// The records with their lines, or the line that is not one and why.
-fn records(text: &str) -> Result<Vec<(usize, Fields)>, (usize, String)> {
-    let (mut records, mut goal, mut header) = (Vec::new(), None, None);
-    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
-        if let Some(comment) = line.strip_prefix('#') {
-            goal = comment.trim().strip_prefix("goal:").map(str::trim).or(goal);
-            continue;
-        }
-        let mut fields = Fields::default();
-        fields.set("goal", goal.unwrap_or_default());
-        if header.is_none() && line.trim_start().starts_with(['{', '[']) {
-            let object: serde_json::Map<_, _> = serde_json::from_str(line)
-                .map_err(|_| (number, "not one whole JSON object".to_owned()))?;
-            for (name, value) in object {
-                match value {
-                    Value::Null => {}
-                    Value::String(text) => fields.set(&name, &text),
-                    other => fields.set(&name, &other.to_string()),
-                }
-            }
-        } else if let Some((delimiter, names)) = &header {
-            let (names, cells): (&Vec<String>, _) = (names, cells(line, *delimiter));
-            if cells.len() != names.len() {
-                return Err((number, format!("{} fields, not {}", cells.len(), names.len())));
-            }
-            names.iter().zip(&cells).for_each(|(name, cell)| fields.set(name, from_csv_safe(cell)));
-        } else {
-            let delimiter = if line.contains('\t') { b'\t' } else { b',' };
-            header = Some((delimiter, cells(line, delimiter)));
-            continue;
-        }
-        records.push((number, fields));
-    }
-    Ok(records)
-}
-
-fn cells(line: &str, delimiter: u8) -> Vec<String> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).delimiter(delimiter).buffer_capacity(512);
-    let row = builder.from_reader(line.as_bytes()).into_records().flatten().next();
-    row.iter().flatten().map(str::to_owned).collect()
-}
-
 impl Fields {
-    fn set(&mut self, name: &str, value: &str) {
-        if !value.trim().is_empty() {
-            self.0.insert(name.trim().to_lowercase(), value.trim().to_owned());
-        }
-    }
-
-    fn text(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(String::as_str)
-    }
-
     fn count<T: TryFrom<u64>>(&self, name: &str) -> Result<Option<T>> {
         let parse = |text: &str| {
             let count = parse_count(text).ok().and_then(|count| count.try_into().ok());

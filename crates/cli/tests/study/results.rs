@@ -67,7 +67,7 @@ fn a_faulty_record_is_refused_with_its_line() {
     for (records, cause) in [
         ("board,length\n1 2 3 0 4 5,two\n", "line 2: the field length"),
         ("board,length\n1 2 3 0 4 5\n", "line 2: 1 fields, not 2"),
-        ("board,seconds\n1 2 3 0 4 5,nan\n", "line 2: the field seconds"),
+        ("board,seconds\n1 2 3 0 4 5,inf\n", "line 2: the field seconds"),
         ("board,status\n1 2 3 0 4 5,optimal\n", "line 2: optimal, but with no length"),
         ("board,length\n1 2 3 0 4 4,2\n", "line 2: the field board"),
         ("name,length\n1 2 3 0 4 5,2\n", "has a field named board"),

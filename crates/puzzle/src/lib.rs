@@ -21,5 +21,5 @@ pub use error::BoardError;
 pub use goal::Goal;
 pub use moves::Move;
 pub use problem::Problem;
-pub use size::{MAX_SIDE, Size, distance, neighbour};
+pub use size::{MAX_SIDE, Size, distance, is_line, neighbour};
 pub use symmetry::Symmetry;

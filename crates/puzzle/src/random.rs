@@ -4,7 +4,7 @@
 //! board `n` draws from stream `n` alone: it does not depend on how many boards are asked for.
 
 use crate::solvability::is_solvable;
-use crate::{Board, Move, Problem, neighbour};
+use crate::{Board, Move, Problem, is_line, neighbour};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -37,7 +37,7 @@ impl Dice {
     pub fn uniform(&mut self, goal: &Board) -> Board {
         let size = goal.size();
         let mut tiles = goal.tiles().to_vec();
-        if size.rows().min(size.columns()) == 1 {
+        if is_line(size) {
             tiles.remove(goal.blank());
             tiles.insert(self.below(size.cells()), 0);
             return Board::from_permutation(size, tiles);

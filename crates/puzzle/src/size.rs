@@ -75,6 +75,11 @@ pub fn neighbour(size: Size, cell: usize, step: Move) -> Option<usize> {
     }
 }
 
+/// Whether the board is a single row or column, where tiles cannot pass each other.
+pub fn is_line(size: Size) -> bool {
+    size.rows().min(size.columns()) == 1
+}
+
 /// The Manhattan distance between two cells.
 #[inline]
 pub fn distance(size: Size, a: usize, b: usize) -> usize {

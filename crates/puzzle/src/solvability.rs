@@ -4,11 +4,7 @@
 //! that of the blank's distance from home change together. With two rows and two columns or more,
 //! nothing else stands in the way (Johnson and Story, 1879).
 
-use crate::{Board, Goal, Problem};
-
-fn is_line(problem: &Problem) -> bool {
-    problem.size().rows().min(problem.size().columns()) == 1
-}
+use crate::{Board, Goal, Problem, is_line};
 
 /// The fewest swaps, the blank's included, that sort the board.
 fn swaps(problem: &Problem) -> usize {
@@ -26,7 +22,7 @@ fn swaps(problem: &Problem) -> usize {
 
 /// Whether any sequence of moves reaches the goal.
 pub fn is_solvable(problem: &Problem) -> bool {
-    if is_line(problem) {
+    if is_line(problem.size()) {
         let tiles = problem.homes().iter().filter(|&&home| home as usize != problem.blank_home());
         return tiles.is_sorted();
     }
@@ -35,7 +31,7 @@ pub fn is_solvable(problem: &Problem) -> bool {
 
 /// The argument for [`is_solvable`]'s answer, in a sentence.
 pub fn reason(problem: &Problem) -> String {
-    if is_line(problem) {
+    if is_line(problem.size()) {
         let verdict = if is_solvable(problem) { "are" } else { "are not" };
         return format!(
             "tiles cannot pass each other in a single row or column, and these {verdict} in the \

@@ -7,7 +7,7 @@ use super::plan::turn;
 use super::spec::{Base, Ends, PUBLISHED};
 use super::{SpecError, refuse};
 use crate::terms::{Partition, Term};
-use tilepdb_puzzle::{Board, Size, Symmetry};
+use tilepdb_puzzle::{Board, Size, Symmetry, is_line};
 use tilepdb_table::grid::{cells_of, mask_of};
 use tilepdb_table::{Kind, MAX_CELLS};
 
@@ -49,7 +49,7 @@ pub(super) fn entrants(ends: Ends, size: Size, blank: usize) -> Result<Vec<Vec<T
 /// The terms whose maximum is `auto`, when it searches one way.
 pub(super) fn choose(goal: &Board) -> Vec<Base> {
     let size = goal.size();
-    if size.rows().min(size.columns()) == 1 {
+    if is_line(size) {
         // In a line each tile is at most one step from home, so this is exact.
         return vec![Base::Simple("manhattan", Term::Manhattan)];
     }

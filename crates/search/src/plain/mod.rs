@@ -33,7 +33,7 @@ use meter::Meter;
 use position::{Geometry, MAX_SIDE, Position};
 use stack::Stack;
 use std::sync::Arc;
-use tilepdb_puzzle::{Board, Problem, Size, solvability};
+use tilepdb_puzzle::{Board, Problem, Size, is_line, solvability};
 use weight::Weight;
 
 /// A heuristic made ready for one size and one goal cell of the blank.
@@ -77,7 +77,7 @@ impl Searcher {
                 Term::Manhattan => basic = basic.max(Basic::Manhattan),
                 Term::LinearConflict => basic = Basic::Conflict,
                 // In a single line the two are the same.
-                Term::WalkingDistance if size.rows().min(size.columns()) == 1 => {
+                Term::WalkingDistance if is_line(size) => {
                     basic = basic.max(Basic::Manhattan);
                 }
                 Term::WalkingDistance if walking::is_quick(size) => {

@@ -8,7 +8,7 @@ use super::RandomBoards;
 use crate::internal::{self, Run};
 use crate::{Board, Error, Move, Size, Solver, Status};
 use std::sync::{Mutex, PoisonError};
-use tilepdb_puzzle::{neighbour, random::Dice};
+use tilepdb_puzzle::{is_line, neighbour, random::Dice};
 
 /// Up to here every board can be listed: 10!/2 of them.
 const LISTED_CELLS: usize = 10;
@@ -17,10 +17,6 @@ const STEPS_PER_MOVE: u64 = 20;
 /// The greatest distance from a goal with the blank in a corner, where a complete search has
 /// found it, by the shorter and the longer side.
 const RADII: [((usize, usize), u32); 3] = [((3, 4), 53), ((2, 6), 80), ((4, 4), 80)];
-
-pub(super) fn is_line(size: Size) -> bool {
-    size.rows().min(size.columns()) == 1
-}
 
 /// How [`at_distance`] samples boards of this size, in words.
 pub fn sampling_at_distance(size: Size) -> &'static str {

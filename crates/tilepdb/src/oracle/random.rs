@@ -4,6 +4,7 @@ use super::distance::{self, Layers};
 use crate::internal::Run;
 use crate::{Board, Error, Goal, Size, Solver};
 use std::fmt;
+use tilepdb_puzzle::is_line;
 use tilepdb_puzzle::random::Dice;
 
 /// Solvable boards from a seed, the same in every release and on every machine.
@@ -54,7 +55,7 @@ impl RandomBoards {
     /// The end of a random walk from the goal that never undoes its last move. The board's
     /// distance may be less than `moves`. Fails only for a single row or column that is too short.
     pub fn walk(&self, number: u64, moves: u32) -> Result<Board, Error> {
-        if distance::is_line(self.goal.size()) {
+        if is_line(self.goal.size()) {
             // With no way to turn, such a walk is a shortest path.
             return distance::on_a_line(&self.goal, moves, &mut self.dice(number)).map_err(
                 |most| {

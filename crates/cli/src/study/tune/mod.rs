@@ -96,7 +96,7 @@ impl Tune {
         let (started, goal) = (Instant::now(), &shared.goal_board()?);
         let (size, seconds) = (goal.size(), self.time_limit.as_secs_f64());
         ensure!(size.cells() <= MAX_CELLS, "tables stop at {MAX_CELLS} cells, so {size} has none");
-        let is_line = size.rows().min(size.columns()) == 1;
+        let is_line = tilepdb_puzzle::is_line(size);
         ensure!(!is_line, "on {size} manhattan is exact, so there is nothing to tune");
         let resolve = |name: &str| Plan::new(&name.parse()?, goal);
         let mut named =

@@ -5,6 +5,7 @@
 mod automaton;
 mod census;
 pub mod cohorts;
+pub mod cpu;
 mod error;
 mod folder;
 pub mod grid;

@@ -26,18 +26,6 @@ pub(super) trait Lanes: Copy {
     }
 }
 
-/// Starts to bring the cache line of any address nearer.
-#[inline(always)]
-pub(super) fn prefetch<T>(_address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 has the instruction, and it is only a hint, whatever the address. It
-    // lets the shuffles run while memory answers.
-    unsafe {
-        use std::arch::x86_64::*;
-        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
-    }
-}
-
 /// Work that is compiled once for each kind of [`Lanes`]. Mark `run` `#[inline(always)]`.
 pub(super) trait Kernel {
     type Output;
@@ -48,7 +36,7 @@ pub(super) trait Kernel {
 /// Runs a kernel with the best instructions that this processor has.
 pub(super) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+    if tilepdb_table::cpu::has_avx2() {
         // SAFETY: the processor has the instructions. They more than double the build's speed.
         return unsafe { avx2::run(kernel) };
     }
@@ -85,7 +73,7 @@ mod avx2 {
     #[derive(Clone, Copy)]
     struct Avx2;
 
-    #[target_feature(enable = "avx2,popcnt")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
         kernel.run(Avx2)
     }

@@ -5,10 +5,11 @@
 #![allow(unsafe_code)]
 
 use super::block::{Block, Shuffle};
-use super::lanes::{Lanes, prefetch};
+use super::lanes::Lanes;
 use super::layout::Layout;
 use std::collections::HashMap;
 use tilepdb_table::Index;
+use tilepdb_table::cpu::prefetch;
 use tilepdb_table::orders::{INNER, Orders};
 
 /// The blocks of a cohort of seven tiles, and how many of them a move of an outer tile fills.

@@ -6,8 +6,9 @@
 
 use super::block::Block;
 use super::graph::{Edge, Run};
-use super::lanes::{Kernel, Lanes, prefetch};
+use super::lanes::{Kernel, Lanes};
 use super::routes::{Routes, SEVEN_TILES};
+use tilepdb_table::cpu::prefetch;
 
 /// How many blocks the fetching is ahead of the work, at least.
 const LEAD: usize = 128;

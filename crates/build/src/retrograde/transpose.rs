@@ -3,11 +3,12 @@
 //! read and written.
 
 use super::block::Block;
-use super::lanes::{Kernel, Lanes, dispatch, prefetch};
+use super::lanes::{Kernel, Lanes, dispatch};
 use super::layout::Layout;
 use crate::{BuildError, Watch};
 use rayon::prelude::*;
 use tilepdb_table::Index;
+use tilepdb_table::cpu::prefetch;
 
 /// The blocks that are taken together, so that the cache lines read are used whole.
 const STRIP_BLOCKS: usize = 4;

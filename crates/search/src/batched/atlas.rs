@@ -9,6 +9,9 @@ use tilepdb_table::{Automaton, Index};
 /// The most tiles in a pattern: with more, the words outgrow their 16 bits.
 const MOST_TILES: usize = 9;
 
+/// Spare bytes after the shuffles, of which the wide kernel reads four at a time.
+const OVERRUN: usize = 3;
+
 /// Where one index's part of the lists begins.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
@@ -32,10 +35,10 @@ pub(super) struct Atlas {
     pub low_offsets: Vec<u32>,
     pub high_offsets: Vec<u32>,
     pub records: Vec<u8>,
-    /// At `word * pairs + old slot * span + new slot`.
+    /// At `old slot * strides[0] + new slot * strides[1] + word`. Horizontal moves, which are half
+    /// of all, claim to go from slot 0 to slot 0, so that they read only the first row.
     pub word_moves: Vec<WordMove>,
-    pub pairs: u32,
-    pub span: u32,
+    pub strides: [u32; 2],
     pub shuffles: Vec<u8>,
     /// By state and direction: the next state times 16, plus the set of moves that it accepts.
     pub next: Vec<u32>,
@@ -66,35 +69,38 @@ impl Atlas {
         let mut atlas = Atlas {
             low_bits: first.cohorts().records().low_bits as u32,
             low_offsets: first.cohorts().records().low_offsets.to_vec(),
-            pairs: indexes.iter().map(|index| index.orders().pairs()).max()? as u32,
-            span: first.orders().span() as u32,
             next: next.collect(),
             start: entry(Automaton::START),
             ..Atlas::default()
         };
+        let mut by_word = Vec::new();
         for index in indexes {
             if atlas.origin(index).is_none() {
-                atlas.append(index)?;
+                atlas.append(index, &mut by_word)?;
             }
         }
+        atlas.shuffles.extend([0; OVERRUN]);
+        let column =
+            |pair| by_word.iter().map(move |row| row.get(pair).copied().unwrap_or_default());
+        atlas.word_moves = (0..by_word.iter().map(Vec::len).max()?).flat_map(column).collect();
+        atlas.strides = [first.orders().span(), 1].map(|pairs| (pairs * by_word.len()) as u32);
         Some(atlas)
     }
 
-    fn append(&mut self, index: &Arc<Index>) -> Option<()> {
-        let (records, orders, pairs) = (index.cohorts().records(), index.orders(), self.pairs);
-        let word = (self.word_moves.len() / pairs as usize) as u16;
+    /// Adds an index, whose word moves go to `by_word`.
+    fn append(&mut self, index: &Arc<Index>, by_word: &mut Vec<Vec<WordMove>>) -> Option<()> {
+        let (records, orders) = (index.cohorts().records(), index.orders());
+        let word = by_word.len() as u16;
         self.origins.push((index.clone(), Origin { word, high: self.high_offsets.len() as u32 }));
         let first_record = self.records.len() as u32;
         u32::try_from(self.records.len() + records.bytes.len()).ok()?;
         self.high_offsets.extend(records.high_offsets.iter().map(|high| high + first_record));
         self.records.extend(records.bytes);
         for row in orders.word_moves().chunks(orders.pairs()) {
-            let moved = row.iter().map(|moved| WordMove {
+            by_word.push(Vec::from_iter(row.iter().map(|moved| WordMove {
                 shuffle: (self.shuffles.len() + 128 * moved.shuffle()) as u16,
                 word: word + moved.word() as u16,
-            });
-            let padding = std::iter::repeat(WordMove::default());
-            self.word_moves.extend(moved.chain(padding).take(pairs as usize));
+            })));
         }
         self.shuffles.extend(orders.shuffles().as_flattened());
         Some(())

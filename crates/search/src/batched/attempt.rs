@@ -6,7 +6,7 @@
 
 use super::atlas::Atlas;
 use super::forest::Cut;
-use super::kernel::BATCH;
+use super::kernel::{BATCH, Kernel};
 use super::optics::Optics;
 use super::tree::{Lists, Stretch, Tree};
 use crate::{Control, Counts, Lens, Outcome, SearchError, split};
@@ -38,7 +38,7 @@ pub(super) trait Attempt {
     ) -> Result<Outcome, SearchError>;
 }
 
-/// The engine with the smallest nodes that hold these views, if any does.
+/// The fastest engine that holds these views, if any does.
 pub(super) fn engine(
     size: Size,
     blank_home: usize,
@@ -46,61 +46,76 @@ pub(super) fn engine(
     atlas: &Arc<Atlas>,
 ) -> Option<Box<dyn Engine>> {
     type Maker = fn(Size, usize, &[Vec<Lens>], &Arc<Atlas>) -> Option<Box<dyn Engine>>;
-    let makers: [Maker; 7] = [
-        Sized::<16, 1, 4>::boxed,
-        Sized::<16, 2, 4>::boxed,
-        Sized::<32, 1, 9>::boxed,
-        Sized::<25, 2, 8>::boxed,
-        Sized::<32, 2, 17>::boxed,
-        Sized::<32, 4, 17>::boxed,
-        Sized::<32, 16, 64>::boxed,
+    let makers: &[Maker] = &[
+        #[cfg(target_arch = "x86_64")]
+        wide,
+        scalar::<16, 1, 4>,
+        scalar::<16, 2, 4>,
+        scalar::<32, 1, 9>,
+        scalar::<25, 2, 8>,
+        scalar::<32, 2, 17>,
+        scalar::<32, 4, 17>,
+        scalar::<32, 16, 64>,
     ];
-    makers.into_iter().find_map(|make| make(size, blank_home, views, atlas))
+    makers.iter().find_map(|make| make(size, blank_home, views, atlas))
 }
 
-struct Sized<const N: usize, const V: usize, const L: usize> {
-    optics: Optics<N, V, L>,
-    spare: Mutex<Vec<Lists<N, V, L>>>,
+#[cfg(target_arch = "x86_64")]
+pub(super) fn wide(
+    size: Size,
+    blank_home: usize,
+    views: &[Vec<Lens>],
+    atlas: &Arc<Atlas>,
+) -> Option<Box<dyn Engine>> {
+    super::wide::Wide::new(Optics::new(size, blank_home, views, atlas)?).map(boxed)
 }
 
-impl<const N: usize, const V: usize, const L: usize> Sized<N, V, L> {
-    fn boxed(
-        size: Size,
-        blank_home: usize,
-        views: &[Vec<Lens>],
-        atlas: &Arc<Atlas>,
-    ) -> Option<Box<dyn Engine>> {
-        let optics = Optics::<N, V, L>::new(size, blank_home, views, atlas)?;
-        Some(Box::new(Sized { optics, spare: Mutex::default() }))
-    }
+pub(super) fn scalar<const N: usize, const V: usize, const L: usize>(
+    size: Size,
+    blank_home: usize,
+    views: &[Vec<Lens>],
+    atlas: &Arc<Atlas>,
+) -> Option<Box<dyn Engine>> {
+    Optics::<N, V, L>::new(size, blank_home, views, atlas).map(boxed)
 }
 
-impl<const N: usize, const V: usize, const L: usize> Engine for Sized<N, V, L> {
+fn boxed(kernel: impl Kernel) -> Box<dyn Engine> {
+    Box::new(Sized { kernel, spare: Mutex::default() })
+}
+
+struct Sized<K: Kernel> {
+    kernel: K,
+    spare: Mutex<Vec<Lists<K>>>,
+}
+
+impl<K: Kernel> Engine for Sized<K> {
     fn attempt(&self, problem: &Problem) -> Result<(Box<dyn Attempt + '_>, u32), SearchError> {
         let lists = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut tree = Tree::new(&self.optics, lists.unwrap_or_default());
+        let mut tree = Tree::new(&self.kernel, lists.unwrap_or_default());
         let h = tree.plant(problem)?;
         Ok((Box::new(Growing { engine: self, tree: Some(tree), bound: 0, generated: 0 }), h))
     }
 }
 
-struct Growing<'a, const N: usize, const V: usize, const L: usize> {
-    engine: &'a Sized<N, V, L>,
+struct Growing<'a, K: Kernel> {
+    engine: &'a Sized<K>,
     /// `None` only while it is dropped.
-    tree: Option<Tree<'a, N, V, L>>,
+    tree: Option<Tree<'a, K>>,
     bound: u32,
     generated: u64,
 }
 
-impl<const N: usize, const V: usize, const L: usize> Attempt for Growing<'_, N, V, L> {
+impl<K: Kernel> Attempt for Growing<'_, K> {
     fn advance(&mut self, bound: u32, nodes: u64) -> (Counts, Option<Vec<Move>>) {
         let Some(tree) = &mut self.tree else { return Default::default() };
         if std::mem::replace(&mut self.bound, bound) != bound {
             tree.requeue();
         }
         // A wide batch hides more latency, but wastes more on the last dive to the goal.
-        let batch = (self.generated.isqrt() as usize / 4).clamp(20, BATCH / 2);
-        let (counts, goal) = tree.search(Stretch { bound, batch, nodes, keep: true });
+        let scale = self.generated.isqrt() as usize;
+        let (batch, dive_batch) = ((scale / 2).clamp(64, BATCH), (scale / 8).clamp(8, BATCH));
+        let stretch = Stretch { bound, batch, dive_batch, nodes, keep: true };
+        let (counts, goal) = tree.search(stretch);
         self.generated += counts.generated;
         (counts, goal.map(|goal| tree.path(goal, tree)))
     }
@@ -128,7 +143,7 @@ impl<const N: usize, const V: usize, const L: usize> Attempt for Growing<'_, N, 
     }
 }
 
-impl<const N: usize, const V: usize, const L: usize> Drop for Growing<'_, N, V, L> {
+impl<K: Kernel> Drop for Growing<'_, K> {
     fn drop(&mut self) {
         let mut spare = self.engine.spare.lock().unwrap_or_else(PoisonError::into_inner);
         spare.extend(self.tree.take().map(Tree::into_lists));

@@ -3,7 +3,7 @@
 //! The cut is sorted with the lowest heuristic values first, where a solution is likeliest, so the
 //! last iteration still tends to end early.
 
-use super::kernel::BATCH;
+use super::kernel::{BATCH, Kernel};
 use super::tree::{Lists, Stretch, Tree};
 use crate::SearchError;
 use crate::split::{Forest, Step, Walker};
@@ -13,20 +13,20 @@ use crate::split::{Forest, Step, Walker};
 const FIRST_UNIT: usize = 2048;
 
 /// A cut: every path that is not ruled out passes through one edge of the trunk's stack.
-pub(super) struct Cut<'a, const N: usize, const V: usize, const L: usize> {
-    pub trunk: &'a Tree<'a, N, V, L>,
+pub(super) struct Cut<'a, K: Kernel> {
+    pub trunk: &'a Tree<'a, K>,
     /// The bound at which the cut was made.
     pub bound: u32,
 }
 
-impl<const N: usize, const V: usize, const L: usize> Cut<'_, N, V, L> {
+impl<K: Kernel> Cut<'_, K> {
     /// A quarter as many with each iteration, while their subtrees grow more than fourfold.
     fn unit_edges(&self, bound: u32) -> usize {
         FIRST_UNIT.unbounded_shr(bound.saturating_sub(self.bound)).max(1)
     }
 }
 
-impl<const N: usize, const V: usize, const L: usize> Forest for Cut<'_, N, V, L> {
+impl<K: Kernel> Forest for Cut<'_, K> {
     fn units(&self, bound: u32) -> Result<usize, SearchError> {
         Ok(self.trunk.stack().len().div_ceil(self.unit_edges(bound)))
     }
@@ -37,18 +37,18 @@ impl<const N: usize, const V: usize, const L: usize> Forest for Cut<'_, N, V, L>
     }
 
     fn walker(&self) -> Result<Box<dyn Walker + '_>, SearchError> {
-        let tree = Tree::new(self.trunk.optics(), Lists::default());
+        let tree = Tree::new(self.trunk.kernel(), Lists::default());
         Ok(Box::new(Branch { cut: self, tree, bound: 0 }))
     }
 }
 
-struct Branch<'a, const N: usize, const V: usize, const L: usize> {
-    cut: &'a Cut<'a, N, V, L>,
-    tree: Tree<'a, N, V, L>,
+struct Branch<'a, K: Kernel> {
+    cut: &'a Cut<'a, K>,
+    tree: Tree<'a, K>,
     bound: u32,
 }
 
-impl<const N: usize, const V: usize, const L: usize> Walker for Branch<'_, N, V, L> {
+impl<K: Kernel> Walker for Branch<'_, K> {
     fn start(&mut self, unit: usize, bound: u32) -> Result<(), SearchError> {
         let (trunk, edges) = (self.cut.trunk, self.cut.unit_edges(bound));
         let end = trunk.stack().len().saturating_sub(unit * edges);
@@ -63,7 +63,8 @@ impl<const N: usize, const V: usize, const L: usize> Walker for Branch<'_, N, V,
     }
 
     fn advance(&mut self, nodes: u64) -> Result<Step, SearchError> {
-        let stretch = Stretch { bound: self.bound, batch: BATCH, nodes, keep: false };
+        let stretch =
+            Stretch { bound: self.bound, batch: BATCH, dive_batch: BATCH, nodes, keep: false };
         let (counts, goal) = self.tree.search(stretch);
         let solution = goal.map(|goal| self.tree.path(goal, self.cut.trunk));
         Ok(Step { counts, solution, finished: self.tree.stack().is_empty() })

@@ -10,7 +10,10 @@ mod kernel;
 mod node;
 mod optics;
 mod race;
+mod scalar;
 mod tree;
+#[cfg(target_arch = "x86_64")]
+mod wide;
 
 use crate::terms::Term;
 use crate::{Control, Lens, Outcome, Plan, SearchError, TableSet};

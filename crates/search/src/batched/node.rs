@@ -1,4 +1,4 @@
-//! Nodes and edges, packed: a node of 4x4 is one cache line, and an edge is 32 bits.
+//! Nodes and edges, packed: a node of 4x4 is at most one cache line, and an edge is 32 bits.
 
 /// The most cells of a board.
 pub(super) const MOST_CELLS: usize = 32;
@@ -19,27 +19,70 @@ impl Spot {
     pub const BITS: u64 = 120;
 }
 
-/// A board of at most `N` cells, as `L` lenses in `V` views see it.
+/// What the nodes of every kernel have.
 #[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub(super) struct Node<const N: usize, const V: usize, const L: usize> {
-    pub spots: [Spot; L],
+#[repr(C)]
+pub(super) struct Head {
     pub parent: u32,
     /// The automaton's state, times 16, plus the set of moves that it accepts.
     pub state: u32,
-    /// The sum of each view.
-    pub h: [u16; V],
     pub depth: u16,
     pub blank: u8,
+    /// For the kernel's own use.
+    pub spare: u8,
+}
+
+/// A node as a tree sees it.
+pub(super) trait Node: Copy + Send + Sync {
+    fn head(&self) -> &Head;
+
+    fn head_mut(&mut self) -> &mut Head;
+
+    /// The sum of each view; zero for a view that is not in use.
+    fn sums(&self) -> &[u16];
+
+    /// The heuristic's value.
+    fn largest(&self) -> u16 {
+        self.sums().iter().copied().max().unwrap_or_default()
+    }
+
+    fn with_parent(mut self, parent: u32) -> Self {
+        self.head_mut().parent = parent;
+        self
+    }
+}
+
+/// A board of at most `N` cells, as `L` lenses in `V` views see it.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct FullNode<const N: usize, const V: usize, const L: usize> {
+    pub spots: [Spot; L],
+    pub head: Head,
+    pub sums: [u16; V],
     /// The home of the tile on each cell; stale under the blank.
     pub tiles: [u8; N],
 }
 
-impl<const N: usize, const V: usize, const L: usize> Node<N, V, L> {
-    /// The heuristic's value.
-    pub fn largest(&self) -> u16 {
-        self.h.into_iter().max().unwrap_or_default()
+impl<const N: usize, const V: usize, const L: usize> Node for FullNode<N, V, L> {
+    fn head(&self) -> &Head {
+        &self.head
     }
+
+    fn head_mut(&mut self) -> &mut Head {
+        &mut self.head
+    }
+
+    fn sums(&self) -> &[u16] {
+        &self.sums
+    }
+}
+
+/// An edge that a bound ruled out, and the depth of its node.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Pruned {
+    pub edge: Edge,
+    pub depth: u32,
 }
 
 /// A move from a node: the node's number, the view to look up first, the blank's new cell, and
@@ -53,20 +96,23 @@ impl Edge {
     pub const NODES: usize = 1 << 21;
     /// The values of [`Edge::step`] are below this.
     pub const MOVES: usize = 4 * MOST_CELLS;
+    /// Where the view and the node's number start.
+    pub const VIEW: u32 = 7;
+    pub const NODE: u32 = 11;
 
     #[inline(always)]
     pub fn new(node: usize, view: usize, cell: usize, direction: usize) -> Edge {
-        Edge((node << 11 | view << 7 | cell << 2 | direction) as u32)
+        Edge((node << Edge::NODE | view << Edge::VIEW | cell << 2 | direction) as u32)
     }
 
     #[inline(always)]
     pub fn node(self) -> usize {
-        self.0 as usize >> 11
+        self.0 as usize >> Edge::NODE
     }
 
     #[inline(always)]
     pub fn view(self) -> usize {
-        self.0 as usize >> 7 & 15
+        self.0 as usize >> Edge::VIEW & 15
     }
 
     /// The cell and the direction together.
@@ -93,9 +139,9 @@ impl Edge {
     #[inline(always)]
     pub fn in_next_view<const V: usize>(self, views: usize) -> Edge {
         if V == 2 {
-            return Edge(self.0 ^ 1 << 7);
+            return Edge(self.0 ^ 1 << Edge::VIEW);
         }
         let wraps = usize::from(self.view() + 1 == views);
-        Edge(self.0 + (1 << 7) - ((wraps * views) << 7) as u32)
+        Edge(self.0 + (1 << Edge::VIEW) - ((wraps * views) << Edge::VIEW) as u32)
     }
 }

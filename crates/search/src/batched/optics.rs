@@ -3,7 +3,8 @@
 //! Invariant: in each view every tile belongs to exactly one lens.
 
 use super::atlas::{Atlas, Origin};
-use super::node::{Edge, MOST_CELLS, Node, Spot};
+use super::node::{Edge, FullNode, Head, MOST_CELLS, Spot};
+use crate::lens::Walk;
 use crate::{Lens, SearchError};
 use std::array::from_fn;
 use std::sync::Arc;
@@ -18,7 +19,8 @@ pub(super) struct Slide {
     pub payload: u64,
     /// The two cells.
     pub cells: u32,
-    /// The other cells before the tile's old cell, and before its new one.
+    /// The other cells before the tile's old cell, and before its new one; none if it
+    /// stays in its row.
     pub before: [u32; 2],
     pub high_origin: u32,
     pub row_bits: u32,
@@ -27,6 +29,11 @@ pub(super) struct Slide {
     pub region_shift: u8,
 }
 
+/// The edges of a node, as node 0 would have them: up to three, and in the last place their number.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub(super) struct Fan(pub [u32; 4]);
+
 /// At most `V` views and `L` lenses in all, on a board of at most `N` cells.
 pub(super) struct Optics<const N: usize, const V: usize, const L: usize> {
     pub atlas: Arc<Atlas>,
@@ -34,13 +41,13 @@ pub(super) struct Optics<const N: usize, const V: usize, const L: usize> {
     pub slides: Vec<Slide>,
     /// By tile and view.
     pub lens_of: [[u8; V]; N],
-    /// By the blank's cell and a set of moves: up to three legal steps, then their count.
-    pub fans: [[[u32; 4]; 16]; N],
+    /// By the blank's cell, a set of moves, and whether there are two views with equal sums.
+    pub fans: [[[Fan; 2]; 16]; N],
     pub views: usize,
     pub size: Size,
     blank_home: usize,
     /// Each with its view. They also keep open the tables that `slides` points into.
-    lenses: Vec<(usize, Lens, Origin)>,
+    pub lenses: Vec<(usize, Lens, Origin)>,
 }
 
 impl<const N: usize, const V: usize, const L: usize> Optics<N, V, L> {
@@ -74,32 +81,44 @@ impl<const N: usize, const V: usize, const L: usize> Optics<N, V, L> {
                 lenses.push((view, lens.clone(), origin));
             }
         }
-        let fans = from_fn(|cell| from_fn(|moves| fan(size, cell % size.cells(), moves)));
+        // Between equals, the first view is that in which the move is likelier to stay in its row,
+        // and so to find its entry beside the parent's.
+        let nearer = |edge: Edge| {
+            let far = |&view: &usize| {
+                let slide =
+                    |&tile: &usize| usize::from(lens_of[tile][view]) * Edge::MOVES + edge.step();
+                tiles.iter().filter(|tile| slides[slide(tile)].before != [0; 2]).count()
+            };
+            (0..views.len()).min_by_key(far).unwrap_or_default()
+        };
+        let fans = from_fn(|cell| {
+            let blank = cell % size.cells();
+            from_fn(|moves| [fan(size, blank, moves, |_| 0), fan(size, blank, moves, nearer)])
+        });
         let (atlas, views) = (atlas.clone(), views.len());
         Some(Optics { atlas, slides, lens_of, fans, views, size, blank_home, lenses })
     }
 
     /// The node of a problem of the size and the blank's home that these optics were made for.
-    pub fn root(&self, problem: &Problem) -> Result<Node<N, V, L>, SearchError> {
+    pub fn root(&self, problem: &Problem) -> Result<FullNode<N, V, L>, SearchError> {
         let kind = (problem.size(), problem.blank_home());
         assert!(kind == (self.size, self.blank_home), "the problem has another goal");
-        let (homes, mut spots, mut h) = (problem.homes(), [Spot::default(); L], [0; V]);
-        for ((view, lens, origin), spot) in self.lenses.iter().zip(&mut spots) {
+        let (homes, mut spots, mut sums) = (problem.homes(), [Spot::default(); L], [0; V]);
+        let mut walks = Vec::with_capacity(self.lenses.len());
+        for ((_, lens, origin), spot) in self.lenses.iter().zip(&mut spots) {
             let place = lens.place(homes);
-            let value = lens.zero_aware_value(place, problem.blank())?;
-            let (word, below) = (origin.word + place.word as u16, (value as u8).wrapping_sub(1));
-            *spot = Spot { mask: place.mask as u32, word, bit: place.bit, below };
-            h[*view] += value as u16;
+            let word = origin.word + place.word as u16;
+            *spot = Spot { mask: place.mask as u32, word, bit: place.bit, below: 0 };
+            walks.push(Walk::new(lens, place, problem.blank()));
+        }
+        let values = Walk::finish(walks)?;
+        for (((view, ..), spot), value) in self.lenses.iter().zip(&mut spots).zip(values) {
+            spot.below = (value as u8).wrapping_sub(1);
+            sums[*view] += value as u16;
         }
         let (blank, tiles) = (problem.blank() as u8, from_fn(|c| homes[c % homes.len()] as u8));
-        Ok(Node { spots, parent: 0, state: self.atlas.start, h, depth: 0, blank, tiles })
-    }
-
-    /// The edge of a node in some direction, if the board and the automaton allow it.
-    pub fn edge(&self, number: usize, node: &Node<N, V, L>, step: Move) -> Option<Edge> {
-        let cell = neighbour(self.size, node.blank.into(), step)?;
-        let view = (0..self.views).max_by_key(|&view| node.h[view])?;
-        (node.state >> step as u32 & 1 == 1).then_some(Edge::new(number, view, cell, step as usize))
+        let head = Head { parent: 0, state: self.atlas.start, depth: 0, blank, spare: 0 };
+        Ok(FullNode { spots, head, sums, tiles })
     }
 }
 
@@ -110,10 +129,11 @@ fn slide(size: Size, lens: &Lens, origin: Origin, edge: Edge) -> Option<Slide> {
     let (cells, row_bits) = (1 << from | 1 << to, 8 * index.row_bytes() as u64);
     let payload = lens.table().payload()[..index.zero_aware_bytes()].as_ptr().expose_provenance();
     let domino = index.cohorts().records().dominoes[from];
+    let counted = if from.abs_diff(to) == 1 { 0 } else { !cells };
     Some(Slide {
         payload: (8 * payload as u64).wrapping_sub(u64::from(origin.word) * Spot::BITS * row_bits),
         cells,
-        before: [from, to].map(|cell| !(u32::MAX << cell) & !cells),
+        before: [from, to].map(|cell| !(u32::MAX << cell) & counted),
         high_origin: origin.high,
         row_bits: row_bits as u32,
         region_byte: 4 + domino / 2,
@@ -121,12 +141,13 @@ fn slide(size: Size, lens: &Lens, origin: Origin, edge: Edge) -> Option<Slide> {
     })
 }
 
-fn fan(size: Size, blank: usize, moves: usize) -> [u32; 4] {
+fn fan(size: Size, blank: usize, moves: usize, view: impl Fn(Edge) -> usize) -> Fan {
     let mut fan = [0; 4];
     let wanted = Move::ALL.into_iter().filter(|&step| moves >> step as usize & 1 == 1);
     for (step, cell) in wanted.filter_map(|s| Some((s, neighbour(size, blank, s)?))).take(3) {
-        fan[fan[3] as usize] = Edge::new(0, 0, cell, step as usize).0;
+        let view = view(Edge::new(0, 0, cell, step as usize));
+        fan[fan[3] as usize] = Edge::new(0, view, cell, step as usize).0;
         fan[3] += 1;
     }
-    fan
+    Fan(fan)
 }

@@ -2,7 +2,6 @@
 //!
 //! Nothing public here is generic, so every inner loop is compiled, optimised, in this crate.
 
-mod cpu;
 mod deepening;
 mod descent;
 mod evaluate;

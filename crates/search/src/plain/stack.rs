@@ -3,13 +3,13 @@
 //!
 //! Invariant: the position and the evaluator stand at `node`, the end of the path.
 
-use super::cpu::with_bit_instructions;
 use super::descent::{Descent, Event, Rules};
 use super::evaluate::Evaluator;
 use super::position::Position;
 use crate::{Counts, SearchError};
 use tilepdb_puzzle::Move;
 use tilepdb_table::Automaton;
+use tilepdb_table::cpu::with_best_instructions;
 
 /// A node on the path.
 #[derive(Clone, Copy)]
@@ -210,7 +210,7 @@ impl<'a, E: Evaluator + 'a, const PLAIN: bool> Descent for Stack<'a, E, PLAIN> {
 
     fn run(&mut self, nodes: u64) -> Result<Event, SearchError> {
         let event = if E::COUNTS_BITS {
-            with_bit_instructions(
+            with_best_instructions(
                 #[inline(always)]
                 || self.search(nodes),
             )

@@ -89,6 +89,12 @@ fn a_version_1_checkpoint_still_opens() {
     assert!(solve(&problem, &Control { checkpoint: None, ..control }).lower_bound < GOLDEN_BOUND);
     fs::write(&path, golden).unwrap();
     let unbroken = solve(&problem, &Control::default());
-    assert_eq!(resume(&problem, "a later search", &path).unwrap().moves, unbroken.moves);
-    assert_eq!(resume(&problem, "test", &path).unwrap(), unbroken);
+    let from_the_bound = |outcome: &Outcome| {
+        let later = outcome.iterations.iter().filter(|iteration| iteration.bound >= GOLDEN_BOUND);
+        (outcome.moves.clone(), Vec::from_iter(later.cloned()))
+    };
+    for identity in ["a later search", "test"] {
+        let resumed = resume(&problem, identity, &path).unwrap();
+        assert_eq!(from_the_bound(&resumed), from_the_bound(&unbroken));
+    }
 }

@@ -72,5 +72,5 @@ fn the_race_from_both_ends_matches_the_textbook_search() {
 fn node_count_signature() {
     let counts = (0..20).map(|number| solve(&random_problem(number), &Control::default()).counts());
     let sum = counts.reduce(|a, b| a + b).unwrap();
-    assert_eq!((sum.generated, sum.expanded), (6_487_275, 2_852_773), "the search has changed");
+    assert_eq!((sum.generated, sum.expanded), (6_367_499, 2_852_858), "the search has changed");
 }

@@ -17,7 +17,7 @@ pub trait Evaluator: Send {
     /// What each node on the path remembers; it holds the node's value.
     type Note: Copy + Default + Send;
 
-    /// Whether it gains from [`with_bit_instructions`](super::cpu::with_bit_instructions).
+    /// Whether it gains from [`tilepdb_table::cpu::with_best_instructions`].
     const COUNTS_BITS: bool = false;
 
     fn value(note: Self::Note) -> u32;

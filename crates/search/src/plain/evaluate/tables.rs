@@ -5,6 +5,7 @@
 //! blank is at home, so it is made only then, and from scratch: no neighbour had one.
 
 use super::Evaluator;
+use crate::lens::Walk;
 use crate::plain::position::{Geometry, Position, Slide};
 use crate::terms::Partition;
 use crate::{Lens, SearchError, TableSet};
@@ -157,19 +158,30 @@ impl Evaluator for Reader<'_> {
     fn start(&mut self, position: &Position, memo: &[u8]) -> Result<Self::Note, SearchError> {
         let (geometry, mut best) = (position.geometry, (0, 0));
         let (homes, cells) = permutations(position, None);
-        for (number, view) in self.tables.views.iter().enumerate() {
-            let mut sum = view.loose_distance(geometry, &cells);
+        let (mut walks, mut walked) = (Vec::new(), Vec::new());
+        for view in &self.tables.views {
             for index in view.lenses.clone() {
                 let lens = &self.tables.lenses[index];
                 let place = lens.place(&homes[..geometry.size.cells()]);
-                let value = match (memo.get(index), view.kind) {
-                    (Some(&value), _) if value != UNKNOWN => value.into(),
-                    (_, Kind::Classic) => lens.classic_value(place),
-                    (_, Kind::ZeroAware) => lens.zero_aware_value(place, position.blank)?,
-                };
-                self.entries[index] = Entry { place, value };
-                sum += value;
+                self.entries[index].place = place;
+                match (memo.get(index), view.kind) {
+                    (Some(&value), _) if value != UNKNOWN => {
+                        self.entries[index].value = value.into()
+                    }
+                    (_, Kind::Classic) => self.entries[index].value = lens.classic_value(place),
+                    (_, Kind::ZeroAware) => {
+                        walks.push(Walk::new(lens, place, position.blank));
+                        walked.push(index);
+                    }
+                }
             }
+        }
+        for (index, value) in walked.into_iter().zip(Walk::finish(walks)?) {
+            self.entries[index].value = value;
+        }
+        for (number, view) in self.tables.views.iter().enumerate() {
+            let looked_up: u32 = view.lenses.clone().map(|index| self.entries[index].value).sum();
+            let sum = looked_up + view.loose_distance(geometry, &cells);
             self.sums[number] = sum;
             best = best.max((sum, number as u32));
         }

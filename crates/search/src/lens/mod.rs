@@ -1,6 +1,10 @@
 //! A table seen from the user's board: cells go in as the user numbers them, and are turned into
 //! the table's frame here.
 
+mod walk;
+
+pub(crate) use walk::Walk;
+
 use crate::SearchError;
 use std::sync::Arc;
 use tilepdb_puzzle::Size;
@@ -101,47 +105,6 @@ impl Lens {
     pub fn next_value(&self, parent: u32, place: Place, blank: usize) -> u32 {
         let rose = self.stored_bit(place, self.turn(blank)) == (parent + 1) >> 1 & 1;
         (parent + 2 * u32::from(rose)).saturating_sub(1)
-    }
-
-    /// An entry of a zero-aware table, found by counting the steps downhill to the goal.
-    pub fn zero_aware_value(&self, mut place: Place, blank: usize) -> Result<u32, SearchError> {
-        let (grid, mut blank) = (self.index.grid(), self.turn(blank));
-        let odd = grid.side(place.mask ^ self.home.mask) as u32;
-        let mut residue = 2 * self.stored_bit(place, blank) + odd;
-        for steps in 0..self.table.histogram().len() as u32 {
-            if place == self.home && self.home_region >> blank & 1 == 1 {
-                return if residue == 0 { Ok(steps) } else { Err(self.damaged()) };
-            }
-            residue = (residue + 3) % 4;
-            let Some(lower) = self.downhill(place, blank, residue / 2) else { break };
-            (place, blank) = lower;
-        }
-        Err(self.damaged())
-    }
-
-    /// A neighbour whose stored bit is `wanted`, and its blank. Horizontal moves are tried first:
-    /// they keep the order, so their entries are mostly in the cache already.
-    fn downhill(&self, place: Place, blank: usize, wanted: u32) -> Option<(Place, usize)> {
-        let grid = self.index.grid();
-        let [up, down, left, right] = grid.beside(grid.region(place.mask, blank));
-        for (tiles, offset) in [(left, 1), (right, -1)] {
-            for from in cells_of(tiles & place.mask) {
-                let mask = place.mask ^ 1 << from ^ 1 << from.wrapping_add_signed(offset);
-                if self.stored_bit(Place { mask, ..place }, from) == wanted {
-                    return Some((Place { mask, ..place }, from));
-                }
-            }
-        }
-        // Reading all the others, without a branch, lets their cache misses overlap.
-        let (mut lower, width) = ((place, usize::MAX), grid.size().columns() as isize);
-        for (tiles, offset) in [(up, width), (down, -width)] {
-            for from in cells_of(tiles & place.mask) {
-                let next = self.index.slide(place, from, from.wrapping_add_signed(offset));
-                let is_lower = self.stored_bit(next, from) == wanted;
-                lower = std::hint::select_unpredictable(is_lower, (next, from), lower);
-            }
-        }
-        Some(lower).filter(|&(_, blank)| blank != usize::MAX)
     }
 
     #[inline(always)]

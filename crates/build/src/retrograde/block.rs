@@ -11,6 +11,12 @@ use tilepdb_table::orders::{INNER, Orders, rank};
 /// Two words of 16 bytes, as little-endian lanes. The last byte of each word is always zero.
 pub(super) type Block = [u64; 4];
 
+/// The entries that are in either block.
+#[inline(always)]
+pub(super) fn union(a: Block, b: Block) -> Block {
+    [a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]]
+}
+
 /// The distances across which bits are exchanged inside a byte, in the order applied.
 pub(super) const DISTANCES: [usize; 3] = [4, 2, 1];
 

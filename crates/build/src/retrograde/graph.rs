@@ -27,11 +27,20 @@ impl Edge {
     }
 }
 
+/// Two moves that are followed together. The `main` one may need much work for each block, and the
+/// `rider` keeps its slot and needs none, so together they keep both processor and memory busy.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Step {
+    pub(super) main: Edge,
+    /// The same as `main` when there is none left to take along.
+    pub(super) rider: Edge,
+}
+
 /// A run of rows on one side, which is what a thread takes at a time.
 pub(super) struct Run {
-    /// The edges of a row run from its start to the next row's.
+    /// The steps of a row run from its start to the next row's.
     pub(super) starts: Vec<u32>,
-    pub(super) edges: Vec<Edge>,
+    pub(super) steps: Vec<Step>,
     /// By row: a depth before which none of its entries can be reached.
     pub(super) earliest: Vec<u8>,
 }
@@ -151,6 +160,28 @@ impl Kernel for Link<'_> {
             let row = self.rows[self.index.cohorts().number(moved, blank as usize)];
             Edge((row - self.others) << 7 | pair)
         });
-        Run { starts, edges: edges.collect(), earliest }
+        let edges = Vec::from_iter(edges);
+        let (mut steps, mut start) = (Vec::with_capacity(edges.len() * 2 / 3), 0);
+        for end in &mut starts[1..] {
+            pair_up(
+                &edges[std::mem::replace(&mut start, *end as usize)..*end as usize],
+                &mut steps,
+            );
+            *end = steps.len() as u32;
+        }
+        steps.shrink_to_fit();
+        Run { starts, steps, earliest }
+    }
+}
+
+/// Adds the steps that follow all the edges of one row.
+#[inline(always)]
+fn pair_up(edges: &[Edge], steps: &mut Vec<Step>) {
+    let mut riders = edges.iter().copied().filter(|edge| edge.pair() == 0);
+    for &main in edges.iter().filter(|edge| edge.pair() != 0) {
+        steps.push(Step { main, rider: riders.next().unwrap_or(main) });
+    }
+    while let Some(main) = riders.next() {
+        steps.push(Step { main, rider: riders.next().unwrap_or(main) });
     }
 }

@@ -5,13 +5,13 @@ use super::block::{Block, DISTANCES, Shuffle};
 
 /// Operations on blocks. A value is proof that this processor has their instructions.
 pub(super) trait Lanes: Copy {
-    /// `into |= shuffle([low, high])`.
-    fn merge_shuffled(self, into: &mut Block, low: &[u64; 2], high: &[u64; 2], shuffle: &Shuffle);
+    /// The bits of a block in another order.
+    fn shuffle(self, block: Block, shuffle: &Shuffle) -> Block;
 
-    /// `into |= [low, high]`.
+    /// The block of two words.
     #[inline(always)]
-    fn merge_words(self, into: &mut Block, low: &[u64; 2], high: &[u64; 2]) {
-        *into = [into[0] | low[0], into[1] | low[1], into[2] | high[0], into[3] | high[1]];
+    fn join(self, low: [u64; 2], high: [u64; 2]) -> Block {
+        [low[0], low[1], high[0], high[1]]
     }
 
     /// Adds `reached` to `seen`, and returns the bits that are new. Adds their number to `counts`.
@@ -49,18 +49,18 @@ pub(super) struct Portable;
 
 impl Lanes for Portable {
     #[inline(always)]
-    fn merge_shuffled(self, into: &mut Block, low: &[u64; 2], high: &[u64; 2], shuffle: &Shuffle) {
-        let words = [low, high].map(|word| word.map(u64::to_le_bytes));
-        for (lane, sources) in shuffle.bytes.as_chunks::<8>().0.iter().enumerate() {
-            let bytes = words[lane / 2].as_flattened();
-            let mut bits =
-                u64::from_le_bytes(sources.map(|source| bytes[usize::from(source % 16)]));
+    fn shuffle(self, block: Block, shuffle: &Shuffle) -> Block {
+        let bytes = block.map(u64::to_le_bytes);
+        std::array::from_fn(|lane| {
+            let word = bytes[lane / 2 * 2..][..2].as_flattened();
+            let sources = shuffle.bytes.as_chunks::<8>().0[lane];
+            let mut bits = u64::from_le_bytes(sources.map(|source| word[usize::from(source % 16)]));
             for (swaps, distance) in shuffle.swaps.iter().zip(DISTANCES) {
                 let differing = (bits ^ bits >> distance) & swaps[lane];
                 bits ^= differing | differing << distance;
             }
-            into[lane] |= bits;
-        }
+            bits
+        })
     }
 }
 
@@ -99,16 +99,14 @@ mod avx2 {
 
     impl Lanes for Avx2 {
         #[inline(always)]
-        fn merge_words(self, into: &mut Block, low: &[u64; 2], high: &[u64; 2]) {
-            // SAFETY: as for `merge_shuffled`. It keeps the block in one register.
-            *into = cast(unsafe {
-                _mm256_or_si256(_mm256_set_m128i(cast(*high), cast(*low)), cast(*into))
-            });
+        fn join(self, low: [u64; 2], high: [u64; 2]) -> Block {
+            // SAFETY: as for `shuffle`. It keeps the block in one register.
+            cast(unsafe { _mm256_set_m128i(cast(high), cast(low)) })
         }
 
         #[inline(always)]
         fn admit(self, seen: &mut Block, reached: Block, counts: &mut [u64; 4]) -> Block {
-            // SAFETY: as for `merge_shuffled`. It counts 256 bits without leaving the register.
+            // SAFETY: as for `shuffle`. It counts 256 bits without leaving the register.
             unsafe {
                 let new = _mm256_andnot_si256(cast(*seen), cast(reached));
                 *seen = cast(_mm256_or_si256(cast(*seen), new));
@@ -120,23 +118,16 @@ mod avx2 {
                 cast(new)
             }
         }
+
         #[inline(always)]
-        fn merge_shuffled(
-            self,
-            into: &mut Block,
-            low: &[u64; 2],
-            high: &[u64; 2],
-            shuffle: &Shuffle,
-        ) {
+        fn shuffle(self, block: Block, shuffle: &Shuffle) -> Block {
             // SAFETY: only `run` makes an `Avx2`, so the processor has these instructions, none
             // of which touches memory. They move 240 entries in a few cycles.
-            *into = cast(unsafe {
-                let words = _mm256_set_m128i(cast(*high), cast(*low));
-                let bits = _mm256_shuffle_epi8(words, cast(shuffle.bytes));
+            cast(unsafe {
+                let bits = _mm256_shuffle_epi8(cast(block), cast(shuffle.bytes));
                 let [nibbles, pairs, singles] = shuffle.swaps;
-                let bits = swap::<1>(swap::<2>(swap::<4>(bits, nibbles), pairs), singles);
-                _mm256_or_si256(bits, cast(*into))
-            });
+                swap::<1>(swap::<2>(swap::<4>(bits, nibbles), pairs), singles)
+            })
         }
     }
 }
@@ -154,12 +145,10 @@ mod tests {
 
         fn run(self, lanes: impl Lanes) -> [Block; 5] {
             let Exercise([first, second], shuffle) = self;
-            let ([mut shuffled, mut merged, mut seen], mut counts) = ([first; 3], [1, 2, 3, 4]);
-            let (low, high) = (&[second[2], second[3]], &[second[0], second[1]]);
-            lanes.merge_shuffled(&mut shuffled, low, high, shuffle);
-            lanes.merge_words(&mut merged, low, high);
+            let (mut seen, mut counts) = (first, [1, 2, 3, 4]);
+            let joined = lanes.join([second[2], second[3]], [first[0], first[1]]);
             let new = lanes.admit(&mut seen, second, &mut counts);
-            [shuffled, merged, seen, new, counts]
+            [lanes.shuffle(second, shuffle), joined, seen, new, counts]
         }
     }
 

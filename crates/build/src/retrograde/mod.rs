@@ -7,6 +7,7 @@
 
 mod block;
 mod classic;
+mod fetch;
 mod graph;
 mod lanes;
 mod layout;

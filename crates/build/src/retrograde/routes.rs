@@ -1,22 +1,23 @@
 //! How a move that changes a tile's slot rearranges the blocks of a cohort.
 //!
 //! Invariant: every pull names a block and two words of a row of `blocks` blocks, and one of the
-//! shuffles. That is checked once, when a route is added, and relied on in the inner loop.
+//! shuffles; from seven tiles up, words that are shuffled are a whole block. That is checked once,
+//! when a route is added, and relied on in the inner loop.
 #![allow(unsafe_code)]
 
-use super::block::{Block, Shuffle};
+use super::block::{Block, Shuffle, union};
+use super::fetch::Fetch;
 use super::lanes::Lanes;
 use super::layout::Layout;
 use std::collections::HashMap;
 use tilepdb_table::Index;
-use tilepdb_table::cpu::prefetch;
 use tilepdb_table::orders::{INNER, Orders};
 
 /// The blocks of a cohort of seven tiles, and how many of them a move of an outer tile fills.
 pub(super) const SEVEN_TILES: usize = 21;
 const SEVEN_TILES_PLAIN: usize = 6;
 
-/// How one block takes its two words from a neighbouring cohort.
+/// How one block takes its two words from a neighbouring cohort. All are offsets in bytes.
 #[derive(Clone, Copy)]
 struct Pull {
     block: u32,
@@ -77,7 +78,7 @@ impl Routes {
             let shuffle = *numbers.entry(shuffles).or_insert_with(|| {
                 let sources = shuffles.map(|number| layout.bit_sources(&orders.shuffles()[number]));
                 self.shuffles.push(Shuffle::new(sources));
-                self.shuffles.len() as u32 - 1
+                ((self.shuffles.len() - 1) * size_of::<Shuffle>()) as u32
             });
             // On short rows a few needless shuffles, which make the loops' lengths constant, cost
             // less than mispredicting where the loops end.
@@ -88,8 +89,11 @@ impl Routes {
                 }
                 _ => shuffles == [0, 0],
             };
-            let pull =
-                Pull { block: block as u32, words: sources.map(|source| source.0 as u32), shuffle };
+            let words = sources.map(|source| (source.0 * size_of::<Block>() / 2) as u32);
+            // An inner tile leaves the outer ones in their order, and so twins side by side.
+            let is_whole = sources[0].0 % 2 == 0 && sources[1].0 == sources[0].0 + 1;
+            assert!(plain || self.blocks < SEVEN_TILES || is_whole);
+            let pull = Pull { block: (block * size_of::<Block>()) as u32, words, shuffle };
             if plain { &mut pulls } else { &mut shuffled }.push(pull);
         }
         let plain = pulls.len();
@@ -98,56 +102,69 @@ impl Routes {
     }
 
     /// Adds to `into` the entries that the move of this pair of slots leads from to one in
-    /// `source`, and fetches the row at `upcoming` meanwhile.
+    /// `source`, and those of `rider` as they are.
     #[inline(always)]
     pub(super) fn pull(
         &self,
         lanes: impl Lanes,
         pair: usize,
-        source: &[Block],
+        [source, rider]: [&[Block]; 2],
         into: &mut [Block],
-        upcoming: *const Block,
+        mut upcoming: Fetch,
     ) {
-        assert!(source.len() == self.blocks && into.len() == self.blocks);
-        let (route, words) = (&self.routes[pair], source.as_flattened().as_chunks::<2>().0);
-        let plain = match into.len() {
+        let (route, blocks) = (&self.routes[pair], into.len());
+        assert!(blocks == self.blocks && source.len() == blocks && rider.len() == blocks);
+        let plain = match blocks {
             ..SEVEN_TILES => 0,
             SEVEN_TILES => SEVEN_TILES_PLAIN,
             _ => route.plain,
         };
-        let (plain, shuffled) = route.pulls[..into.len()].split_at(plain);
-        for (done, pull) in plain.iter().enumerate() {
-            prefetch(upcoming.wrapping_add(done));
-            // SAFETY: both rows have `blocks` blocks, which the module's invariant makes enough.
-            // Checking the bounds here and below costs a twentieth of a build.
-            let (block, [low, high]) = unsafe { pull.operands(into, words) };
-            lanes.merge_words(block, low, high);
-        }
-        for (done, pull) in shuffled.iter().enumerate() {
-            prefetch(upcoming.wrapping_add(plain.len() + done));
-            // SAFETY: as above, and every pull's shuffle was pushed before it got its number.
-            let ((block, [low, high]), shuffle) = unsafe {
-                (pull.operands(into, words), self.shuffles.get_unchecked(pull.shuffle as usize))
-            };
-            lanes.merge_shuffled(block, low, high, shuffle);
+        let (plain, shuffled) = route.pulls[..blocks].split_at(plain);
+        let (source, rider, into) = (source.as_ptr(), rider.as_ptr(), into.as_mut_ptr());
+        let shuffles = self.shuffles.as_ptr();
+        // SAFETY: the three rows have `blocks` blocks, which the module's invariant makes enough.
+        // Bare offsets spare a third of the instructions that are not the shuffle itself.
+        unsafe {
+            upcoming.during(
+                plain.len(),
+                #[inline(always)]
+                |at| plain[at].add(plain[at].gather(lanes, source), rider, into),
+            );
+            upcoming.during(
+                shuffled.len(),
+                #[inline(always)]
+                |at| {
+                    let pull = &shuffled[at];
+                    let block = match blocks {
+                        ..SEVEN_TILES => pull.gather(lanes, source),
+                        _ => *source.byte_add(pull.words[0] as usize),
+                    };
+                    let shuffle = &*shuffles.byte_add(pull.shuffle as usize);
+                    pull.add(lanes.shuffle(block, shuffle), rider, into);
+                },
+            );
         }
     }
 }
 
 impl Pull {
     /// # Safety
-    /// `into` must hold its block, and `words` its words.
+    /// `source` is a row that holds its words.
     #[inline(always)]
-    unsafe fn operands<'a>(
-        &self,
-        into: &'a mut [Block],
-        words: &'a [[u64; 2]],
-    ) -> (&'a mut Block, [&'a [u64; 2]; 2]) {
-        let (block, low, high) =
-            (self.block as usize, self.words[0] as usize, self.words[1] as usize);
+    unsafe fn gather(&self, lanes: impl Lanes, source: *const Block) -> Block {
+        let (words, [low, high]) = (source.cast::<[u64; 2]>(), self.words);
+        // SAFETY: the caller's promise.
+        unsafe { lanes.join(*words.byte_add(low as usize), *words.byte_add(high as usize)) }
+    }
+
+    /// # Safety
+    /// `rider` and `into` are rows that hold its block.
+    #[inline(always)]
+    unsafe fn add(&self, moved: Block, rider: *const Block, into: *mut Block) {
         // SAFETY: the caller's promise.
         unsafe {
-            (into.get_unchecked_mut(block), [words.get_unchecked(low), words.get_unchecked(high)])
+            let (into, rider) = (into.byte_add(self.block as _), rider.byte_add(self.block as _));
+            *into = union(moved, union(*into, *rider));
         }
     }
 }

@@ -1,17 +1,21 @@
 //! The inner loop: one level of the search, for one run of cohorts.
 //!
 //! The planes are far larger than the cache, and the rows that a cohort reads lie scattered. So a
-//! sweep first lists its steps, each of which reads one row, and while it works through one step
-//! it fetches the row of a later one.
+//! sweep first lists its steps, each of which reads two rows, and while it works through one step
+//! it fetches the rows of a later one.
 
-use super::block::Block;
-use super::graph::{Edge, Run};
+use super::block::{Block, union};
+use super::fetch::Fetch;
+use super::graph::{Run, Step};
 use super::lanes::{Kernel, Lanes};
 use super::routes::{Routes, SEVEN_TILES};
-use tilepdb_table::cpu::prefetch;
+use std::hint::select_unpredictable;
+use std::mem::take;
 
+/// The blocks of a cohort of eight tiles.
+const EIGHT_TILES: usize = 8 * SEVEN_TILES;
 /// How many blocks the fetching is ahead of the work, at least.
-const LEAD: usize = 128;
+const LEAD: usize = 64;
 
 /// What all the sweeps of a level read.
 #[derive(Clone, Copy)]
@@ -39,13 +43,14 @@ pub(super) struct Sweep<'a> {
 }
 
 /// The work of a sweep.
+#[derive(Default)]
 struct Agenda {
-    /// Each row that can gain entries, and where its part of `edges` ends.
+    /// Each row that can gain entries, and where its part of `steps` ends.
     visits: Vec<(u32, u32)>,
-    /// The edges to neighbours that changed.
-    edges: Vec<Edge>,
-    /// The row that each step reads, as an address to fetch.
-    reads: Vec<*const Block>,
+    /// The steps to neighbours that changed.
+    steps: Vec<Step>,
+    /// What each step reads, and after a row's steps what its visit does.
+    reads: Vec<Fetch>,
 }
 
 /// Keeps blocks from straddling cache lines.
@@ -59,11 +64,12 @@ impl Kernel for Sweep<'_> {
 
     #[inline(always)]
     fn run(mut self, lanes: impl Lanes) -> u64 {
-        // A short row of constant length has its loops unrolled.
+        // A row of constant length has its loops unrolled, and needs no bounds checks.
         match self.level.blocks {
             1 => self.sweep(lanes, &mut [[0; 4]; 1]),
             3 => self.sweep(lanes, &mut [[0; 4]; 3]),
             SEVEN_TILES => self.sweep(lanes, &mut Aligned([[0; 4]; SEVEN_TILES]).0),
+            EIGHT_TILES => self.sweep(lanes, &mut Aligned([[0; 4]; EIGHT_TILES]).0),
             blocks => {
                 let mut words = vec![0u64; 4 * blocks + 8];
                 let start = words.as_ptr().addr().wrapping_neg() % 64 / size_of::<u64>();
@@ -76,76 +82,72 @@ impl Kernel for Sweep<'_> {
 impl Sweep<'_> {
     fn agenda(&self) -> Agenda {
         let Level { depth, blocks, seen, changed, .. } = self.level;
-        let Run { starts, edges: all, earliest } = self.run;
+        let Run { starts, steps: all, earliest } = self.run;
         let open = |&row: &usize| self.missing[row] > 0 && usize::from(earliest[row]) <= depth;
-        let Some(first) = (0..earliest.len()).find(open) else {
-            return Agenda { visits: Vec::new(), edges: Vec::new(), reads: Vec::new() };
-        };
+        let Some(first) = (0..earliest.len()).find(open) else { return Agenda::default() };
         let mut visits = Vec::with_capacity(earliest.len());
-        let (mut edges, mut listed) = (vec![Edge::default(); all.len() + 1], 0);
+        let (mut steps, mut listed) = (vec![Step::default(); all.len() + 1], 0);
         for row in (first..earliest.len()).filter(open) {
             let before = listed;
-            for &edge in &all[starts[row] as usize..starts[row + 1] as usize] {
-                edges[listed] = edge;
-                listed += usize::from(changed[edge.row()]);
+            for &step in &all[starts[row] as usize..starts[row + 1] as usize] {
+                steps[listed] = step;
+                listed += usize::from(changed[step.main.row()] | changed[step.rider.row()]);
             }
             if listed > before {
                 visits.push((row as u32, listed as u32));
             }
         }
-        let (mut reads, mut start) = (Vec::with_capacity(listed + 2 * visits.len()), 0);
+        let (mut reads, mut start) = (Vec::with_capacity(listed + visits.len()), 0);
         let address = |plane: &[Block], row: usize| plane.as_ptr().wrapping_add(row * blocks);
+        let marks = self.marks.as_deref().unwrap_or(self.seen);
         for (row, end) in visits.iter().map(|&(row, end)| (row as usize, end as usize)) {
-            reads.extend(edges[start..end].iter().map(|edge| address(seen, edge.row())));
-            reads.push(address(self.seen, row));
-            reads.extend(self.marks.as_ref().map(|marks| address(marks, row)));
+            let rows = |step: &Step| [step.main, step.rider].map(|edge| address(seen, edge.row()));
+            reads.extend(steps[start..end].iter().map(rows).map(Fetch::new));
+            reads.push(Fetch::new([address(self.seen, row), address(marks, row)]));
             start = end;
         }
-        Agenda { visits, edges, reads }
+        Agenda { visits, steps, reads }
     }
 
     /// `reached` is a row of zeros to work in.
     #[inline(always)]
     fn sweep(&mut self, lanes: impl Lanes, reached: &mut [Block]) -> u64 {
-        let (blocks, Agenda { visits, edges, reads }) = (reached.len(), self.agenda());
-        let (mut later, in_cache) = (reads.iter().skip(LEAD.div_ceil(blocks)), reached.as_ptr());
+        let (blocks, Agenda { visits, steps, reads }) = (reached.len(), self.agenda());
+        let mut later = reads.iter().skip(LEAD.div_ceil(blocks));
+        let (in_cache, zeros) = (Fetch::new([reached.as_ptr(); 2]), vec![[0; 4]; blocks]);
         let mut upcoming = || later.next().copied().unwrap_or(in_cache);
         let (mut total, mut start) = (0, 0);
         self.changed.fill(false);
         for (row, end) in visits.iter().map(|&(row, end)| (row as usize, end as usize)) {
-            for edge in &edges[std::mem::replace(&mut start, end)..end] {
-                let source = &self.level.seen[edge.row() * blocks..][..blocks];
-                match edge.pair() {
-                    0 => each_block(
-                        reached,
-                        upcoming(),
+            for step in &steps[std::mem::replace(&mut start, end)..end] {
+                let main = &self.level.seen[step.main.row() * blocks..][..blocks];
+                let rider = &self.level.seen[step.rider.row() * blocks..][..blocks];
+                let rider = &select_unpredictable(step.rider.pair() == 0, rider, &zeros)[..blocks];
+                match step.main.pair() {
+                    0 => upcoming().during(
+                        blocks,
                         #[inline(always)]
-                        |at, into| merge(into, source[at]),
+                        |at| reached[at] = union(reached[at], union(main[at], rider[at])),
                     ),
-                    pair => self.level.routes.pull(lanes, pair, source, reached, upcoming()),
+                    pair => self.level.routes.pull(lanes, pair, [main, rider], reached, upcoming()),
                 }
             }
             let (seen, mut counts) = (&mut self.seen[row * blocks..][..blocks], [0; 4]);
             if let Some(marks) = &mut self.marks {
                 let marks = &mut marks[row * blocks..][..blocks];
-                each_block(
-                    reached,
-                    upcoming(),
+                upcoming().during(
+                    blocks,
                     #[inline(always)]
-                    |at, new| *new = lanes.admit(&mut seen[at], *new, &mut counts),
-                );
-                each_block(
-                    reached,
-                    upcoming(),
-                    #[inline(always)]
-                    |at, new| merge(&mut marks[at], std::mem::take(new)),
+                    |at| {
+                        let new = lanes.admit(&mut seen[at], take(&mut reached[at]), &mut counts);
+                        marks[at] = union(marks[at], new);
+                    },
                 );
             } else {
-                each_block(
-                    reached,
-                    upcoming(),
+                upcoming().during(
+                    blocks,
                     #[inline(always)]
-                    |at, new| _ = lanes.admit(&mut seen[at], std::mem::take(new), &mut counts),
+                    |at| _ = lanes.admit(&mut seen[at], take(&mut reached[at]), &mut counts),
                 );
             }
             let found: u64 = counts.iter().sum();
@@ -155,26 +157,4 @@ impl Sweep<'_> {
         }
         total
     }
-}
-
-/// Visits the blocks of a row, and fetches another row meanwhile, a cache line for every two.
-/// A `visit` that is not inlined would be compiled without the processor's vector instructions.
-#[inline(always)]
-fn each_block(row: &mut [Block], upcoming: *const Block, mut visit: impl FnMut(usize, &mut Block)) {
-    let last = row.len() - 1;
-    let (pairs, odd) = row.as_chunks_mut::<2>();
-    for (pair, [first, second]) in pairs.iter_mut().enumerate() {
-        prefetch(upcoming.wrapping_add(2 * pair));
-        visit(2 * pair, first);
-        visit(2 * pair + 1, second);
-    }
-    if let [block] = odd {
-        prefetch(upcoming.wrapping_add(last));
-        visit(last, block);
-    }
-}
-
-#[inline(always)]
-fn merge(into: &mut Block, from: Block) {
-    *into = [into[0] | from[0], into[1] | from[1], into[2] | from[2], into[3] | from[3]];
 }

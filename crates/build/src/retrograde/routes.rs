@@ -97,6 +97,7 @@ impl Routes {
             if plain { &mut pulls } else { &mut shuffled }.push(pull);
         }
         let plain = pulls.len();
+        assert!(self.blocks != SEVEN_TILES || plain == SEVEN_TILES_PLAIN);
         pulls.extend(shuffled);
         self.routes[from * orders.span() + to] = Route { pulls, plain };
     }

@@ -50,8 +50,8 @@ pub(super) trait Kernel: Send + Sync + 'static {
     fn root(&self, problem: &Problem) -> Result<Self::Node, SearchError>;
 
     /// Pops `count` edges, and pushes the children within the bound and their edges. With `KEEP`
-    /// the edges that fail go to the pruned list, those of the first view first. Returns whether
-    /// a child has a sum of zero.
+    /// the edges that fail go to the pruned list, pass by pass, each naming the view that pruned
+    /// it. `bound` has the parity of the solutions. Returns whether a child has a sum of zero.
     ///
     /// # Safety
     /// The lists keep the module's invariant; `count` is from 1 to [`BATCH`], and at most the

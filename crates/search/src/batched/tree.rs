@@ -131,7 +131,8 @@ impl<'a, K: Kernel> Tree<'a, K> {
     }
 
     fn batches<const KEEP: bool>(&mut self, stretch: Stretch) -> (Counts, Option<usize>) {
-        let (mut counts, bound) = (Counts::default(), stretch.bound.min(HIGHEST_BOUND) as u16);
+        let bound = stretch.bound.min(HIGHEST_BOUND + stretch.bound % 2) as u16;
+        let mut counts = Counts::default();
         while !self.lists.stack.is_empty() && counts.generated < stretch.nodes {
             if !KEEP && self.lists.nodes.len() >= self.sweep_at {
                 self.sweep();

@@ -168,7 +168,12 @@ impl Bench {
     /// Every group has the addresses of its entries. With `KEEP` the pruned list has room for
     /// all the lanes in use.
     #[inline(always)]
-    pub(super) unsafe fn sift<const KEEP: bool>(&mut self, bound: u16, ends: &mut Ends<WideNode>) {
+    pub(super) unsafe fn sift<const KEEP: bool>(
+        &mut self,
+        pass: u32,
+        bound: u16,
+        ends: &mut Ends<WideNode>,
+    ) {
         let mut alive = 0;
         for group in self.groups() {
             let (mut fields, used, probes) =
@@ -188,7 +193,9 @@ impl Bench {
             let (survivors, failures) = (used & within, used & !within);
             if KEEP {
                 let packing = Lanes::packing(failures);
-                let pruned = packing.index(fields[EDGE]).interleave(packing.index(depth));
+                let pruned = packing
+                    .index(fields[EDGE] ^ pass << Edge::VIEW)
+                    .interleave(packing.index(depth));
                 // SAFETY: the caller's promise, and the spill. Writing all eight spares a branch.
                 unsafe {
                     ends.pruned.add(ends.pruned_count).cast::<[Lanes; 2]>().write_unaligned(pruned);

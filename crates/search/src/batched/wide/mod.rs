@@ -229,14 +229,14 @@ impl Kernel for Wide {
                 popped = popped.add(count);
             }
             for half in halves.iter_mut() {
-                half.sift::<KEEP>(bound, ends);
+                half.sift::<KEEP>(0, bound, ends);
                 self.launch(half, 1);
                 for &state in &half.fields[STATE][..half.count] {
                     prefetch(self.optics.atlas.next.as_ptr().wrapping_add(state as usize / 16 * 4));
                 }
             }
             for half in halves {
-                half.sift::<KEEP>(bound, ends);
+                half.sift::<KEEP>(1, bound, ends);
                 reached_goal |= self.bear(half, ends);
             }
         }

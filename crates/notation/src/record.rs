@@ -20,6 +20,8 @@ pub(crate) struct Found {
     pub positions: bool,
     pub goal: Option<StatedGoal>,
     pub expected: Option<u32>,
+    /// A field for the length that holds something else.
+    pub unread_claim: Option<String>,
     pub solution: Option<String>,
     pub notation: Option<Notation>,
 }
@@ -35,6 +37,7 @@ impl Found {
             positions: false,
             goal: None,
             expected: None,
+            unread_claim: None,
             solution: None,
             notation: None,
         }
@@ -65,6 +68,12 @@ pub(crate) fn size_in(text: &str) -> Option<Size> {
             _ => None,
         }
     })
+}
+
+/// Whether a field says, in one of the usual ways, that there is no length.
+fn is_no_value(text: &str) -> bool {
+    let words = ["null", "none", "nan", "na", "n/a", "inf", "unknown", "unsolvable", "?"];
+    text.starts_with('-') || words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 impl Record {
@@ -148,6 +157,8 @@ impl Record {
                 .filter(|text| whole_number(&text.replace(',', ".")).is_some());
             let length = length.or(self.get(Role::Length)).or(count);
             found.expected = length.and_then(|text| whole_number(&text.replace(',', ".")));
+            let claim = self.get(Role::Length).filter(|_| found.expected.is_none());
+            found.unread_claim = claim.filter(|text| !is_no_value(text)).map(str::to_owned);
         }
         Ok(())
     }

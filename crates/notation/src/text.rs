@@ -20,7 +20,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 fn is_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+    // A lone dash names standard input, and is only text to a spreadsheet.
+    let text = text.trim_start_matches('\'');
+    text != "-" && text.starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
 /// `text` with an apostrophe before it if a spreadsheet would run it as a formula. The reader

@@ -19,6 +19,11 @@ pub(crate) struct Engine {
     identity: String,
     /// The command that builds its tables.
     command: String,
+    pub searches: Arc<Searches>,
+}
+
+/// What does not depend on the names of the tiles, and so may serve several goals.
+pub(crate) struct Searches {
     plain: Searcher,
     batched: Option<Batched>,
     automaton: Arc<Automaton>,
@@ -51,7 +56,12 @@ impl Engine {
         let plain = Searcher::new(goal.size(), goal.blank(), plan.terms(), &tables);
         let (plain, batched) = (plain.map_err(refused)?, Batched::new(plan, &tables, &automaton));
         let batched = batched.map_err(refused)?;
-        Ok(Engine::new(plan.name(), command, plain, batched, automaton))
+        Ok(Engine::new(plan.name(), command, Arc::new(Searches { plain, batched, automaton })))
+    }
+
+    /// The engine of a plan that searches like the one that these were prepared for.
+    pub fn reusing(searches: Arc<Searches>, plan: &Plan, goal: &Board, source: &Source) -> Engine {
+        Engine::new(plan.name(), build_command(plan.name(), goal, source.folder), searches)
     }
 
     pub fn custom(heuristic: Arc<dyn Heuristic>, goal: &Board) -> Result<Engine, Error> {
@@ -59,19 +69,17 @@ impl Engine {
         let plain =
             Searcher::custom(heuristic, goal).map_err(|e| Error::of_search(e, String::new))?;
         let automaton = Arc::new(build_automaton(goal.size(), QUICK_AUTOMATON));
-        Ok(Engine::new(&name, String::new(), plain, None, automaton))
+        Ok(Engine::new(
+            &name,
+            String::new(),
+            Arc::new(Searches { plain, batched: None, automaton }),
+        ))
     }
 
-    fn new(
-        name: &str,
-        command: String,
-        plain: Searcher,
-        batched: Option<Batched>,
-        automaton: Arc<Automaton>,
-    ) -> Engine {
-        let states = automaton.transitions().len();
+    fn new(name: &str, command: String, searches: Arc<Searches>) -> Engine {
+        let states = searches.automaton.transitions().len();
         let identity = format!("heuristic {name}; automaton of {states} states");
-        Engine { name: name.to_owned(), identity, command, plain, batched, automaton }
+        Engine { name: name.to_owned(), identity, command, searches }
     }
 
     fn failed(&self, error: SearchError) -> Error {
@@ -79,7 +87,7 @@ impl Engine {
     }
 
     pub fn estimate(&self, problem: &Problem) -> Result<u32, Error> {
-        self.plain.estimate(problem).map_err(|error| self.failed(error))
+        self.searches.plain.estimate(problem).map_err(|error| self.failed(error))
     }
 
     /// Searches a solvable problem, and replays the solution.
@@ -89,8 +97,8 @@ impl Engine {
         method: Method,
         control: &Control,
     ) -> Result<Outcome, Error> {
-        let Engine { plain, automaton, identity, .. } = self;
-        let outcome = match (method, &self.batched) {
+        let (Searches { plain, automaton, .. }, identity) = (&*self.searches, &self.identity);
+        let outcome = match (method, &self.searches.batched) {
             (Method::Ida | Method::Fast, Some(batched)) => {
                 batched.solve(problem, identity, control)
             }
@@ -122,12 +130,15 @@ impl Engine {
         want: Want,
         control: &Control,
     ) -> Result<Shortest, Error> {
-        if want == Want::FirstMoves && self.batched.is_some() && !known.is_empty() {
+        if want == Want::FirstMoves && self.searches.batched.is_some() && !known.is_empty() {
             return self.first_moves(problem, known, control);
         }
         let length = known.len() as u32;
-        let ties =
-            self.plain.shortest(problem, length, want, control).map_err(|e| self.failed(e))?;
+        let ties = self
+            .searches
+            .plain
+            .shortest(problem, length, want, control)
+            .map_err(|e| self.failed(e))?;
         ties.solutions.iter().try_for_each(|moves| self.replay(problem, moves, length))?;
         Ok(ties)
     }

@@ -53,6 +53,11 @@ pub fn share_exhausted(solution: &Solution) -> bool {
     solution.share_exhausted
 }
 
+/// A fingerprint of how the search was cut into shares, if it got that far.
+pub fn split(solution: &Solution) -> Option<u32> {
+    solution.split
+}
+
 /// The number of threads that the solver may use.
 pub fn threads(solver: &Solver) -> usize {
     solver.crew.pool().current_num_threads()

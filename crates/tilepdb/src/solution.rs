@@ -62,6 +62,7 @@ pub struct Solution {
     /// Whether the cap left shortest solutions out of `solutions`.
     pub more_solutions: bool,
     pub(crate) share_exhausted: bool,
+    pub(crate) split: Option<u32>,
 }
 
 impl Solution {
@@ -87,6 +88,7 @@ impl Solution {
             solutions: None,
             more_solutions: false,
             share_exhausted: false,
+            split: None,
         }
     }
 }

@@ -1,13 +1,15 @@
 //! The solver: its public face, and the engines that it keeps open.
 
 use crate::builder::Method;
-use crate::engine::{Engine, Source};
+use crate::engine::{Engine, Searches, Source};
 use crate::internal::{self, Run};
 use crate::{Board, Error, Solution, SolverBuilder, batch};
 use rayon::ThreadPool;
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, TryLockError};
+use std::time::Duration;
 use tilepdb_build::{Policy, Supply, Watch};
 use tilepdb_search::{Crew, Plan, Spec};
 
@@ -25,8 +27,11 @@ pub struct Solver {
     supply: Supply,
     setups: RwLock<HashMap<Board, Arc<Setup>>>,
     /// Held while tables are opened. Waiting on a pool thread instead could deadlock the build.
-    opening: Mutex<()>,
+    /// It has the searches prepared so far, for other goals with the blank in the same place.
+    opening: Mutex<Prepared>,
 }
+
+type Prepared = Vec<(Plan, Arc<Searches>)>;
 
 /// What is known about one goal.
 pub(crate) struct Setup {
@@ -136,16 +141,41 @@ impl Solver {
         if let Some(engine) = setup.engine.get() {
             return Ok(engine);
         }
-        let _alone = self.opening.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut prepared = self.turn_to_open(run)?;
         if let Some(engine) = setup.engine.get() {
             return Ok(engine);
         }
         let (Setup { plan, goal, .. }, source) = (setup, self.source(run));
-        let engine = match &self.settings.custom {
-            Some(custom) => Engine::custom(custom.clone(), goal)?,
-            None => self.crew.install(|| Engine::open(plan, goal, &source))?,
+        let alike = prepared.iter().find(|(other, _)| other.searches_like(plan));
+        let engine = match (&self.settings.custom, alike) {
+            (Some(custom), _) => Engine::custom(custom.clone(), goal)?,
+            (None, Some((_, searches))) => Engine::reusing(searches.clone(), plan, goal, &source),
+            (None, None) => {
+                let engine = self.crew.install(|| Engine::open(plan, goal, &source))?;
+                prepared.insert(0, (plan.clone(), engine.searches.clone()));
+                prepared.truncate(MOST_GOALS);
+                engine
+            }
         };
         Ok(setup.engine.get_or_init(|| engine))
+    }
+
+    /// Waits for any other thread's build, by polling so that the wait can be cancelled.
+    fn turn_to_open(&self, run: &Run) -> Result<MutexGuard<'_, Prepared>, Error> {
+        let mut pause = Duration::from_micros(50);
+        loop {
+            match self.opening.try_lock() {
+                Ok(turn) => return Ok(turn),
+                Err(TryLockError::Poisoned(turn)) => return Ok(turn.into_inner()),
+                Err(TryLockError::WouldBlock)
+                    if run.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed)) =>
+                {
+                    return Err(Error::Cancelled);
+                }
+                Err(TryLockError::WouldBlock) => std::thread::sleep(pause),
+            }
+            pause = (2 * pause).min(Duration::from_millis(2));
+        }
     }
 
     /// An engine on linear conflict, which never waits for a table.

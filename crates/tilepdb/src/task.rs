@@ -182,6 +182,7 @@ impl<'a> Task<'a> {
         };
         Ok(Solution {
             share_exhausted: outcome.moves.is_none() && outcome.stop.is_none(),
+            split: outcome.split,
             moves: outcome.moves,
             lower_bound: Some(bound),
             h: Some(outcome.h),

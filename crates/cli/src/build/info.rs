@@ -42,13 +42,7 @@ impl Info {
             let text = match (&contents, header.subject) {
                 (Contents::Table(table), _) => {
                     let view = &item.view.unwrap_or_else(|| shop.view(table.key()));
-                    let record = Record {
-                        view,
-                        key: table.key(),
-                        histogram: table.histogram(),
-                        path: &item.path,
-                        bytes: table.file_bytes(),
-                    };
+                    let record = Record::of(table, view, &item.path);
                     if self.format.format != Format::Text {
                         printer.write(&record, Vec::new())?;
                         continue;

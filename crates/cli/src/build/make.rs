@@ -50,15 +50,8 @@ impl Build {
                 shop.supply.store(subject, self.force, watch)
             })?;
             if let (Contents::Table(table), Some(view)) = (&contents, &item.view) {
-                let record = Record {
-                    view,
-                    key: table.key(),
-                    histogram: table.histogram(),
-                    path: &item.path,
-                    bytes: table.file_bytes(),
-                };
                 printer.write(
-                    &record,
+                    &Record::of(table, view, &item.path),
                     vec![Value::Real(start.elapsed().as_secs_f64(), 2), built.into()],
                 )?;
                 // Whoever stops reading the records still wants the tables.

@@ -9,7 +9,7 @@ use tilepdb_build::goal_name;
 use tilepdb_puzzle::{Board, Goal, Size, Symmetry};
 use tilepdb_search::partition_name;
 use tilepdb_table::grid::cells_of;
-use tilepdb_table::{Kind, TableKey, ranges};
+use tilepdb_table::{Kind, Table, TableKey, ranges};
 
 /// A pattern on the board of a goal.
 #[derive(Clone)]
@@ -76,7 +76,12 @@ pub struct Record<'a> {
     pub bytes: u64,
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    pub fn of(table: &'a Table, view: &'a View, path: &'a Path) -> Record<'a> {
+        let (key, histogram, bytes) = (table.key(), table.histogram(), table.file_bytes());
+        Record { view, key, histogram, path, bytes }
+    }
+
     /// The entries that some solvable board has.
     pub fn entries(&self) -> u64 {
         self.histogram.iter().sum()

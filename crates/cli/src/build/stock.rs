@@ -79,7 +79,7 @@ impl Remove {
         items.sort_by_key(|item| item.view.is_none());
         let folder = shop.folder()?;
         folder.clear_remains();
-        let columns = [Column::right("bytes").width(7), Column::left("removed")];
+        let columns = [Column::right("bytes").width(7), Column::left("path")];
         let (mut writer, mut failure) =
             (Writer::new(Box::new(Stdout), self.format.format, &columns), Ok(()));
         for item in &items {

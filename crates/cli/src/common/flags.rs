@@ -1,12 +1,10 @@
 //! The flags that mean the same in every command.
 
+use super::output::create_output;
 use super::progress::Progress;
 use super::records::{Column, Format, Writer};
-use super::terminal::Stdout;
-use anyhow::{Context, Result, bail};
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use anyhow::{Context, Result};
+use std::path::PathBuf;
 use tilepdb_notation::parse_goal;
 use tilepdb_puzzle::{Board, Goal, Size};
 
@@ -98,14 +96,4 @@ impl OutputArgs {
         let out = create_output(self.output.as_deref(), self.force)?;
         Ok(Writer::new(out, self.format(), columns))
     }
-}
-
-/// Standard output for no path or `-`, else that file, unbuffered. A file with something in it is
-/// overwritten only with `force`.
-pub fn create_output(path: Option<&Path>, force: bool) -> Result<Box<dyn Write + Send>> {
-    let Some(path) = path.filter(|&path| path != "-") else { return Ok(Box::new(Stdout)) };
-    if !force && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
-        bail!("{} exists; --force overwrites it", path.display());
-    }
-    Ok(Box::new(File::create(path).with_context(|| format!("cannot write {}", path.display()))?))
 }

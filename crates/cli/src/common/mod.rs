@@ -8,6 +8,7 @@
 mod flags;
 pub mod input;
 pub mod manual;
+mod output;
 pub mod pipeline;
 pub mod program;
 pub mod progress;
@@ -20,5 +21,6 @@ pub mod tally;
 pub mod terminal;
 pub mod units;
 
-pub use flags::{OutputArgs, Shared, create_output};
+pub use flags::{OutputArgs, Shared};
+pub use output::create_output;
 pub use program::Exit;

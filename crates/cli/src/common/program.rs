@@ -22,7 +22,13 @@ pub fn run<Arguments: Parser>(
     args: impl IntoIterator<Item = OsString>,
     command: impl FnOnce(Arguments) -> anyhow::Result<Exit>,
 ) -> u8 {
-    let args = command_first(&Arguments::command(), args.into_iter().collect());
+    let args = match command_first(&Arguments::command(), args.into_iter().collect()) {
+        Ok(args) => args,
+        Err(slip) => {
+            terminal::note(format_args!("error: {slip}"));
+            return Exit::Failure as u8;
+        }
+    };
     let arguments = match Arguments::try_parse_from(args) {
         Ok(arguments) => arguments,
         Err(error) => {
@@ -59,8 +65,9 @@ fn describe(error: &anyhow::Error) -> String {
 }
 
 /// Moves a command's name ahead of the flags before it. A program with a default command would
-/// otherwise take the `check` of `--goal first check` for a file.
-fn command_first(program: &Command, mut args: Vec<OsString>) -> Vec<OsString> {
+/// otherwise take the `check` of `--goal first check` for a file. For the same reason it refuses a
+/// word that is no file and one slip away from a command.
+fn command_first(program: &Command, mut args: Vec<OsString>) -> Result<Vec<OsString>, String> {
     let takes_value = |word: &str| {
         let all = std::iter::once(program).chain(program.get_subcommands());
         all.flat_map(Command::get_arguments).any(|flag| {
@@ -76,9 +83,14 @@ fn command_first(program: &Command, mut args: Vec<OsString>) -> Vec<OsString> {
             break;
         }
         if !word.starts_with('-') || word == "-" || word == "--" {
+            let mut names = program.get_subcommands().map(Command::get_name);
+            let meant = names.find(|name| strsim::damerau_levenshtein(name, word) == 1);
+            if let Some(name) = meant.filter(|_| !std::path::Path::new(word).exists()) {
+                return Err(format!("there is no command or file {word}; did you mean {name}?"));
+            }
             break;
         }
         place += 1 + usize::from(takes_value(word));
     }
-    args
+    Ok(args)
 }

@@ -109,7 +109,7 @@ impl Solve {
             );
         }
         ensure!(
-            !self.resume || matches!(style, Style::Jsonl | Style::Csv),
+            !self.resume || style.is_resumable(),
             "--resume works on jsonl and csv: name the output FILE.jsonl, or give --format"
         );
         run::run(&self, shared)

@@ -18,6 +18,13 @@ pub enum Style {
     Length,
 }
 
+impl Style {
+    /// Whether its records say enough for a later run to go on from them.
+    pub fn is_resumable(self) -> bool {
+        matches!(self, Style::Jsonl | Style::Csv)
+    }
+}
+
 impl From<Format> for Style {
     fn from(format: Format) -> Style {
         match format {

@@ -14,11 +14,15 @@ use crate::common::tally::Tally;
 use crate::common::units::show_plural;
 use crate::common::{Exit, Shared, signals, terminal};
 use anyhow::{Result, bail, ensure};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tilepdb::Solver;
 use tilepdb::internal::{self, Run};
 use tilepdb_search::Share;
+
+/// The most searches that a resumed run names as having made its records.
+const MOST_MAKERS: usize = 3;
 
 pub fn run(args: &Solve, shared: &Shared) -> Result<Exit> {
     let started = Instant::now();
@@ -32,11 +36,9 @@ pub fn run(args: &Solve, shared: &Shared) -> Result<Exit> {
         input.make_repeatable()?;
     }
     let part = sharded.then(|| part(args, &input)).transpose()?.map(Arc::new);
-    let (mut sink, finished) = open_output(args, &input, part.as_deref())?;
+    let (mut sink, finished) = open_output(args, shared, &input, part.as_deref())?;
     let resumed = sink.tally.records();
-    if resumed > 0 && !shared.quiet {
-        terminal::note(format!("resuming after {}", show_plural(resumed, "finished board")));
-    }
+    input.missing_later().for_each(terminal::note);
 
     let watch = Watch::new(shared.progress(), resumed);
     let worker = Worker { args, solver, part, checkpoints: sink.checkpoints(), watch: &watch };
@@ -64,8 +66,11 @@ pub fn run(args: &Solve, shared: &Shared) -> Result<Exit> {
             terminal::note(format!("error: {error:#}"));
         }
         if let (Ok(tally), false) = (&closed, shared.quiet) {
-            let hint =
-                if worker.checkpoints.is_some() { "; --resume goes on from here" } else { "" };
+            let hint = if worker.checkpoints.is_some() {
+                "; --resume goes on from here"
+            } else {
+                "; a run with --output FILE.jsonl can be resumed"
+            };
             terminal::note(format!(
                 "stopped with {} answered{hint}",
                 show_plural(tally.records(), "board")
@@ -80,7 +85,12 @@ pub fn run(args: &Solve, shared: &Shared) -> Result<Exit> {
 }
 
 /// Starts the output or takes it up, and tells which boards it already holds.
-fn open_output(args: &Solve, input: &Input, part: Option<&Part>) -> Result<(Sink, Spans)> {
+fn open_output(
+    args: &Solve,
+    shared: &Shared,
+    input: &Input,
+    part: Option<&Part>,
+) -> Result<(Sink, Spans)> {
     let (fields, boards, style) = (args.fields(), args.boards(), args.destination.style());
     let (step, inexact) = (u64::from(boards.count), args.search.method.is_inexact());
     let preview = input.preview(if style == Style::Text { 200 } else { 0 });
@@ -99,14 +109,36 @@ fn open_output(args: &Solve, input: &Input, part: Option<&Part>) -> Result<(Sink
                 fields,
                 style: args.moves,
                 part,
-                inexact: inexact || args.bound.is_some(),
+                weight: match args.search.method.fast || args.bound.is_some() {
+                    true => Some(f64::INFINITY),
+                    false => args.search.method.weight,
+                },
             };
+            let mut makers = BTreeSet::new();
             let jobs = input.rehearse().filter(|job| boards.holds(job.place.sequence));
-            finished = journal.resume(&earlier, jobs, |record| tally.add(record))?;
+            finished = journal.resume(&earlier, jobs, |record| {
+                tally.add(record);
+                if let (Some(search), Some(heuristic)) = (&record.search, &record.heuristic)
+                    && makers.len() <= MOST_MAKERS
+                {
+                    makers.insert(format!("{search} with {heuristic}"));
+                }
+            })?;
+            if tally.records() > 0 && !shared.quiet {
+                terminal::note(resuming(tally.records(), &makers));
+            }
         }
-        Target::File(journal) => journal.restart(args.destination.force)?,
+        Target::File(journal) => journal.restart(args.destination.force, style.is_resumable())?,
     }
     Ok((Sink::new(target, printer, tally), finished))
+}
+
+/// Names what made the records that are kept, since that need not be what this run would use.
+fn resuming(records: u64, makers: &BTreeSet<String>) -> String {
+    let mut names = Vec::from_iter(makers.iter().map(String::as_str));
+    names.iter_mut().skip(MOST_MAKERS).for_each(|name| *name = "others");
+    let by = if names.is_empty() { "" } else { ", kept from " };
+    format!("resuming after {}{by}{}", show_plural(records, "finished board"), names.join(" and "))
 }
 
 /// Reads the whole input, for what ties a shard's records to those of the other shards.
@@ -193,7 +225,9 @@ impl Worker<'_> {
         match solution {
             Ok(solution) => {
                 let exhausted = args.bound.is_some() && internal::share_exhausted(&solution);
-                Ok(Record { exhausted, ..Record::new(job, solution, args.moves) })
+                let split = args.bound.and(internal::split(&solution));
+                let split = split.map(|fingerprint| format!("{fingerprint:08x}"));
+                Ok(Record { exhausted, split, ..Record::new(job, solution, args.moves) })
             }
             Err(error) if error.is_about_board() => {
                 Ok(Record::invalid(job, Some(error.to_string())))

@@ -65,8 +65,10 @@ impl Sink {
 
     /// Where hard boards keep their places, if the output is one that can be resumed.
     pub fn checkpoints(&self) -> Option<Checkpoints> {
-        match (&self.target, self.printer.style()) {
-            (Target::File(journal), Style::Jsonl | Style::Csv) => Some(journal.checkpoints()),
+        match &self.target {
+            Target::File(journal) if self.printer.style().is_resumable() => {
+                Some(journal.checkpoints())
+            }
             _ => None,
         }
     }

@@ -5,8 +5,9 @@ use crate::common::input::{InputArgs, Task};
 use crate::common::record::MoveStyle;
 use crate::common::records::{Column, Value};
 use crate::common::solver::{HeuristicArgs, LimitArgs};
-use crate::common::{Exit, OutputArgs, Shared};
+use crate::common::{Exit, OutputArgs, Shared, terminal};
 use anyhow::{Context, Result, ensure};
+use std::sync::atomic::{AtomicBool, Ordering};
 use tilepdb::{GradeStatus, internal};
 use tilepdb_notation::moves::{Notation, Written};
 use tilepdb_puzzle::{Problem, solvability};
@@ -30,6 +31,9 @@ pub struct SolutionArgs {
     /// Whose way the letters give [default: the input's notation field, else blank]
     #[arg(long, value_name = "NOTATION", help_heading = "Input")]
     moves: Option<MoveStyle>,
+
+    #[arg(skip)]
+    said_overruled: AtomicBool,
 }
 
 impl SolutionArgs {
@@ -43,6 +47,10 @@ impl SolutionArgs {
 
     /// The solution that is given for a board, if one is.
     pub fn written(&self, task: &Task) -> Option<Result<Written, String>> {
+        let is_overruled = self.solution.is_some() && task.solution.is_some();
+        if is_overruled && !self.said_overruled.swap(true, Ordering::Relaxed) {
+            terminal::note("the input has solutions of its own, but --solution overrules them");
+        }
         let text = self.solution.as_ref().or(task.solution.as_ref())?;
         Some(text.parse().map_err(|error| format!("in the solution, {error}")))
     }

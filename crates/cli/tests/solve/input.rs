@@ -100,5 +100,46 @@ fn a_named_heuristic_is_never_swapped_for_one_that_fits() {
 fn slips_on_the_command_line_get_a_hint() {
     let sandbox = Sandbox::new();
     sandbox.solve("--board 1 2 0 3").exits(2).says("in quotes after --board");
-    sandbox.solve("--board '1 2/0 3' --output out.tsv").exits(0).says("out.tsv will not be");
+    for name in ["out.tsv", "out.json"] {
+        sandbox.solve(&format!("--board '1 2/0 3' -o {name}")).exits(0).says("will not be");
+    }
+    sandbox.write("in.txt", BOTH);
+    sandbox.solve("--goal last chekc in.txt").exits(2).says("did you mean check?");
+    sandbox.write("chekc", BOTH);
+    assert_eq!(sandbox.solve("chekc in.txt --format length").exits(0).stdout, "20\n20\n");
+    let ran = sandbox.solve("in.txt results.csv --goal last").exits(1);
+    assert!(ran.stderr.starts_with("warning: results.csv: cannot be read"), "{ran:?}");
+    sandbox.solve("compare in.txt --heuristic manhattan none").exits(2).says("no file none");
+    sandbox.build("5x5").exits(2).says("--size");
+    let ran = sandbox.solve_input("grade --solution R", "board,moves\n1 2/0 3,U\n");
+    ran.says("--solution overrules");
+}
+
+#[test]
+fn boards_under_a_goal_that_cannot_be_read_are_not_solved_for_a_guess() {
+    let (sandbox, input) = (Sandbox::new(), format!("# goal: frist\n{BOTH}# goal: last\n{BOTH}"));
+    let ran = sandbox.solve_input("--format length", &input).exits(1);
+    assert_eq!(ran.says("line 2: its goal, on line 1, cannot be read").stdout, "-3\n20\n");
+    let ran = sandbox.solve_input("--format length --goal first", &input).exits(1);
+    assert_eq!(ran.stdout, "26\n26\n");
+}
+
+#[test]
+fn a_claimed_length_that_is_no_number_is_reported_once() {
+    let input = "board,length\n1 2/0 3,NA\n1 2/0 3,-1\n1 2/0 3,7 moves\n1 2/0 3,two\n";
+    let ran = Sandbox::new().solve_input("--format length", input).exits(0).says("line 4");
+    assert_eq!(ran.stderr.matches("is not checked").count(), 1);
+}
+
+#[test]
+fn goals_that_differ_only_in_the_names_of_the_tiles_each_get_their_own_answer() {
+    let input = "board,goal\n1 2 3/4 0 5,1 2 3/4 5 0\n1 2 3/4 0 5,2 3 5/1 4 0\n";
+    let ran = Sandbox::new().solve_input("--format jsonl --moves numbers", input).exits(0);
+    assert_eq!(ran.field("moves"), json!(["5", "4 1 2 3 5"]));
+}
+
+#[test]
+fn standard_input_is_a_plain_dash_in_csv() {
+    let ran = Sandbox::new().solve_input("--format csv", BOTH).exits(0);
+    assert!(ran.stdout.lines().nth(1).unwrap().starts_with("-,1,1,3x3,"), "{ran:?}");
 }

@@ -72,6 +72,24 @@ fn limits_mended_lines_and_new_boards_are_solved_and_end_in_input_order() {
 }
 
 #[test]
+fn a_longer_solution_is_kept_only_if_it_is_within_the_weight_asked_for() {
+    let sandbox = Sandbox::new();
+    let solve = |flags: &str| {
+        let line = format!("--board '{HARDEST}' --heuristic manhattan -o out.jsonl --resume");
+        let ran = sandbox.solve(&format!("{line} {flags}")).exits(0);
+        (records(&sandbox.read("out.jsonl"))[0]["length"].as_u64().unwrap(), ran)
+    };
+    let loose = solve("--weight 10").0;
+    assert!(loose > 34, "{loose}");
+    for flags in ["--weight 10", "--weight 20"] {
+        let (length, ran) = solve(flags);
+        ran.says("1 finished board, kept from ida:weight=10 with manhattan");
+        assert_eq!(length, loose);
+    }
+    assert!(solve("--weight 1.1").0 <= 34);
+}
+
+#[test]
 fn a_finished_record_that_differed_from_its_claim_still_gives_exit_status_1() {
     let sandbox = Sandbox::new();
     for _ in 0..2 {
@@ -88,7 +106,7 @@ fn another_runs_file_is_refused_and_left_as_it_is() {
     sandbox.solve("in.txt -o out.jsonl").exits(0);
     let good = sandbox.read("out.jsonl");
     for (contents, arguments, cause) in [
-        (good.clone() + "{\"file\":", "other.txt", "other boards"),
+        (good.clone() + "{\"file\":", "other.txt", "other.txt, line 2: record 1 is of another"),
         (good.clone(), "fewer.txt", "other boards"),
         (good.clone(), "in.txt --goal first", "another goal"),
         (good.clone(), "in.txt --moves tile", "--moves blank"),

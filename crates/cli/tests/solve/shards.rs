@@ -1,7 +1,7 @@
 //! `--shard`, `--bound` and `merge`.
 
 use crate::boards::{self, HARD, untimed};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, records};
 use serde_json::{Value, json};
 
 /// Seven boards of every status but `limit`, in four shards: `1.jsonl` to `4.jsonl`.
@@ -128,6 +128,9 @@ fn a_share_that_met_a_limit_proves_nothing_until_it_is_resumed() {
     let first = sandbox.read(&share(&sandbox, 50, 1, ""));
     share(&sandbox, 50, 2, "");
     assert_eq!(verdict(&sandbox, &names), json!(["limit", null, 52]));
+    let split = records(&first)[0]["split"].as_str().unwrap().to_owned();
+    sandbox.write(&names[0], first.replace(&split, "0badc0de"));
+    sandbox.solve(&format!("merge {}", names.join(" "))).exits(2).says("split the search");
     sandbox.write(&names[0], first.replace(env!("CARGO_PKG_VERSION"), "0.0.0"));
     sandbox.solve(&format!("merge {}", names.join(" "))).exits(2).says("versions");
 }

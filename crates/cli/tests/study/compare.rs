@@ -131,3 +131,18 @@ fn an_interrupted_run_prints_its_finished_rows() {
     assert_eq!(ran.field("heuristic"), Value::from(["linear-conflict"]));
     assert_eq!(records(&sandbox.read("each.jsonl")).len(), 2);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_run_that_finishes_no_row_leaves_the_output_files_as_they_were() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.html", "precious");
+    let board = "--board '15 14 13 12/11 10 9 8/7 6 5 4/3 2 1 0' --goal first --heuristic none";
+    let line = format!("compare {board} --output new.csv --report old.html --force");
+    let child = sandbox.command(crate::support::PDB_SOLVE, &line).spawn().unwrap();
+    crate::support::wait_until(|| sandbox.path("new.csv").exists());
+    crate::support::signal(&child, "INT");
+    let ran = crate::support::Ran::from(child.wait_with_output().unwrap());
+    ran.exits(130).says("before any row");
+    assert_eq!((&*sandbox.read("old.html"), sandbox.path("new.csv").exists()), ("precious", false));
+}

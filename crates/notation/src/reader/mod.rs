@@ -36,6 +36,10 @@ pub struct Reader<R> {
     size: Option<Size>,
     last_grid: Option<Size>,
     goal: Option<StatedGoal>,
+    /// The line of the latest goal, if that could not be read.
+    bad_goal: Option<u64>,
+    overruled: bool,
+    said_unread_claim: bool,
     /// The line of a goal that no board has come after.
     unused_goal: Option<u64>,
     /// Whether a board has been read that had no goal stated for it.
@@ -62,11 +66,20 @@ impl<R: Read> Reader<R> {
             size: None,
             last_grid: None,
             goal: None,
+            bad_goal: None,
+            overruled: false,
+            said_unread_claim: false,
             unused_goal: None,
             goalless: false,
             after_start_label: false,
             finished: false,
         }
+    }
+
+    /// Says whether the caller has a goal of its own. If not, the boards after a goal that cannot
+    /// be read are invalid.
+    pub fn overruled(self, overruled: bool) -> Self {
+        Reader { overruled, ..self }
     }
 
     /// How the items given so far were read: their count, layout, size and goal, in one line.
@@ -150,6 +163,7 @@ impl<R: Read> Reader<R> {
     fn set_goal(&mut self, line: u64, goal: Result<StatedGoal, Fault>) {
         self.unused_goal = goal.is_ok().then_some(line);
         self.goal = goal.clone().ok();
+        self.bad_goal = goal.as_ref().err().map(|fault| fault.line);
         if let Err(Fault { line, message }) = goal {
             self.fault(Fault::new(line, format!("in the goal, {message}")));
         }
@@ -170,6 +184,18 @@ impl<R: Read> Reader<R> {
         let size =
             found.tiles.as_ref().ok().and_then(|t| t.size(self.options.size.or(found.size)).ok());
         self.headers.count(size);
+        if let Some(line) = self.bad_goal.filter(|_| found.goal.is_none() && !self.overruled) {
+            let fault = Fault::new(found.line, format!("its goal, on line {line}, cannot be read"));
+            found.tiles = found.tiles.and(Err(fault));
+        }
+        if let Some(claim) = found.unread_claim.take()
+            && !std::mem::replace(&mut self.said_unread_claim, true)
+        {
+            let (line, claim) = (found.line, quoted(&claim));
+            self.note(format!(
+                "line {line}: a length such as {claim} is no number of moves, and is not checked"
+            ));
+        }
         self.out.push_back(Ok(found));
     }
 

@@ -246,7 +246,7 @@ fn goals() {
         (&format!("Goal\n{b}\nBoards\n{a}\n{a}"), "1={A} >{B} ; 2={A} >{B}"),
         ("# goal: 0 1 2 3 4 5\n4 1 2/5 0 3", "1=4 1 2/5 0 3 >0 1 2/3 4 5"),
         (&format!("Goal: solve these in few moves\nFinal results\n{a}"), "1={A}"),
-        (&format!("# goal: frist\n{a}"), "!1 in the goal, \"frist\" is not last ; 1={A}"),
+        (&format!("# goal: frist\n{a}"), "!1 in the goal, \"frist\" is not last ; !2 its goal"),
         (&format!("{a}\n# goal: first"), "1={A} ; !2 this goal comes after boards"),
     ]);
 }

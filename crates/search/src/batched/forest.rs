@@ -8,8 +8,7 @@ use super::tree::{Lists, Stretch, Tree};
 use crate::SearchError;
 use crate::split::{Forest, Step, Walker};
 
-/// The edges of a unit under the bound at which the cut was made. Checkpoints and shares count in
-/// units, so a change here must change the fingerprint, and the version that `merge` compares.
+/// The edges of a unit under the bound at which the cut was made.
 const FIRST_UNIT: usize = 2048;
 
 /// A cut: every path that is not ruled out passes through one edge of the trunk's stack.
@@ -32,8 +31,11 @@ impl<K: Kernel> Forest for Cut<'_, K> {
     }
 
     fn fingerprint(&self) -> u64 {
-        let bytes = Vec::from_iter(self.trunk.stack().iter().map(|edge| edge.0.to_le_bytes()));
-        (bytes.len() as u64) << 32 | u64::from(crc32fast::hash(bytes.as_flattened()))
+        let (edges, mut sum) = (self.trunk.stack(), crc32fast::Hasher::new());
+        let units = (0..16).map(|later| self.unit_edges(self.bound + later) as u32);
+        let numbers = edges.iter().map(|edge| edge.0).chain(units).chain([self.bound]);
+        sum.update(Vec::from_iter(numbers.map(u32::to_le_bytes)).as_flattened());
+        (edges.len() as u64) << 32 | u64::from(sum.finalize())
     }
 
     fn walker(&self) -> Result<Box<dyn Walker + '_>, SearchError> {

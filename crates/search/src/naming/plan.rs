@@ -77,6 +77,12 @@ impl Plan {
         &self.name
     }
 
+    /// Whether the two differ at most in what the tiles are called.
+    pub fn searches_like(&self, other: &Plan) -> bool {
+        (self.size, self.blank_home) == (other.size, other.blank_home)
+            && (&self.forward, &self.backward) == (&other.forward, &other.backward)
+    }
+
     /// The heuristic is the largest of these.
     pub fn terms(&self) -> &[Term] {
         &self.forward[0]

@@ -216,6 +216,8 @@ fn base(name: &str) -> Result<Base, SpecError> {
         Ok(Base::Published(published))
     } else if let Some(patterns) = name.strip_prefix("tiles=") {
         tiles(patterns).map(Base::Tiles)
+    } else if name.parse::<tilepdb_puzzle::Size>().is_ok() {
+        refuse(format!("{name} is a size, not a heuristic; the programs take it after --size"))
     } else {
         let names = PUBLISHED.iter().map(|p| p.name).chain(SIMPLE.map(|(name, _)| name));
         refuse(format!(

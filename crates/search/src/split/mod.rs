@@ -68,7 +68,9 @@ pub fn run(
     mut outcome: Outcome,
     control: &Control,
 ) -> Result<Outcome, SearchError> {
-    let search = format!("{identity}; split {:016x}; {:?}", forest.fingerprint(), control.share);
+    let split = format!("{identity}; split {:016x}", forest.fingerprint());
+    outcome.split = Some(crc32fast::hash(split.as_bytes()));
+    let search = format!("{split}; {:?}", control.share);
     let mut keeper = Keeper::new(control.checkpoint, problem, search);
     let mut resumed = keeper.load(&mut outcome)?;
     let mut profile = Vec::new();

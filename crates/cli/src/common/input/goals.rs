@@ -39,6 +39,11 @@ impl GoalRule {
         Ok(GoalRule { flag: shared.goal.clone(), latest: None })
     }
 
+    /// Whether `--goal` makes the input's goals needless.
+    pub fn is_given(&self) -> bool {
+        self.flag.is_some()
+    }
+
     pub fn apply(&mut self, size: Size, stated: Option<Goal>) -> Result<&Ruling, String> {
         let known = self.latest.take().filter(|latest| (latest.0, &latest.1) == (size, &stated));
         let ruling = match known {

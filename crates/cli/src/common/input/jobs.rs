@@ -112,7 +112,8 @@ impl Jobs {
         }
         match origin.open() {
             Ok(bytes) => {
-                let reader = Reader::new(bytes, self.input.options);
+                let reader =
+                    Reader::new(bytes, self.input.options).overruled(self.input.goals.is_given());
                 self.open = Some(Open { name, reader, has_boards: false, fault: None });
             }
             Err(cause) => self.push(Some(name), None, "1".into(), Err(cause)),

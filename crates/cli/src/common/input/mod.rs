@@ -119,6 +119,12 @@ impl Origin {
         is_stream && self.copy.is_none()
     }
 
+    /// Why it cannot be read, if that can be told without using it up.
+    fn fault(&self) -> Option<String> {
+        let cause = (!self.is_stream()).then(|| self.open().err())??;
+        Some(locate(&self.path.to_string_lossy(), None, &cause))
+    }
+
     fn open(&self) -> Result<Box<dyn Read + Send>, String> {
         let opened: io::Result<Box<dyn Read + Send>> = match self.copy.clone() {
             Some(mut copy) => copy.rewind().map(|()| Box::new(copy) as _),
@@ -165,15 +171,12 @@ impl InputArgs {
             goals: GoalRule::new(shared)?,
             findings: Arc::default(),
         };
-        let cause = |origin: &Origin| (!origin.is_stream()).then(|| origin.open().err())?;
-        let fault =
-            |origin: &Origin| Some(locate(&origin.path.to_string_lossy(), None, &cause(origin)?));
         let is_tiles = |path: &PathBuf| {
             let name = path.to_string_lossy();
             name.contains(|c: char| c.is_ascii_digit())
                 && !name.contains(|c: char| c.is_alphabetic() || c == '.')
         };
-        match input.origins.iter().map(fault).collect::<Option<Vec<_>>>() {
+        match input.origins.iter().map(Origin::fault).collect::<Option<Vec<_>>>() {
             Some(faults) if !faults.is_empty() && self.files.iter().all(is_tiles) => {
                 bail!("{}; a board goes in quotes after --board", faults[0])
             }
@@ -211,6 +214,13 @@ impl Input {
     pub fn preview(&self, count: usize) -> Vec<Place> {
         let count = if self.origins.iter().any(Origin::is_stream) { 0 } else { count };
         self.rehearse().take(count).map(|job| job.place).collect()
+    }
+
+    /// A warning for each file that cannot be read, and whose record will come only after the
+    /// boards of other files.
+    pub fn missing_later(&self) -> impl Iterator<Item = String> {
+        let later = self.origins.iter().map(Origin::fault).skip_while(Option::is_some);
+        later.flatten().map(|fault| format!("warning: {fault}"))
     }
 
     /// Whether an id needs its file's name to tell it from others.

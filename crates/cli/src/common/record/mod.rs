@@ -89,7 +89,7 @@ pub struct Fields {
     pub solutions: bool,
     /// `shard`, `total`, `run` and `version`
     pub shard: bool,
-    /// `bound` and `exhausted`
+    /// `bound`, `exhausted` and `split`
     pub bound: bool,
 }
 
@@ -103,7 +103,7 @@ impl Fields {
             (self.best_moves, "best_moves"),
             (self.solutions, "solutions more_solutions"),
             (self.shard, "shard total run version"),
-            (self.bound, "bound exhausted"),
+            (self.bound, "bound exhausted split"),
         ];
         let groups = groups.into_iter().filter(|&(wanted, _)| wanted);
         groups.flat_map(|(_, names)| names.split(' ')).map(Column::left).collect()
@@ -136,6 +136,7 @@ pub struct Record {
     pub more_solutions: bool,
     pub part: Option<Arc<Part>>,
     pub exhausted: bool,
+    pub split: Option<String>,
 }
 
 impl Record {
@@ -256,6 +257,7 @@ impl Record {
         }
         if fields.bound {
             values.extend([part.and_then(|part| part.bound).into(), self.exhausted.into()]);
+            values.push(self.split.as_deref().into());
         }
         values
     }

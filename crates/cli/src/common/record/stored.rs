@@ -103,7 +103,9 @@ fn typed(cells: impl Iterator<Item = (String, String)>) -> Map<String, Value> {
             "board" | "goal" => cell.split([' ', '/']).map(scalar).collect(),
             "solutions" if is("notation", "numbers") => cell.split(';').collect(),
             "solutions" | "best_moves" => cell.split(' ').collect(),
-            "file" | "moves" | "message" | "run" | "version" => from_csv_safe(&cell).into(),
+            "file" | "moves" | "message" | "run" | "version" | "split" => {
+                from_csv_safe(&cell).into()
+            }
             _ => scalar(&cell),
         };
         fields.insert(name, value);
@@ -179,6 +181,7 @@ fn record(mut object: Object) -> Result<(Record, Fields)> {
         more_solutions: object.optional("more_solutions")?.unwrap_or_default(),
         part: object.part()?,
         exhausted: object.optional("exhausted")?.unwrap_or_default(),
+        split: object.optional("split")?,
     };
     check(&record)?;
     Ok((record, fields))

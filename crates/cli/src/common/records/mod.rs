@@ -31,18 +31,16 @@ pub enum Format {
 impl Format {
     /// The format that a file's extension names, if any. It warns of one that promises another.
     pub fn of_path(path: &Path) -> Option<Format> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+        if ["json", "tsv", "xls", "xlsx", "htm", "html"].contains(&&*extension) {
+            static WARNED: std::sync::Once = std::sync::Once::new();
+            let warning = "will not be what its extension says; .csv and .jsonl choose a format";
+            WARNED
+                .call_once(|| super::terminal::note(format_args!("{} {warning}", path.display())));
+        }
+        match &*extension {
             "jsonl" | "ndjson" | "json" => Some(Format::Jsonl),
             "csv" => Some(Format::Csv),
-            "tsv" | "xls" | "xlsx" | "htm" | "html" => {
-                static WARNED: std::sync::Once = std::sync::Once::new();
-                let warning =
-                    "will not be what its extension says; .csv and .jsonl choose a format";
-                WARNED.call_once(|| {
-                    super::terminal::note(format_args!("{} {warning}", path.display()))
-                });
-                None
-            }
             _ => None,
         }
     }

@@ -108,12 +108,13 @@ impl Journal {
     }
 
     /// Starts from nothing. The work of an earlier run is thrown away only with `force`.
-    pub fn restart(&mut self, force: bool) -> Result<()> {
+    pub fn restart(&mut self, force: bool, resumable: bool) -> Result<()> {
         let (checkpoints, empty) = (self.checkpoints(), self.file.metadata()?.len() == 0);
         let stored = checkpoints.stored();
         let holds_work = !empty || !stored.is_empty();
         if holds_work && !force {
-            bail!("{} exists; --force overwrites it, and --resume goes on with it", self.name);
+            let resume = if resumable { ", and --resume goes on with it" } else { "" };
+            bail!("{} exists; --force overwrites it{resume}", self.name);
         }
         self.file.set_len(0).with_context(|| self.cannot_write())?;
         stored.into_iter().for_each(|sequence| checkpoints.remove(sequence));

@@ -20,15 +20,15 @@ pub struct Earlier<'a> {
     pub fields: Fields,
     pub style: MoveStyle,
     pub part: Option<&'a Part>,
-    /// Whether this run is content with a solution that is not proved shortest.
-    pub inexact: bool,
+    /// How many times as long as the shortest a solution may be, unless it must be proved shortest.
+    pub weight: Option<f64>,
 }
 
 impl Earlier<'_> {
     fn is_finished(&self, record: &Record) -> bool {
         match record.status {
             Status::Optimal | Status::Unsolvable => true,
-            Status::Solved => self.inexact,
+            Status::Solved => self.weight.is_some_and(|weight| proved_ratio(record) <= weight),
             Status::Limit => record.exhausted,
             // The line may have been mended since.
             Status::Invalid => false,
@@ -62,14 +62,25 @@ impl Earlier<'_> {
     }
 }
 
+/// At most how many times as long as the shortest the record's solution is.
+fn proved_ratio(record: &Record) -> f64 {
+    let weight =
+        record.search.as_ref().and_then(|search| search.split_once("weight=")?.1.parse().ok());
+    let ratio = record
+        .length
+        .zip(record.lower_bound)
+        .map(|(length, bound)| f64::from(length) / f64::from(bound));
+    weight.into_iter().chain(ratio).fold(f64::INFINITY, f64::min)
+}
+
 /// Refuses a record that is not of this job's board and goal.
 fn check_board(record: &Record, job: Option<Job>) -> Result<()> {
     let Some(job) = job else { bail!("it was made from other boards: the input has fewer") };
     let (Some(board), Some(goal)) = (&record.board, &record.goal) else { return Ok(()) };
     let id = printable(&record.place.id);
+    let now = job.place.locate(&format!("record {} is of another board", record.place.sequence));
     let task = job.task.ok().filter(|task| task.board == *board && printable(&job.place.id) == id);
-    let task =
-        task.with_context(|| format!("it was made from other boards: board {id} differs"))?;
+    let task = task.with_context(|| format!("it was made from other boards: {now}"))?;
     ensure!(task.goal == *goal, "it was made with another goal: {goal} for board {id}");
     Ok(())
 }

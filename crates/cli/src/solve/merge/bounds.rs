@@ -22,6 +22,13 @@ pub fn combine(shares: Vec<Record>) -> Result<Record> {
     let (Some(board), Some(goal)) = (&record.board, &record.goal) else {
         bail!("board {id} is absent")
     };
+    let mut splits = shares.chunk_by(|a, b| bound(a) == bound(b)).filter(|same| !agree(same));
+    if let Some(bound) = splits.find_map(|shares| bound(&shares[0])) {
+        bail!(
+            "the shares of bound {bound} of board {id} do not fit together: their programs split \
+             the search differently; run them all with one program"
+        );
+    }
     let problem = Problem::new(board, goal)?;
 
     let alone = shares.iter().filter_map(|share| share.lower_bound);
@@ -54,6 +61,12 @@ pub fn combine(shares: Vec<Record>) -> Result<Record> {
 
 fn bound(share: &Record) -> Option<u32> {
     share.part.as_ref()?.bound
+}
+
+/// Whether the exhausted ones among the shares of one bound cut the search into the same units.
+fn agree(shares: &[Record]) -> bool {
+    let mut splits = shares.iter().filter(|share| share.exhausted).map(|share| &share.split);
+    splits.next().is_none_or(|first| splits.all(|split| split == first))
 }
 
 /// The bound of these shares, if they are all of its shares and none holds a solution.

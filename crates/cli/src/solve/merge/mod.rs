@@ -55,7 +55,7 @@ impl Merge {
         let printer = Printer::new(self.destination.style(), fields, table, 1, 1);
         let mut target = Target::open(&self.destination, 1)?;
         if let Target::File(journal) = &mut target {
-            journal.restart(self.destination.force)?;
+            journal.restart(self.destination.force, false)?;
         }
         let mut sink = Sink::new(target, printer, Tally::default());
         let mut boards = boards().peekable();

@@ -15,7 +15,7 @@ use crate::common::record::Fields;
 use crate::common::records::{Format, Writer};
 use crate::common::solver::{LimitArgs, MethodArgs, TableArgs};
 use crate::common::tally::GoalHint;
-use crate::common::{Exit, Shared, create_output, terminal};
+use crate::common::{Exit, Shared, create_output, signals, terminal};
 use anyhow::{Context, Result, bail, ensure};
 use print::Style;
 use runner::Runner;
@@ -23,6 +23,7 @@ use std::path::{Path, PathBuf};
 use tilepdb::Comparison;
 use tilepdb::Status;
 use tilepdb::comparing::{Case, Series};
+use tilepdb_search::Spec;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -96,6 +97,12 @@ impl Compare {
         if self.method.fast {
             bail!("--fast takes no heuristic; solve with it, and add its records with --results");
         }
+        let is_heuristic = |name: &&str| !Path::new(name).exists() && name.parse::<Spec>().is_ok();
+        if let Some(name) =
+            self.input.files.iter().filter_map(|path| path.to_str()).find(is_heuristic)
+        {
+            bail!("there is no file {name}; each heuristic needs a --heuristic of its own");
+        }
         let input = self.input.open(shared)?;
         self.check_paths(&input)?;
         let (boards, read) = Boards::read(&input)?;
@@ -116,6 +123,9 @@ impl Compare {
 
         let (mut series, notes) = runner.finish();
         if series.is_empty() {
+            if signals::interrupted() && !shared.quiet {
+                terminal::note("stopped before any row was finished");
+            }
             return ended.map(|()| Exit::Failure);
         }
         let exit = read.max(boards.judge(&series));

@@ -198,3 +198,18 @@ impl Solver {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::atomic::AtomicBool;
+
+    #[test]
+    fn a_wait_for_another_threads_build_can_be_cancelled() {
+        let solver = Solver::builder().heuristic("manhattan").open().unwrap();
+        let board = Board::new("2x2".parse().unwrap(), [1, 2, 0, 3]).unwrap();
+        let run = Run { cancel: Some(&AtomicBool::new(true)), ..Run::default() };
+        let _building = solver.opening.lock().unwrap();
+        assert_eq!(internal::solve(&solver, &board, &run).err(), Some(Error::Cancelled));
+    }
+}

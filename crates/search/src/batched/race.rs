@@ -10,7 +10,7 @@ use tilepdb_puzzle::{Move, Problem};
 
 /// The generated nodes after which the fringe is no longer kept. It bounds the memory of a board,
 /// and the part of a hard board that only one thread can search.
-pub(super) const TRUNK: u64 = 1 << 18;
+const TRUNK: u64 = 1 << 18;
 /// The race ends once its leader has generated this many nodes.
 const FINISH: u64 = 10_000;
 /// Nodes between looks at the limits.

@@ -1,5 +1,6 @@
 //! Why a table could not be had.
 
+use crate::units::show_bytes;
 use std::io;
 use std::path::PathBuf;
 use tilepdb_table::{FileError, Subject, TableKey};
@@ -12,7 +13,7 @@ pub enum BuildError {
     #[error("cancelled")]
     Cancelled,
     /// The table is not stored, and the policy forbids building it.
-    #[error("the {key} ({}) is not in {}", size(*.bytes), folder.display())]
+    #[error("the {key} ({}) is not in {}", show_bytes(*.bytes), folder.display())]
     Missing {
         /// The table.
         key: TableKey,
@@ -44,7 +45,7 @@ pub enum BuildError {
         error: io::Error,
     },
     /// The table is beyond the index, on any machine.
-    #[error("the {key} is too large: it would take {} on disk, and {limit}", size(*.bytes))]
+    #[error("the {key} is too large: it would take {} on disk, and {limit}", show_bytes(*.bytes))]
     TooLarge {
         /// The table.
         key: TableKey,
@@ -56,8 +57,8 @@ pub enum BuildError {
     /// This process may not use enough memory.
     #[error(
         "the {subject} needs {} of memory to {verb}, and {}",
-        size(*.needed),
-        .available.map_or("the system refused it".into(), |bytes| format!("only {} is available", size(bytes)))
+        show_bytes(*.needed),
+        .available.map_or("the system refused it".into(), |bytes| format!("only {} is available", show_bytes(bytes)))
     )]
     Memory {
         /// What was to be worked on.
@@ -70,7 +71,7 @@ pub enum BuildError {
         available: Option<u64>,
     },
     /// The disk is too full.
-    #[error("{what} needs {} of disk space, and {} has only {} free", size(*.needed), folder.display(), size(*.free))]
+    #[error("{what} needs {} of disk space, and {} has only {} free", show_bytes(*.needed), folder.display(), show_bytes(*.free))]
     Disk {
         /// What was to be stored.
         what: String,
@@ -96,14 +97,4 @@ impl BuildError {
             other => matches!(other, BuildError::Missing { .. }),
         }
     }
-}
-
-/// A number of bytes to three digits, as in `18.6 MB`. `u64::MAX` stands for any more.
-pub fn size(bytes: u64) -> String {
-    const UNITS: [&str; 7] = ["B", "kB", "MB", "GB", "TB", "PB", "EB"];
-    let scaled = |power: usize| bytes as f64 / 1000f64.powi(power as i32);
-    let power = (0..UNITS.len()).find(|&power| scaled(power) < 999.5).unwrap_or_default();
-    let (value, over) = (scaled(power), if bytes == u64::MAX { "over " } else { "" });
-    let decimals = [99.95, 9.995].iter().filter(|&&limit| power > 0 && value < limit).count();
-    format!("{over}{value:.decimals$} {}", UNITS[power])
 }

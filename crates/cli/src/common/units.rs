@@ -53,16 +53,10 @@ pub fn parse_count(text: &str) -> Result<u64, String> {
     count.ok_or_else(|| "write a whole number, such as 1000000 or 1e6".to_owned())
 }
 
-/// `27.1M`: three significant digits, and the letter of their power of 1000.
-pub fn show_rough(mut count: f64) -> String {
-    let (names, mut power) = (["", "k", "M", "G", "T", "P", "E"], 0);
-    while count >= 999.5 && power + 1 < names.len() {
-        count /= 1000.0;
-        power += 1;
-    }
-    let decimals =
-        if power == 0 { 0 } else { usize::from(count < 99.95) + usize::from(count < 9.995) };
-    format!("{count:.decimals$}{}", names[power])
+/// `27.1M`.
+pub fn show_rough(count: f64) -> String {
+    let (digits, letter) = tilepdb_build::three_digits(count);
+    digits + letter
 }
 
 /// `1,425,191,040`.

@@ -31,11 +31,11 @@ impl<K: Kernel> Forest for Cut<'_, K> {
     }
 
     fn fingerprint(&self) -> u64 {
-        let (edges, mut sum) = (self.trunk.stack(), crc32fast::Hasher::new());
+        let edges = self.trunk.stack();
         let units = (0..16).map(|later| self.unit_edges(self.bound + later) as u32);
         let numbers = edges.iter().map(|edge| edge.0).chain(units).chain([self.bound]);
-        sum.update(Vec::from_iter(numbers.map(u32::to_le_bytes)).as_flattened());
-        (edges.len() as u64) << 32 | u64::from(sum.finalize())
+        let bytes = Vec::from_iter(numbers.map(u32::to_le_bytes));
+        (edges.len() as u64) << 32 | u64::from(crc32fast::hash(bytes.as_flattened()))
     }
 
     fn walker(&self) -> Result<Box<dyn Walker + '_>, SearchError> {

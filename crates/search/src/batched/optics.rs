@@ -83,14 +83,14 @@ impl<const N: usize, const V: usize, const L: usize> Optics<N, V, L> {
         }
         // Between equals, the first view is that in which the move is likelier to stay in its row,
         // and so to find its entry beside the parent's.
-        let nearer = |edge: Edge| {
+        let nearer_by_step: [usize; Edge::MOVES] = from_fn(|step| {
             let far = |&view: &usize| {
-                let slide =
-                    |&tile: &usize| usize::from(lens_of[tile][view]) * Edge::MOVES + edge.step();
+                let slide = |&tile: &usize| usize::from(lens_of[tile][view]) * Edge::MOVES + step;
                 tiles.iter().filter(|tile| slides[slide(tile)].before != [0; 2]).count()
             };
             (0..views.len()).min_by_key(far).unwrap_or_default()
-        };
+        });
+        let nearer = |edge: Edge| nearer_by_step[edge.step()];
         let fans = from_fn(|cell| {
             let blank = cell % size.cells();
             from_fn(|moves| [fan(size, blank, moves, |_| 0), fan(size, blank, moves, nearer)])

@@ -42,7 +42,7 @@ pub(super) struct Stretch {
     pub bound: u32,
     /// The edges in a batch. It shapes the order of the search, and so the result.
     pub batch: usize,
-    /// The same while the top of the stack is well over halfway to the bound.
+    /// With `keep`, the same while the top of the stack is well over halfway to the bound.
     pub dive_batch: usize,
     /// End after the batch that reaches this many generated nodes.
     pub nodes: u64,
@@ -138,8 +138,8 @@ impl<'a, K: Kernel> Tree<'a, K> {
                 self.sweep();
             }
             let Lists { nodes, stack, pruned, bench } = &mut self.lists;
-            let top = &nodes[stack[stack.len() - 1].node()];
-            let is_dive = 5 * u32::from(bound) < 9 * u32::from(top.head().depth);
+            let top_depth = || nodes[stack[stack.len() - 1].node()].head().depth;
+            let is_dive = KEEP && 5 * u32::from(bound) < 9 * u32::from(top_depth());
             let batch = if is_dive { stretch.dive_batch } else { stretch.batch };
             let (count, before) = (stack.len().min(batch.clamp(1, BATCH)), nodes.len());
             assert!(before + count <= Edge::NODES, "the tree has outgrown its numbering");

@@ -78,9 +78,11 @@ fn check_board(record: &Record, job: Option<Job>) -> Result<()> {
     let Some(job) = job else { bail!("it was made from other boards: the input has fewer") };
     let (Some(board), Some(goal)) = (&record.board, &record.goal) else { return Ok(()) };
     let id = printable(&record.place.id);
-    let now = job.place.locate(&format!("record {} is of another board", record.place.sequence));
     let task = job.task.ok().filter(|task| task.board == *board && printable(&job.place.id) == id);
-    let task = task.with_context(|| format!("it was made from other boards: {now}"))?;
+    let task = task.with_context(|| {
+        let cause = format!("record {} is of another board", record.place.sequence);
+        format!("it was made from other boards: {}", job.place.locate(&cause))
+    })?;
     ensure!(task.goal == *goal, "it was made with another goal: {goal} for board {id}");
     Ok(())
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use tilepdb_puzzle::{Board, Move, Problem};
 
 /// The parts of a move that a ranking by real values tells apart.
-pub const FINE_UNIT: u32 = 1024;
+pub const FRACTIONAL_UNIT: u32 = 1024;
 /// Such a ranking treats values beyond this, on either side of zero, as equal.
 const FINE_RANGE: f64 = 500_000.0;
 /// An admissible value may pass a whole number by this much, through rounding errors.
@@ -70,8 +70,8 @@ pub trait Heuristic: Send + Sync {
 pub struct Custom {
     pub heuristic: Arc<dyn Heuristic>,
     pub goal: Board,
-    /// Whether a value is a rank in [`FINE_UNIT`]s, and not a number of moves.
-    pub is_fine: bool,
+    /// Whether a value is a rank in [`FRACTIONAL_UNIT`]s, and not a number of moves.
+    pub is_fractional: bool,
 }
 
 impl Custom {
@@ -110,9 +110,9 @@ impl Custom {
             _ if is_admissible => Ok((value - TOLERANCE).ceil() as u32),
             // A search knows the goal by its value of 0.
             _ if *board == self.goal => Ok(0),
-            _ if self.is_fine => {
+            _ if self.is_fractional => {
                 let rank = value.clamp(-FINE_RANGE, FINE_RANGE) + FINE_RANGE;
-                Ok(1 + (rank * f64::from(FINE_UNIT)) as u32)
+                Ok(1 + (rank * f64::from(FRACTIONAL_UNIT)) as u32)
             }
             most => Ok(most.min(value.round() as u32)),
         };

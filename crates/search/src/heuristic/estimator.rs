@@ -1,6 +1,6 @@
 //! A heuristic with its tables open: the largest of its terms.
 
-use super::custom::{Custom, FINE_UNIT, Heuristic};
+use super::custom::{Custom, FRACTIONAL_UNIT, Heuristic};
 use super::evaluator::{Batch, Child, Evaluator, Value};
 use super::partitions::Partitions;
 use super::{NAMED, Plan, TableSet, Term, guide};
@@ -25,7 +25,7 @@ pub struct Estimator {
     terms: Vec<(Box<dyn Evaluator>, Range<usize>)>,
     custom: Option<Custom>,
     /// For a heuristic that may overestimate, its values with their fractions.
-    pub(crate) fine: Option<Arc<Estimator>>,
+    pub(crate) fractional: Option<Arc<Estimator>>,
 }
 
 impl Estimator {
@@ -53,35 +53,35 @@ impl Estimator {
             pathmax,
             terms,
             custom: None,
-            fine: None,
+            fractional: None,
         })
     }
 
     /// A user's own heuristic, for problems made with this goal.
     pub fn custom(heuristic: Arc<dyn Heuristic>, goal: &Board) -> Result<Estimator> {
-        let of = |is_fine| -> Result<Estimator> {
+        let of = |is_fractional| -> Result<Estimator> {
             let none = Estimator::new(&Plan::new(&"none".parse()?, goal)?, TableSet::default())?;
-            let custom = Custom { heuristic: heuristic.clone(), goal: goal.clone(), is_fine };
+            let custom = Custom { heuristic: heuristic.clone(), goal: goal.clone(), is_fractional };
             Ok(Estimator {
                 terms: vec![(Box::new(custom.clone()), 0..1)],
                 custom: Some(custom),
                 ..none
             })
         };
-        let fine = (!heuristic.is_admissible()).then(|| of(true)).transpose()?.map(Arc::new);
-        let estimator = Estimator { fine, ..of(false)? };
+        let fractional = (!heuristic.is_admissible()).then(|| of(true)).transpose()?.map(Arc::new);
+        let estimator = Estimator { fractional, ..of(false)? };
         estimator.custom.iter().try_for_each(Custom::audit_goal)?;
         Ok(estimator)
     }
 
     /// Whether its values are lower bounds.
     pub fn is_admissible(&self) -> bool {
-        self.fine.is_none()
+        self.fractional.is_none()
     }
 
     /// What a best-first search ranks by, and the units of that in one move.
     pub(crate) fn ranking(&self) -> (&Estimator, u32) {
-        self.fine.as_deref().map_or((self, 1), |fine| (fine, FINE_UNIT))
+        self.fractional.as_deref().map_or((self, 1), |fractional| (fractional, FRACTIONAL_UNIT))
     }
 
     pub(crate) fn prefers_batches(&self) -> bool {

@@ -23,7 +23,7 @@ impl<K: Kernel> AsPruned<K> {
         tree.search(Run::one_move(bound + 2))?;
         tree.lists.stack.truncate(stack);
         Ok(tree.lists.nodes.drain(nodes..).next().and_then(|child| {
-            let sums = Vec::from_iter(child.sums().iter().filter(|&&sum| sum > 0));
+            let sums = Vec::from_iter(child.sums().filter(|&sum| sum > 0));
             let mut passes = (0..sums.len()).map(|pass| (pass, (edge.view() + pass) % sums.len()));
             let (pass, view) =
                 passes.find(|&(_, view)| u32::from(child.head().depth + sums[view]) > bound)?;

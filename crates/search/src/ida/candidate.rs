@@ -4,9 +4,10 @@ use super::as_pruned::AsPruned;
 use super::kept_tree::KeptTree;
 use super::sample::{Sample, Sampling, sample};
 use super::tree::{Tree, TreePool};
+use crate::error::refuse;
 use crate::heuristic::{Estimator, Term};
 use crate::kernel::general::General;
-use crate::kernel::tables::{IndexTables, LookupTables, VectorKernel, Views};
+use crate::kernel::tables::{IndexTables, LookupTables, Moves, SixTileKernel, VectorKernel, Views};
 use crate::kernel::{Kernel, Transitions};
 use crate::meter::Meter;
 use crate::suboptimal::{Beam, Request};
@@ -74,16 +75,21 @@ pub fn shared(kernel: impl Kernel) -> Arc<dyn Candidate> {
 
 /// The candidates of one heuristic.
 pub struct Candidates {
-    forward: Vec<Arc<dyn Candidate>>,
+    forward: Group,
     /// By the cell of the board's blank, which is its goal cell in the reversed problem.
-    backward: Vec<Backward>,
+    backward: Vec<Group>,
+    /// `None` under the general kernel.
+    index_tables: Option<Arc<IndexTables>>,
+    /// The lists of the six-tile kernel, if that takes every candidate. A long search fills them.
+    moves: Option<OnceLock<Result<Arc<Moves>>>>,
 }
 
-/// The candidates that search from the goal to a board. They are made when a board needs them.
-struct Backward {
+/// The candidates for one goal cell of the blank. Their kernels are made when a board needs them.
+#[derive(Default)]
+struct Group {
     views: Vec<Views>,
-    index_tables: Arc<IndexTables>,
-    made: OnceLock<Vec<Arc<dyn Candidate>>>,
+    ordinary: OnceLock<Vec<Arc<dyn Candidate>>>,
+    six_tiles: OnceLock<Vec<Arc<dyn Candidate>>>,
 }
 
 impl Candidates {
@@ -96,7 +102,8 @@ impl Candidates {
     }
 
     pub fn only(candidate: Arc<dyn Candidate>) -> Candidates {
-        Candidates { forward: vec![candidate], backward: Vec::new() }
+        let forward = Group { ordinary: vec![candidate].into(), ..Group::default() };
+        Candidates { forward, backward: Vec::new(), index_tables: None, moves: None }
     }
 
     fn of_tables(estimator: &Estimator, automaton: &Automaton) -> Result<Option<Candidates>> {
@@ -104,38 +111,82 @@ impl Candidates {
         if !plan.terms().iter().all(Views::suits) {
             return Ok(None);
         }
-        let views = |candidates: &[Vec<Term>], blank_home| -> Result<Vec<Views>> {
-            candidates.iter().map(|terms| Views::new(estimator, blank_home, terms)).collect()
+        let group = |candidates: &[Vec<Term>], blank_home| -> Result<Group> {
+            let views = candidates.iter().map(|terms| Views::new(estimator, blank_home, terms));
+            Ok(Group { views: views.collect::<Result<_>>()?, ..Group::default() })
         };
-        let forward = views(plan.forward(), plan.blank_home())?;
-        let backward = plan.backward().iter().enumerate().map(|(blank, terms)| views(terms, blank));
-        let backward = backward.collect::<Result<Vec<_>, _>>()?;
-        let all = forward.iter().chain(backward.iter().flatten());
-        Ok(IndexTables::new(all, automaton).map(Arc::new).and_then(|index_tables| {
-            let forward =
-                forward.iter().map(|views| fastest(views, &index_tables)).collect::<Option<_>>()?;
-            let unmade = |views| Backward {
-                views,
-                index_tables: index_tables.clone(),
-                made: OnceLock::new(),
-            };
-            Some(Candidates { forward, backward: backward.into_iter().map(unmade).collect() })
+        let mut forward = group(plan.forward(), plan.blank_home())?;
+        let backward = plan.backward().iter().enumerate().map(|(blank, terms)| group(terms, blank));
+        let backward = backward.collect::<Result<Vec<_>>>()?;
+        let all = || forward.views.iter().chain(backward.iter().flat_map(|it| &it.views));
+        let moves = all().all(Views::have_six_tiles).then(OnceLock::new);
+        Ok(IndexTables::new(all(), automaton).map(Arc::new).and_then(|index_tables| {
+            let kernels = forward.views.iter().map(|views| fastest(views, &index_tables));
+            forward.ordinary = kernels.collect::<Option<Vec<_>>>()?.into();
+            Some(Candidates { forward, backward, index_tables: Some(index_tables), moves })
         }))
-    }
-
-    /// A further candidate, whose tables have the same index as these. `None` if no kernel holds it.
-    pub fn further(&self, views: &Views) -> Option<Arc<dyn Candidate>> {
-        fastest(views, &self.backward.first()?.index_tables)
     }
 
     /// Those for a board whose blank is on this cell, each with whether it searches backward.
     pub fn for_blank(&self, blank: usize) -> impl Iterator<Item = (&Arc<dyn Candidate>, bool)> {
-        let backward = self.backward.get(blank).into_iter().flat_map(|it| {
-            let make = |views| fastest(views, &it.index_tables);
-            it.made.get_or_init(|| it.views.iter().filter_map(make).collect())
-        });
-        let forward = self.forward.iter().map(|candidate| (candidate, false));
-        forward.chain(backward.map(|candidate| (candidate, true)))
+        self.listed(blank, |group| {
+            let make = |views| fastest(views, self.index_tables.as_ref()?);
+            group.ordinary.get_or_init(|| group.views.iter().filter_map(make).collect())
+        })
+    }
+
+    /// The same candidates under the fastest kernels that are ready. They search the same trees, but a beam
+    /// would break its ties differently.
+    pub fn for_proof(&self, blank: usize) -> Vec<(&Arc<dyn Candidate>, bool)> {
+        if self.moves.as_ref().and_then(OnceLock::get).is_none_or(Result::is_err) {
+            return self.for_blank(blank).collect();
+        }
+        Vec::from_iter(self.listed(blank, |group| {
+            group
+                .six_tiles
+                .get_or_init(|| group.views.iter().flat_map(|it| self.six_tiles(it)).collect())
+        }))
+    }
+
+    fn listed<'a>(
+        &'a self,
+        blank: usize,
+        kernels: impl Fn(&'a Group) -> &'a Vec<Arc<dyn Candidate>>,
+    ) -> impl Iterator<Item = (&'a Arc<dyn Candidate>, bool)> {
+        let groups = [(Some(&self.forward), false), (self.backward.get(blank), true)];
+        groups.into_iter().flat_map(move |(group, reversed)| {
+            group.map(&kernels).into_iter().flatten().map(move |it| (it, reversed))
+        })
+    }
+
+    /// Whether [`Candidates::speed_up`] would give [`Candidates::for_proof`] faster kernels.
+    pub fn can_speed_up(&self) -> bool {
+        self.moves.as_ref().is_some_and(|moves| moves.get().is_none())
+    }
+
+    /// Fills the lists of the six-tile kernel, which takes as long as a few million nodes do.
+    pub fn speed_up(&self) -> Result<&Arc<Moves>> {
+        let Some(moves) = &self.moves else { return refuse("no kernel holds the views") };
+        let fill = || match Moves::new(self.forward.views[0].patterns[0][0].table().index()) {
+            Ok(moves) => Ok(Arc::new(moves)),
+            Err(error) => refuse(format!("there is no memory for the search's lists: {error}")),
+        };
+        moves.get_or_init(fill).as_ref().map_err(Clone::clone)
+    }
+
+    /// A candidate under the six-tile kernel, which must take both these views and the heuristic's own.
+    pub fn six_tiles(&self, views: &Views) -> Result<Arc<dyn Candidate>> {
+        struct Make<'a>(&'a Views, Arc<Moves>, Arc<IndexTables>);
+        impl SimdTask for Make<'_> {
+            type Output = Arc<dyn Candidate>;
+
+            fn run<S: Simd>(self, simd: S) -> Self::Output {
+                shared(SixTileKernel::new(simd, self.0, self.1, self.2))
+            }
+        }
+        let moves = self.speed_up()?.clone();
+        let index_tables = self.index_tables.clone().expect("a heuristic with views has them");
+        Ok(dispatch(Make(views, moves, index_tables)))
     }
 }
 
@@ -157,7 +208,6 @@ fn fastest(views: &Views, index_tables: &Arc<IndexTables>) -> Option<Arc<dyn Can
         .or_else(|| LookupTables::<16, 2, 4>::new(views, index_tables).map(shared))
         .or_else(|| LookupTables::<32, 1, 9>::new(views, index_tables).map(shared))
         .or_else(|| LookupTables::<25, 2, 8>::new(views, index_tables).map(shared))
-        .or_else(|| LookupTables::<25, 3, 12>::new(views, index_tables).map(shared))
         .or_else(|| LookupTables::<32, 2, 17>::new(views, index_tables).map(shared))
         .or_else(|| LookupTables::<32, 4, 17>::new(views, index_tables).map(shared))
         .or_else(|| LookupTables::<32, 16, 64>::new(views, index_tables).map(shared))

@@ -3,7 +3,7 @@
 use super::candidate::shared;
 use super::parallel::Split;
 use super::sample::{ENDLESS, Sampling};
-use super::{Ida, Started, depth_first};
+use super::{Ida, Planner, Started, depth_first};
 use crate::error::{Halt, stopped};
 use crate::heuristic::Estimator;
 use crate::kernel::Transitions;
@@ -94,7 +94,8 @@ impl Ida {
         control: &Control,
     ) -> Result<Forecasts, Halt> {
         let clock = Instant::now();
-        let Started { outcome, split } = self.start(problem, name, control)?;
+        let mut planner = Planner::new(self, problem, name, control);
+        let Started { outcome, mut split } = planner.start()?;
         let mut node_seconds = clock.elapsed().as_secs_f64() / outcome.counts().generated as f64;
         outcome.stop.map_or(Ok(()), Err)?;
         let mut found = Found { best: outcome.moves.clone(), ..Found::default() };
@@ -115,7 +116,6 @@ impl Ida {
             }
         };
 
-        let (mut planner, mut split) = (self.planner(problem, name, &outcome, control), split);
         let (mut forecasts, mut is_timed) = (Vec::new(), false);
         for bound in bounds.step_by(2) {
             let kept =

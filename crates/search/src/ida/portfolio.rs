@@ -8,7 +8,7 @@
 //! The constants here shape the frontier, and so the results and the checkpoints.
 
 use super::candidate::{Candidate, FrontierOrder};
-use super::driver::{End, Iterations};
+use super::driver::{End, Iterations, deepen};
 use super::kept_tree::KeptTree;
 use super::parallel::{Split, identity};
 use super::tree::Run;
@@ -40,6 +40,12 @@ struct CandidateRun {
     has_begun: bool,
 }
 
+/// What the first phase came to, and its frontier unless it ended the search.
+pub struct Started {
+    pub outcome: Outcome,
+    pub split: Option<Split<'static>>,
+}
+
 pub struct Portfolio<'a> {
     /// Those still in the running, the cheapest first.
     entries: Vec<CandidateRun>,
@@ -51,7 +57,20 @@ pub struct Portfolio<'a> {
 }
 
 impl<'a> Portfolio<'a> {
-    pub fn new(
+    /// Runs the first phase of a search that is known by the name `heuristic`.
+    pub fn run(
+        candidates: impl IntoIterator<Item = (&'a Arc<dyn Candidate>, bool)>,
+        (problem, order): (&'a Problem, FrontierOrder),
+        (heuristic, automaton): (&str, &Automaton),
+        meter: Meter<'a>,
+    ) -> Result<Started> {
+        let control = meter.control;
+        let mut portfolio = Portfolio::new(candidates.into_iter(), problem, meter, order)?;
+        let outcome = deepen(&mut portfolio, problem, control)?;
+        Ok(Started { split: portfolio.freeze(&outcome, heuristic, automaton), outcome })
+    }
+
+    fn new(
         candidates: impl Iterator<Item = (&'a Arc<dyn Candidate>, bool)>,
         problem: &'a Problem,
         meter: Meter<'a>,
@@ -72,7 +91,7 @@ impl<'a> Portfolio<'a> {
     }
 
     /// The frontier of the chosen candidate, if the search ended because its tree was full.
-    pub fn freeze(
+    fn freeze(
         mut self,
         outcome: &Outcome,
         heuristic: &str,
@@ -83,7 +102,7 @@ impl<'a> Portfolio<'a> {
             self.entries.pop().filter(|_| is_open)?;
         tree.requeue();
         let identity = identity(heuristic, automaton, Some(number));
-        Some(Split { subtrees: tree.freeze(outcome.lower_bound), identity, reversed, chosen: None })
+        Some(Split::new(tree.freeze(outcome.lower_bound), identity, reversed))
     }
 
     /// Searches with one candidate until its iteration ends, or it has generated `allowance` nodes

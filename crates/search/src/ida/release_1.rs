@@ -10,11 +10,11 @@
 //!
 //! Nothing here may change.
 
+use super::Ida;
 use super::candidate::FrontierOrder;
 use super::depth_first::{DepthFirst, Event, Frame, Rules};
 use super::parallel::{Checkpoint, Split, Step, SubtreeSearch, WorkSplit, identity};
 use super::portfolio::Portfolio;
-use super::{Ida, driver};
 use crate::heuristic::Estimator;
 use crate::kernel::tables::Views;
 use crate::{Control, Counts, Result};
@@ -40,12 +40,7 @@ pub fn split_that_wrote<'a>(
         let rules = Rules { automaton: automaton.clone(), ..Rules::every_path() };
         let subtrees =
             Box::new(ByDepth { estimator, problem, rules, first_bound, latest: Mutex::default() });
-        Split {
-            subtrees,
-            identity: identity(name, &automaton, None),
-            reversed: false,
-            chosen: None,
-        }
+        Split::new(subtrees, identity(name, &automaton, None), false)
     });
     if let Some(split) = by_depth.find(|split| split.wrote(saved, control)) {
         return Ok(Some(split));
@@ -54,15 +49,11 @@ pub fn split_that_wrote<'a>(
         return Ok(None);
     }
     let unlimited = Control::default();
-    let meter = estimator.meter(&unlimited);
-    let mut portfolio = Portfolio::new(
-        ida.candidates.for_blank(problem.blank()),
-        problem,
-        meter,
-        FrontierOrder::AsPruned,
-    )?;
-    let outcome = driver::deepen(&mut portfolio, problem, &unlimited)?;
-    Ok(portfolio.freeze(&outcome, name, &automaton).filter(|split| split.wrote(saved, control)))
+    let (candidates, meter) =
+        (ida.candidates.for_blank(problem.blank()), estimator.meter(&unlimited));
+    let started =
+        Portfolio::run(candidates, (problem, FrontierOrder::AsPruned), (name, &automaton), meter)?;
+    Ok(started.split.filter(|split| split.wrote(saved, control)))
 }
 
 /// The depth at which one iteration is split, and the paths to the nodes there, end to end.

@@ -15,6 +15,8 @@ use tilepdb_puzzle::random::Rng;
 
 /// About how much a subtree grows with each move of slack under the bound.
 const GROWTH: f64 = 2.55;
+/// The width of the samples that decide what to do. They take about a millisecond.
+pub const ROUGH_WIDTH: usize = 256;
 /// The walk ends once it has counted so many nodes, which no search could generate.
 pub const ENDLESS: f64 = 1e19;
 /// A tree with a slack of so many moves is [`ENDLESS`], unless it is very thin.
@@ -62,9 +64,11 @@ pub fn sample<K: Kernel>(tree: &Tree<K>, sampling: Sampling) -> Result<Sample> {
     let shrinkage =
         Vec::from_iter(std::iter::successors(Some(1.0), |it| Some(it / GROWTH)).take(64));
     let guess = |node: &K::Node| {
-        let slack =
-            |&sum: &u16| bound.saturating_sub(u32::from(node.head().depth) + u32::from(sum));
-        1.0 / node.sums().iter().map(|sum| shrinkage[slack(sum).min(63) as usize]).sum::<f64>()
+        let slack = |sum: u16| bound.saturating_sub(u32::from(node.head().depth) + u32::from(sum));
+        // Kernels differ in their room for views, so those that are not in use must not count.
+        let shrunk =
+            node.sums().filter(|&sum| sum > 0).map(|sum| shrinkage[slack(sum).min(63) as usize]);
+        1.0 / shrunk.sum::<f64>().max(shrinkage[63])
     };
     while !edges.is_empty() && generated < ENDLESS {
         let weight_of = |all: &[Kept], node| {

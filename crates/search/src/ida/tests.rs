@@ -5,7 +5,7 @@ use super::{Estimator, Ida};
 use crate::heuristic::{Plan, TableSet};
 use crate::kernel::Transitions;
 use crate::kernel::general::General;
-use crate::kernel::tables::{IndexTables, LookupTables, VectorKernel, Views};
+use crate::kernel::tables::{IndexTables, LookupTables, Moves, SixTileKernel, VectorKernel, Views};
 use crate::{Control, Stop};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -98,4 +98,54 @@ fn each_table_kernel_goes_on_from_the_others_checkpoint() {
         assert!(!std::mem::take(&mut resumed.earlier_time).is_zero());
         assert_eq!(resumed, unbroken);
     }
+}
+
+#[test]
+fn the_six_tile_kernel_searches_the_same_trees_as_the_general_one() {
+    let goal = Board::new("5x5".parse().unwrap(), Vec::from_iter((1..13).chain([0]).chain(13..25)))
+        .unwrap();
+    let wheel = "tiles=1-3,6-8/4,5,9,10,13,14/17-19,22-24/11,12,15,16,20,21";
+    let bars = "tiles=1-4,7,8/5,9,10,13,14,19/17,18,21-24/6,11,12,15,16,20";
+    let heuristics = [
+        format!("{wheel}:no-reflect"),
+        wheel.to_owned(),
+        format!("max({wheel} {bars}:no-reflect)"),
+        format!("max({wheel} {bars})"),
+    ];
+    let plans = heuristics.map(|it| Plan::new(&it.parse().unwrap(), &goal).unwrap());
+    let keys =
+        std::collections::BTreeSet::from_iter(plans[3].tables().into_iter().map(|it| it.key));
+    let tables =
+        keys.iter().map(|key| Arc::new(build_table(key, BuildControl::default()).unwrap()));
+    let (tables, automaton) =
+        (TableSet::from_iter(tables), Arc::new(build_automaton(goal.size(), 8)));
+    let (mut control, mut solved) = (Control::default(), 0);
+    control.limits.nodes = Some(600_000);
+    for (count, plan) in (1..).zip(plans) {
+        let estimator = Arc::new(Estimator::new(&plan, tables.clone()).unwrap());
+        let views = Views::new(&estimator, goal.blank(), plan.terms()).unwrap();
+        assert_eq!(views.patterns.len(), count);
+        let index_tables = Arc::new(IndexTables::new([&views].into_iter(), &automaton).unwrap());
+        let native = Candidates::new(&estimator, &automaton).unwrap();
+        let moves: Arc<Moves> = native.speed_up().unwrap().clone();
+        let portable = SixTileKernel::new(Portable, &views, moves, index_tables);
+        let general = General::new(estimator.clone(), Transitions::new(&automaton));
+        let searches =
+            [native, Candidates::only(shared(portable)), Candidates::only(shared(general))];
+        let searches = searches.map(|candidates| Ida {
+            estimator: estimator.clone(),
+            automaton: automaton.clone(),
+            candidates,
+            build_automaton,
+        });
+        let mut rng = Rng::new(5, count as u64);
+        for steps in (0..30).map(|number| 4 * number) {
+            let problem = Problem::new(&rng.walk(&goal, steps).unwrap(), &goal).unwrap();
+            let [native, portable, general] =
+                searches.each_ref().map(|ida| ida.solve(&problem, "", &control).unwrap());
+            assert_eq!([&portable, &general], [&native; 2], "{count} views, {steps} steps");
+            solved += usize::from(native.moves.is_some_and(|moves| problem.is_solved_by(&moves)));
+        }
+    }
+    assert!((40..120).contains(&solved), "{solved} boards were solved");
 }

@@ -99,8 +99,7 @@ impl<K: Kernel> Tree<K> {
     pub fn add_root(&mut self, problem: &Problem) -> Result<u32> {
         let h = self.pool.kernel.push_root(problem, &mut self.lists)?;
         let Lists { nodes, stack, .. } = &mut self.lists;
-        let best_view =
-            nodes[0].sums().iter().position(|&sum| sum == nodes[0].distance()).unwrap_or(0);
+        let best_view = nodes[0].sums().position(|sum| sum == nodes[0].distance()).unwrap_or(0);
         let edges = self.pool.edge_lists.of(EdgeLists::key(&nodes[0])).iter();
         stack.extend(edges.map(|edge| Edge::new(0, best_view, edge.cell(), edge.direction())));
         Ok(h)

@@ -43,8 +43,8 @@ impl Node for GeneralNode {
         &mut self.head
     }
 
-    fn sums(&self) -> &[u16] {
-        std::slice::from_ref(&self.sum)
+    fn sums(&self) -> impl Iterator<Item = u16> {
+        std::iter::once(self.sum)
     }
 
     fn rank(&self) -> u32 {

@@ -43,7 +43,7 @@ pub trait Kernel: Sized + Send + Sync + 'static {
     /// Pushes the node of a start board, and returns its value.
     fn push_root(&self, problem: &Problem, lists: &mut Lists<Self>) -> Result<u32>;
 
-    /// A hash of a node's board. The table kernels agree on it, so no result depends on the processor.
+    /// A hash of a node's board. Kernels that stand in for each other on different processors agree on it.
     fn hash(&self, lists: &Lists<Self>, node: usize) -> u64;
 
     /// Pops `count` edges, from 1 to [`BATCH`]. For each child within the bound, lowest edge first,

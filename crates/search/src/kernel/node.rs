@@ -22,16 +22,16 @@ pub trait Node: Copy + Send + Sync {
 
     /// The sum of each view, with zeros for those not in use. All are 0 for the goal, and for no other
     /// board. A kernel without views gives h, raised to 1 to keep that rule.
-    fn sums(&self) -> &[u16];
+    fn sums(&self) -> impl Iterator<Item = u16>;
 
     /// The largest of them.
     fn distance(&self) -> u16 {
-        self.sums().iter().copied().max().unwrap_or(0)
+        self.sums().max().unwrap_or(0)
     }
 
     /// What a beam sorts by. The views' total tells more boards apart than their largest does alone.
     fn rank(&self) -> u32 {
-        self.sums().iter().copied().map(u32::from).sum::<u32>() + 2 * u32::from(self.distance())
+        self.sums().map(u32::from).sum::<u32>() + 2 * u32::from(self.distance())
     }
 
     /// The blank's cell.

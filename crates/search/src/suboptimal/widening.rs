@@ -118,28 +118,29 @@ impl Widening<'_> {
             || self.cost_after_next(found, lower_bound, meter) <= nodes
                 && found.length() > Some(lower_bound)
         {
-            self.advance(found, lower_bound, meter)?.map_or(Ok(()), Err)?;
+            self.advance(found, lower_bound, meter)?.map_or(Ok(()), |(stop, _)| Err(stop))?;
         }
         Ok(())
     }
 
-    /// Runs the next beam. If it is stopped, it is still the next.
+    /// Runs the next beam. If it is stopped, it gives what it had come to, and `found` stays as it was.
     pub fn advance(
         &self,
         found: &mut Found,
         lower_bound: u32,
         meter: &mut Meter,
-    ) -> Result<Option<Stop>> {
+    ) -> Result<Option<(Stop, Vec<Move>)>> {
         let ((ranker, request), before) =
             (self.next(found, lower_bound, meter), meter.total.generated);
         meter.upper_bound = found.length();
         let (moves, stop) = ranker.solve(self.problem, request, meter)?;
-        found.offer(moves);
-        if stop.is_none() {
-            // Even a beam that dies at once counts its width, so that the series always moves on.
-            found.generated += (meter.total.generated - before).max(request.width as u64);
-            found.beams += 1;
+        if let Some(stop) = stop {
+            return Ok(Some((stop, moves)));
         }
-        Ok(stop)
+        found.offer(moves);
+        // Even a beam that dies at once counts its width, so that the series always moves on.
+        found.generated += (meter.total.generated - before).max(request.width as u64);
+        found.beams += 1;
+        Ok(None)
     }
 }

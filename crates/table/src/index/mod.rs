@@ -125,8 +125,9 @@ impl Index {
         Place { mask, word: moved.word() as u32, bit }
     }
 
+    /// The number of the order of the tiles, which is its row in a zero-aware payload.
     #[inline(always)]
-    fn order_number(&self, place: Place) -> usize {
+    pub fn order_number(&self, place: Place) -> usize {
         place.word as usize * self.word_bits + usize::from(place.bit)
     }
 

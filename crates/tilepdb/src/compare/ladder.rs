@@ -1,6 +1,8 @@
 //! The heuristics of a comparison in which the user names none.
 
 use crate::Board;
+use crate::solver::Search;
+use tilepdb_formats::units::show_count;
 use tilepdb_search::heuristic::{Plan, Spec};
 
 /// Above this many cells, counting misplaced tiles solves next to nothing.
@@ -37,4 +39,35 @@ pub fn heuristics(goals: &[&Board]) -> Vec<Spec> {
         ladder.push((spec, plans));
     }
     ladder.into_iter().map(|(spec, _)| spec).collect()
+}
+
+/// Each search that has passed its budget, with the heuristics that it leaves out, from the strongest.
+#[derive(Default)]
+pub struct Unsearched(Vec<(Search, Vec<String>)>);
+
+impl Unsearched {
+    pub fn has_ended(&self, search: Search) -> bool {
+        self.0.iter().any(|(ended, _)| *ended == search)
+    }
+
+    pub fn add(&mut self, search: Search, heuristic: &str) {
+        match self.0.iter_mut().find(|(ended, _)| *ended == search) {
+            Some((_, names)) => names.push(heuristic.to_owned()),
+            None => self.0.push((search, vec![heuristic.to_owned()])),
+        }
+    }
+
+    /// What the user is told.
+    pub fn remarks(&self, budget: u64) -> impl Iterator<Item = String> {
+        let remark = move |(search, names): &(Search, Vec<String>)| {
+            let memory = if search.fills_memory() { " or too much memory" } else { "" };
+            let (strongest, budget) = (&names[0], show_count(budget));
+            let names = Vec::from_iter(names.iter().rev().map(String::as_str)).join(", ");
+            format!(
+                "Not searched: {names}, since {search} with {strongest} needs over {budget} nodes in all{memory}."
+            )
+        };
+        let advice = "To search with those, name them with --heuristic or set a limit.";
+        self.0.iter().map(remark).chain(self.0.first().map(|_| advice.to_owned()))
+    }
 }

@@ -1,17 +1,15 @@
 //! The searches and the forecasts of rows that are ready.
 
+use super::ladder::Unsearched;
 use super::rows::{Ready, ReadyRows, Work};
 use super::{Comparison, ComparisonRow, Trial};
-use crate::solver::Search;
+use crate::solver::{SMALL_BOARD, Search};
 use crate::{
     Batch, Error, Estimate, Options, Progress, Result, Solution, Solver, SolverBuilder, Status,
 };
 use std::sync::atomic::AtomicU64;
 use tilepdb_formats::units::{counted, show_count};
 use tilepdb_search::ida::Forecast;
-
-/// A board of up to so many cells is solved in a moment, when a forecast needs its length.
-const EASY_CELLS: usize = 16;
 
 /// The whole answer of one row for one board.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,8 +47,7 @@ impl Comparison {
         if budget.is_some() {
             rows.reverse();
         }
-        // Each search whose ladder has ended, with the rungs that it leaves out, from the strongest.
-        let mut unsearched = Vec::<(Search, Vec<String>)>::new();
+        let mut unsearched = Unsearched::default();
         for (number, mut ready) in rows {
             let (search, mut failure) = (ready.solver.search, None);
             let mut emit = |results| {
@@ -59,8 +56,7 @@ impl Comparison {
                     Error::Cancelled
                 })
             };
-            let has_ended = unsearched.iter().any(|(ended, _)| *ended == search);
-            let work = if has_ended { Work::Estimate } else { work };
+            let work = if unsearched.has_ended(search) { Work::Estimate } else { work };
             let ended = self.run_row(&mut ready, work, budget, options, &mut emit);
             failure.map_or(Ok(()), Err)?;
             if ended == Err(Error::Cancelled) {
@@ -69,8 +65,7 @@ impl Comparison {
             ended?;
             let Ready { row, .. } = ready;
             if budget.is_some() && !row.searched {
-                unsearched.extend((!has_ended).then(|| (search, Vec::new())));
-                unsearched.last_mut().into_iter().for_each(|it| it.1.push(row.heuristic.clone()));
+                unsearched.add(search, &row.heuristic);
                 if self.rows.iter().any(|other| !other.searched && other.heuristic == row.heuristic)
                 {
                     continue;
@@ -78,21 +73,8 @@ impl Comparison {
             }
             self.insert(if budget.is_some() { first } else { self.rows.len() }, row);
         }
-        self.remark_on(unsearched, budget.unwrap_or(0));
+        self.remarks.extend(unsearched.remarks(budget.unwrap_or(0)));
         Ok(())
-    }
-
-    fn remark_on(&mut self, unsearched: Vec<(Search, Vec<String>)>, budget: u64) {
-        for (search, names) in &unsearched {
-            let memory = if search.fills_memory() { " or too much memory" } else { "" };
-            let (strongest, budget) = (&names[0], show_count(budget));
-            let names = Vec::from_iter(names.iter().rev().map(String::as_str)).join(", ");
-            self.remarks.push(format!(
-                "Not searched: {names}, since {search} with {strongest} needs over {budget} nodes in all{memory}."
-            ));
-        }
-        let advice = "To search with those, name them with --heuristic or set a limit.";
-        self.remarks.extend(unsearched.first().map(|_| advice.to_owned()));
     }
 
     fn run_row(
@@ -192,7 +174,7 @@ impl Comparison {
         (settings.node_limit, settings.time_limit) = (None, None);
         let (solver, mut lengths) = (settings.with_search(Search::Ida).open()?, self.distances());
         let is_wanted = |&place: &usize| {
-            lengths[place].is_none() && self.boards[place].board.size().cells() <= EASY_CELLS
+            lengths[place].is_none() && self.boards[place].board.size().cells() <= SMALL_BOARD
         };
         let places = (0..lengths.len()).filter(is_wanted).collect();
         let solve = |place: usize, options: &Options| {

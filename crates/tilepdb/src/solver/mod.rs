@@ -5,6 +5,8 @@ mod engine;
 mod pool;
 mod solve;
 
+pub(crate) use solve::SMALL_BOARD;
+
 pub(crate) use builder::parse as parse_heuristic;
 pub use builder::{Algorithm, SolverBuilder};
 pub(crate) use engine::{Engine, Searches, build_command, stored_automaton};

@@ -13,8 +13,8 @@ use tilepdb_puzzle::{Problem, solvability};
 use tilepdb_search::ida::{Forecast, Wanted};
 use tilepdb_search::{Control, Limits, Outcome, Stop, suboptimal};
 
-/// Above this many cells the tables of `auto` take long enough to be worth avoiding.
-const SMALL_BOARD: usize = 16;
+/// Up to this many cells `auto` solves any board in a moment. Above it, its tables are worth avoiding.
+pub(crate) const SMALL_BOARD: usize = 16;
 /// The nodes that `auto` spends without tables on a larger board: a few milliseconds.
 const TRIAL_NODES: u64 = 100_000;
 
@@ -116,8 +116,7 @@ impl<'a> Task<'a> {
         match search {
             Search::Fast => self.solve_fast(),
             Search::Anytime => self.solve_anytime(),
-            Search::Bae => self.solve_from_both_ends(),
-            _ => self.trial()?.map_or_else(|| self.search(self.engine()?, None, None), Ok),
+            _ => self.trial()?.map_or_else(|| self.search(self.engine()?, None), Ok),
         }
     }
 
@@ -132,11 +131,12 @@ impl<'a> Task<'a> {
         let Task { solver, setup, .. } = self;
         let is_large =
             self.board.size().cells() > SMALL_BOARD && setup.plan.partitions().next().is_some();
-        let is_beam = matches!(solver.search, Search::Beam(_));
-        if !is_large || is_beam || !solver.tries_without_tables || self.options.share.is_some() {
+        let needs_tables = matches!(solver.search, Search::Beam(_) | Search::Bae);
+        if !is_large || needs_tables || !solver.tries_without_tables || self.options.share.is_some()
+        {
             return Ok(None);
         }
-        let trial = self.search(solver.tableless(setup)?, None, Some(TRIAL_NODES))?;
+        let trial = self.search(solver.tableless(setup)?, Some(TRIAL_NODES))?;
         Ok(Some(trial).filter(|trial| trial.status != Status::Limit))
     }
 
@@ -183,14 +183,13 @@ impl<'a> Task<'a> {
         Ok((result?, (started.elapsed() - control.waited()).as_secs_f64()))
     }
 
-    /// With `trial`, gives up after that many nodes and leaves the checkpoint alone. With an engine for the
-    /// way `back`, it is BAE*.
-    fn search(
-        &self,
-        engine: &Engine,
-        back: Option<&Engine>,
-        trial: Option<u64>,
-    ) -> Result<Solution> {
+    /// With `trial`, gives up after that many nodes and leaves the checkpoint alone.
+    fn search(&self, engine: &Engine, trial: Option<u64>) -> Result<Solution> {
+        let way_back = (self.solver.search == Search::Bae)
+            .then(|| self.setup.way_back(self.problem.blank()))
+            .transpose()?;
+        let back =
+            way_back.as_ref().map(|setup| self.solver.engine(setup, self.options)).transpose()?;
         self.timed(engine, |mut control| {
             if trial.is_some() {
                 control.limits.nodes = control.limits.nodes.into_iter().chain(trial).min();
@@ -221,11 +220,6 @@ impl<'a> Task<'a> {
         Ok(Solution { seconds: solution.seconds + seconds, ..solution })
     }
 
-    fn solve_from_both_ends(&self) -> Result<Solution> {
-        let (engine, back) = (self.engine()?, self.setup.way_back(self.problem.blank())?);
-        self.search(engine, Some(self.solver.engine(&back, self.options)?), None)
-    }
-
     /// Adds the other shortest solutions and the best moves, where they are asked for.
     fn add_ties(&self, engine: &Engine, to: &mut Solution, control: &Control) -> Result<()> {
         let (known, length) =
@@ -249,7 +243,7 @@ impl<'a> Task<'a> {
 
     fn solve_fast(&self) -> Result<Solution> {
         if suboptimal::is_small(self.board.size(), SMALL_BOARD) {
-            return self.search(self.engine()?, None, None);
+            return self.search(self.engine()?, None);
         }
         let (outcome, seconds) = self.place_and_finish(true)?;
         Ok(Solution { seconds, ..self.answer(&self.solver.tableless(&self.setup)?.name, outcome)? })

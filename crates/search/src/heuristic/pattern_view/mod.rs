@@ -91,6 +91,11 @@ impl PatternView {
         self.pattern
     }
 
+    /// The homes of its tiles, by their labels in the table.
+    pub fn tiles(&self) -> &[u8] {
+        &self.homes[..self.index.tiles()]
+    }
+
     /// A cell of the user's board, in the table's frame.
     #[inline(always)]
     pub fn turn(&self, cell: usize) -> usize {

@@ -12,7 +12,7 @@ mod split;
 mod threads;
 
 pub use checkpoint::Checkpoint;
-pub use preparation::{Beams, Helpers};
+pub use preparation::{Beams, Preparation};
 pub use split::{Split, Step, SubtreeSearch, WorkSplit, identity};
 
 use super::driver::{End, Iterations};
@@ -29,7 +29,7 @@ pub struct Parallel<'a> {
     split: Split<'a>,
     problem: &'a Problem,
     control: &'a Control<'a>,
-    helpers: Helpers<'a>,
+    preparation: Preparation<'a>,
     checkpointer: Checkpointer<'a>,
     /// What was known before this phase, until it starts.
     earlier: Outcome,
@@ -46,7 +46,7 @@ impl<'a> Parallel<'a> {
     /// Carries on from `earlier`, or from a checkpoint that this search wrote. From the checkpoint of
     /// another search of this board, only the proved bound and the best solution carry over.
     pub fn new(
-        (split, helpers): (Split<'a>, Helpers<'a>),
+        (split, preparation): (Split<'a>, Preparation<'a>),
         (mut earlier, found): (Outcome, Found),
         saved: Option<Checkpoint>,
         problem: &'a Problem,
@@ -55,13 +55,13 @@ impl<'a> Parallel<'a> {
         earlier.lower_bound =
             earlier.lower_bound.max(saved.as_ref().map_or(0, |it| it.lower_bound));
         let mut checkpointer = Checkpointer::new(control, problem, found);
-        checkpointer.always = helpers.beams == Beams::Anytime;
+        checkpointer.always = preparation.beams == Beams::Anytime;
         let (resumed, profile, outlook) = Default::default();
         Parallel {
             split,
             problem,
             control,
-            helpers,
+            preparation,
             checkpointer,
             earlier,
             saved,
@@ -104,7 +104,8 @@ impl Iterations for Parallel<'_> {
         }
         let subtree_at = &|rank: usize| first + rank * stride;
         // For a named heuristic a step is about a millisecond.
-        let (step, profile, outlook) = (8 * self.helpers.stride, &self.profile[..], self.outlook);
+        let (step, profile, outlook) =
+            (8 * self.preparation.stride, &self.profile[..], self.outlook);
         let iteration = ParallelIteration {
             split,
             control,

@@ -18,8 +18,6 @@ use crate::{Control, Counts, Limits, Outcome, Result};
 use std::ops::Range;
 use tilepdb_puzzle::Move;
 
-/// The width of the samples that decide what to do. They take about a millisecond.
-const ROUGH: usize = 256;
 /// A search that has generated fewer nodes than this is too short to gain from beams.
 const LONG_SEARCH: u64 = 10_000_000;
 /// The nodes of all the beams, as a share of the nodes of the proof.
@@ -47,7 +45,7 @@ pub enum Beams {
 type Replan<'a> = &'a mut dyn FnMut(&Split, u32) -> Result<Option<Split<'static>>, Halt>;
 
 /// What the step before an iteration works with.
-pub struct Helpers<'a> {
+pub struct Preparation<'a> {
     /// The heuristic's name.
     pub name: &'a str,
     /// See `Estimator::stride`.
@@ -63,8 +61,10 @@ impl<'a> Parallel<'a> {
     pub(super) fn prepare(&mut self, bound: u32, outcome: &mut Outcome) -> Result<Option<End>> {
         let mut unfinished = Counts::default();
         let stop = stopped(self.steps(bound, outcome, &mut unfinished))?.err();
-        let solution =
-            self.solution_within(bound).filter(|_| self.helpers.beams != Beams::Reports).cloned();
+        let solution = self
+            .solution_within(bound)
+            .filter(|_| self.preparation.beams != Beams::Reports)
+            .cloned();
         // A checkpoint that has not been taken up yet must stay as it is.
         if solution.is_none()
             && stop.is_some()
@@ -91,7 +91,7 @@ impl<'a> Parallel<'a> {
     ) -> Result<(), Halt> {
         self.take_up_checkpoint(bound, outcome)?;
         self.replan(bound.saturating_sub(2))?;
-        let Helpers { beams, .. } = self.helpers;
+        let Preparation { beams, .. } = self.preparation;
         let is_long = outcome.counts().generated >= LONG_SEARCH || self.control.share.is_some();
         let has_beams = beams == Beams::Anytime || beams == Beams::BeforeProof && is_long;
         if has_beams {
@@ -116,7 +116,7 @@ impl<'a> Parallel<'a> {
     /// An iteration that is resumed keeps its split.
     fn replan(&mut self, bound: u32) -> Result<(), Halt> {
         if self.resumed.is_none()
-            && let Some(split) = (self.helpers.replan)(&self.split, bound)?
+            && let Some(split) = (self.preparation.replan)(&self.split, bound)?
         {
             (self.split, self.profile) = (split, Vec::new());
         }
@@ -125,7 +125,10 @@ impl<'a> Parallel<'a> {
 
     /// The text of a checkpoint from before an iteration began, when its split may not have been chosen.
     fn unsplit_text(&self) -> String {
-        with_share(&format!("heuristic {}; before the iteration", self.helpers.name), self.control)
+        with_share(
+            &format!("heuristic {}; before the iteration", self.preparation.name),
+            self.control,
+        )
     }
 
     fn take_up_checkpoint(&mut self, bound: u32, outcome: &mut Outcome) -> Result<(), Halt> {
@@ -155,7 +158,7 @@ impl<'a> Parallel<'a> {
 
     /// Views that were chosen for the board also rank a beam better, in their own direction.
     fn widening(&self) -> Result<Widening<'a>> {
-        let mut widening = (self.helpers.widening)()?;
+        let mut widening = (self.preparation.widening)()?;
         let ranker = widening.rankers.iter_mut().find(|it| it.reversed == self.split.reversed);
         if let Some((ranker, chosen)) = ranker.zip(self.split.chosen.clone()) {
             ranker.beam = chosen;
@@ -167,7 +170,7 @@ impl<'a> Parallel<'a> {
     fn proof_left(&self, bounds: Range<u32>, enough: f64) -> Result<f64> {
         let mut nodes = 0.0;
         for bound in bounds.step_by(2).take(64) {
-            nodes += self.split.subtrees.forecast(bound, ROUGH)?;
+            nodes += self.split.rough_forecast(bound)?;
             if nodes >= enough {
                 break;
             }
@@ -184,33 +187,39 @@ impl<'a> Parallel<'a> {
         outcome: &mut Outcome,
         unfinished: &mut Counts,
     ) -> Result<(), Halt> {
-        let (is_anytime, mut control) = (self.helpers.beams == Beams::Anytime, *self.control);
+        let (is_anytime, mut control) = (self.preparation.beams == Beams::Anytime, *self.control);
         // Every share would find the same solution, so only the first looks, at the cost of one share.
-        let part = control
+        let fraction = control
             .share
             .map_or(1.0, |it| if it.index == 0 { 1.0 / f64::from(it.count) } else { 0.0 });
-        let forecast = self.split.subtrees.forecast(bound, ROUGH)?;
-        let budget = part * forecast * if is_anytime { ANYTIME_FACTOR } else { BEAM_SHARE };
+        let forecast = self.split.rough_forecast(bound)?;
+        let budget = fraction * forecast * if is_anytime { ANYTIME_FACTOR } else { BEAM_SHARE };
+        if budget <= self.checkpointer.found.generated as f64 {
+            return Ok(());
+        }
         if !is_anytime {
             control.limits.memory = Some(BEAM_BYTES);
         }
-        let (widening, mut meter) = (self.widening()?, Meter::new(&control, self.helpers.stride));
+        let (widening, mut meter) =
+            (self.widening()?, Meter::new(&control, self.preparation.stride));
         meter.total = outcome.counts();
         meter.take();
         while self.solution_within(bound).is_none() {
             let cost =
                 widening.cost_after_next(&self.checkpointer.found, outcome.lower_bound, &meter);
-            // Once the whole proof is within reach, an anytime search is no keener on beams than any other.
-            let (proof, worth) =
-                (bound..self.checkpointer.found.length().unwrap_or(u32::MAX), cost / BEAM_SHARE);
-            if cost > budget.min(most) || is_anytime && self.proof_left(proof, worth)? < worth {
+            // When the rest of the proof is short, an anytime search too spends only its share on beams.
+            let proof = bound..self.checkpointer.found.length().unwrap_or(u32::MAX);
+            let repaid_by = cost / BEAM_SHARE;
+            if cost > budget.min(most)
+                || is_anytime && self.proof_left(proof, repaid_by)? < repaid_by
+            {
                 break;
             }
-            let (before, found) = (self.checkpointer.found.clone(), &mut self.checkpointer.found);
-            if let Some(stop) = widening.advance(found, outcome.lower_bound, &mut meter)? {
-                // What half a beam found would change the counts of the resumed search.
-                if !is_anytime {
-                    *found = before;
+            let found = &mut self.checkpointer.found;
+            if let Some((stop, moves)) = widening.advance(found, outcome.lower_bound, &mut meter)? {
+                // What half a beam found would change the counts of a resumed proof.
+                if is_anytime {
+                    found.offer(moves);
                 }
                 *unfinished = meter.take();
                 return Err(stop.into());
@@ -225,22 +234,22 @@ impl<'a> Parallel<'a> {
 
     /// Forecasts the rest of the proof. The beams that it needs change nothing in the search.
     fn look_ahead(&mut self, bound: u32) -> Result<(), Halt> {
-        let this = self.split.subtrees.forecast(bound, ROUGH)?;
+        let current = self.split.rough_forecast(bound)?;
         let mut upper_bound =
             self.checkpointer.found.length().or(self.outlook.map(|it| it.upper_bound));
-        if upper_bound.is_none() && this >= 100.0 * OUTLOOK_NODES {
+        if upper_bound.is_none() && current >= 100.0 * OUTLOOK_NODES {
             let limits = Limits { nodes: None, ..self.control.limits };
             let control = Control { limits, progress: None, ..*self.control };
             let (mut found, mut meter) =
-                (Found::default(), Meter::new(&control, self.helpers.stride));
+                (Found::default(), Meter::new(&control, self.preparation.stride));
             self.widening()?.spend(OUTLOOK_NODES, &mut found, bound, &mut meter)?;
             upper_bound = found.length();
         }
         if let Some(upper_bound) = upper_bound {
             // Forecasts of every later iteration would slow a short one down.
-            let later = (this >= 10.0 * OUTLOOK_NODES)
+            let later = (current >= 10.0 * OUTLOOK_NODES)
                 .then(|| self.proof_left(bound + 2..upper_bound, ENDLESS));
-            self.outlook = Some(Outlook { upper_bound, this, later: later.transpose()? });
+            self.outlook = Some(Outlook { upper_bound, current, later: later.transpose()? });
         }
         Ok(())
     }

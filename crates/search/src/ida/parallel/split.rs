@@ -1,8 +1,11 @@
 //! How an iteration is divided into subtrees, and the text that identifies that in a checkpoint.
 
 use super::checkpoint::Checkpoint;
+use crate::ida::sample::ROUGH_WIDTH;
 use crate::suboptimal::Beam;
 use crate::{Control, Counts, Result, Share};
+use std::cell::RefCell;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 use tilepdb_puzzle::Move;
 use tilepdb_table::Automaton;
@@ -60,6 +63,8 @@ pub struct Split<'a> {
     pub reversed: bool,
     /// The kernel of the views that were chosen for this board, if any were.
     pub chosen: Option<Arc<dyn Beam>>,
+    /// The rough forecasts so far, by bound.
+    forecasts: RefCell<BTreeMap<u32, f64>>,
 }
 
 // Checkpoints store the texts below, and the records of shards store their checksum. Not one
@@ -82,7 +87,19 @@ pub(super) fn with_share(text: &str, control: &Control) -> String {
     format!("{text}; {share}")
 }
 
-impl Split<'_> {
+impl<'a> Split<'a> {
+    pub fn new(subtrees: Box<dyn WorkSplit + 'a>, identity: String, reversed: bool) -> Split<'a> {
+        Split { subtrees, identity, reversed, chosen: None, forecasts: RefCell::default() }
+    }
+
+    /// The nodes of an iteration, from a sample that is good enough to decide what to do.
+    pub fn rough_forecast(&self, bound: u32) -> Result<f64> {
+        Ok(match self.forecasts.borrow_mut().entry(bound) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => *new.insert(self.subtrees.forecast(bound, ROUGH_WIDTH)?),
+        })
+    }
+
     /// The same for all the shares of one search.
     pub(super) fn text(&self) -> String {
         format!("{}; split {:016x}", self.identity, self.subtrees.fingerprint())

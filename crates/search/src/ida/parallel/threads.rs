@@ -30,7 +30,7 @@ pub(super) struct ParallelIteration<'a> {
 pub(super) struct Outlook {
     pub upper_bound: u32,
     /// The forecasts of this iteration, and of all the later ones.
-    pub this: f64,
+    pub current: f64,
     pub later: Option<f64>,
 }
 
@@ -122,7 +122,7 @@ impl ParallelIteration<'_> {
                     done: Some(done),
                     generated: self.outcome.counts().generated.saturating_add(queue.generated()),
                     upper_bound: outlook.map(|it| it.upper_bound),
-                    nodes_left: outlook.and_then(|it| Some((1.0 - done) * it.this + it.later?)),
+                    nodes_left: outlook.and_then(|it| Some((1.0 - done) * it.current + it.later?)),
                 }
             });
             let (iteration, has_work) = (saver.is_due().then(|| queue.save()), queue.has_work());

@@ -37,7 +37,7 @@ pub struct Slide {
 pub struct Successors([u32; 4]);
 
 impl Successors {
-    fn new(edges: &[Edge], view: impl Fn(Edge) -> usize) -> Successors {
+    pub(super) fn new(edges: &[Edge], view: impl Fn(Edge) -> usize) -> Successors {
         let mut list = [0, 0, 0, edges.len().min(3) as u32];
         for (item, &edge) in list[..3].iter_mut().zip(edges) {
             *item = Edge::new(0, view(edge), edge.cell(), edge.direction()).0;

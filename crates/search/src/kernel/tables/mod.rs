@@ -23,19 +23,22 @@
 //! distance by exactly one, and the parent's distance is known. For the same reason each sum has the
 //! parity of the solutions, and a sum of zero means that every tile is at home.
 //!
-//! `scalar` takes one move at a time, and `vector` eight. Both read without bounds checks, which
-//! rests on the invariant of [`Lists`]. What the tables *contain* affects only values, never an
-//! address.
+//! `scalar` takes one move at a time. `vector`, for 4x4, and `six_tiles`, for 5x5, take eight. All read
+//! without bounds checks, which rests on the invariant of [`Lists`]. What the tables *contain* affects
+//! only values, never an address.
 #![allow(unsafe_code)]
 
+mod columns;
 mod index_tables;
 mod lookup_tables;
 mod node;
 mod scalar;
+mod six_tiles;
 mod vector;
 
 pub use index_tables::IndexTables;
 pub use lookup_tables::LookupTables;
+pub use six_tiles::{Moves, SixTileKernel};
 pub use vector::VectorKernel;
 
 use super::{BATCH, Edge, Kernel, Lists};
@@ -77,6 +80,23 @@ struct Ends<N> {
     node_count: usize,
     stack: *mut Edge,
     stack_count: usize,
+}
+
+impl<N> Ends<N> {
+    /// Pops `count` edges, and gives the first. Copies of the last fill up its group of eight.
+    ///
+    /// # Safety
+    /// These are the ends that [`with_ends`] lends for `count` edges.
+    #[inline(always)]
+    unsafe fn pop_groups(&mut self, count: usize) -> *const Edge {
+        // SAFETY: the caller's promise. The copies are in the spill.
+        unsafe {
+            let top = self.stack.add(self.stack_count);
+            top.cast::<[Edge; SPILL]>().write([*top.sub(1); SPILL]);
+            self.stack_count -= count;
+            top.sub(count)
+        }
+    }
 }
 
 /// Lends `expand` the scratch space and the ends of the lists. Beside [`SPILL`], they have room for `count` more nodes

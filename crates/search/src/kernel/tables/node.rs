@@ -53,7 +53,7 @@ impl<const N: usize, const V: usize, const P: usize> Node for ScalarNode<N, V, P
         &mut self.head
     }
 
-    fn sums(&self) -> &[u16] {
-        &self.sums
+    fn sums(&self) -> impl Iterator<Item = u16> {
+        self.sums.into_iter()
     }
 }

@@ -7,6 +7,7 @@
 
 mod scratch;
 
+use super::columns::store_fields;
 use super::lookup_tables::LookupTables;
 use super::node::AbstractState;
 use super::{Ends, with_ends};
@@ -75,14 +76,14 @@ impl<S: Simd> VectorKernel<S> {
     unsafe fn start_pass(&self, half: &mut Scratch, pass: u32) {
         // SAFETY: each group of eight goes through the steps in order.
         unsafe {
-            for group in half.groups() {
+            for group in half.batch.groups() {
                 self.slide(half, group, pass);
             }
-            for group in half.groups() {
+            for group in half.batch.groups() {
                 self.rank(half, group);
             }
         }
-        for group in half.groups() {
+        for group in half.batch.groups() {
             self.prefetch(half.probes(group));
         }
     }
@@ -100,18 +101,18 @@ impl<S: Simd> VectorKernel<S> {
     #[inline(always)]
     unsafe fn slide(&self, half: &mut Scratch, group: usize, pass: u32) {
         let (simd, tables, [a, b, c, d]) = (self.simd, &*self.lookup.index_tables, self.frames);
-        let edge = half.get(simd, EDGE, group);
+        let edge = half.batch.get(simd, EDGE, group);
         // The view of this pass, in the top bit, where `select` looks.
         let view = (edge ^ pass << Edge::VIEW) << (31 - Edge::VIEW);
         // The tile's old cell in the lowest byte, and its new one in the next.
-        let cells = (edge >> 2 & 15) | (half.get(simd, REST, group) >> (BLANK - 8) & 0xf00);
+        let cells = (edge >> 2 & 15) | (half.batch.get(simd, REST, group) >> (BLANK - 8) & 0xf00);
 
         // A node holds no board. The tile is in the view's second pattern if that pattern's mask
         // has the tile's cell, and otherwise in the first.
         let first_cells = view.select([self.translate(cells, a), self.translate(cells, c)]);
         let second_cells = view.select([self.translate(cells, b), self.translate(cells, d)]);
-        let first = view.select([half.get(simd, 0, group), half.get(simd, 2, group)]);
-        let second = view.select([half.get(simd, 1, group), half.get(simd, 3, group)]);
+        let first = view.select([half.batch.get(simd, 0, group), half.batch.get(simd, 2, group)]);
+        let second = view.select([half.batch.get(simd, 1, group), half.batch.get(simd, 3, group)]);
         let in_second = (second >> (second_cells & 15)) << 31;
         let pattern = (view >> 31 << 1) | in_second >> 31;
         let state = in_second.select([first, second]);
@@ -165,9 +166,9 @@ impl<S: Simd> VectorKernel<S> {
         let row = order - simd.vector(self.first_rows).permute(pattern);
         probes.entry = (row * simd.vector(self.row_bits).permute(pattern) + cohort).lanes();
         for field in 0..PATTERNS {
-            let choices = [half.get(simd, field, group), state | bit << BIT];
+            let choices = [half.batch.get(simd, field, group), state | bit << BIT];
             let is_moved = pattern.equals(simd.splat(field as u32));
-            half.put(field, group * LANES, is_moved.select(choices));
+            half.batch.put(field, group * LANES, is_moved.select(choices));
         }
     }
 
@@ -189,8 +190,8 @@ impl<S: Simd> VectorKernel<S> {
     unsafe fn push_children(&self, half: &mut Scratch, ends: &mut Ends<VectorNode>) -> bool {
         let (simd, next, mut goals) =
             (self.simd, self.lookup.index_tables.transitions.next.as_ptr(), 0);
-        for group in half.groups() {
-            let mut fields = half.get_all(simd, group);
+        for group in half.batch.groups() {
+            let mut fields = half.batch.get_all(simd, group);
             let (edge, number) = (fields[EDGE], ends.node_count + group * LANES);
             let (cell, transition) = (edge >> 2 & 15, (fields[STATE] >> 4 << 2) | (edge & 3));
             fields[EDGE] = edge >> Edge::NODE;
@@ -199,28 +200,27 @@ impl<S: Simd> VectorKernel<S> {
             // that are not in use.
             unsafe {
                 fields[STATE] = simd.gather(next, transition);
-                for (lane, node) in Vector::transpose(fields).into_iter().enumerate() {
-                    ends.nodes.add(number + lane).cast::<Lanes>().write(node.lanes());
-                }
+                store_fields(fields, ends.nodes.add(number));
             }
             let (first, second, zero) = (fields[SUMS] & 0xffff, fields[SUMS] >> 16, simd.splat(0));
-            goals |= (first.equals(zero) | second.equals(zero)).signs() & half.used(group);
+            goals |= (first.equals(zero) | second.equals(zero)).signs() & half.batch.used(group);
             // Two fields now make way for what the edges need: the child's number and best view,
             // and the place of its list in `successors`.
             let numbers = simd.vector([0, 1, 2, 3, 4, 5, 6, 7]) + number as u32;
             let from_child = numbers << Edge::NODE | second.exceeds(first) & 1 << Edge::VIEW;
             let list = cell << 5 | (fields[STATE] & 15) << 1 | first.equals(second) & 1;
-            half.put(EDGE, group * LANES, from_child);
-            half.put(STATE, group * LANES, list);
+            half.batch.put(EDGE, group * LANES, from_child);
+            half.batch.put(STATE, group * LANES, list);
         }
         let (lists, mut top) =
             (self.lookup.successors.as_flattened().as_flattened(), ends.stack_count);
-        for (&from_child, &list) in half.fields[EDGE][..half.count].iter().zip(&half.fields[STATE])
+        for (&from_child, &list) in
+            half.batch.fields[EDGE][..half.batch.count].iter().zip(&half.batch.fields[STATE])
         {
             // SAFETY: the caller's promise, and the spill.
             unsafe { lists[list as usize % lists.len()].push(from_child, ends.stack, &mut top) };
         }
-        (ends.node_count, ends.stack_count) = (ends.node_count + half.count, top);
+        (ends.node_count, ends.stack_count) = (ends.node_count + half.batch.count, top);
         goals != 0
     }
 
@@ -236,13 +236,9 @@ impl<S: Simd> VectorKernel<S> {
     ) -> bool {
         let (first, mut reached_goal) = ((count / 2).next_multiple_of(LANES).min(count), false);
         let next = self.lookup.index_tables.transitions.next.as_ptr();
-        // SAFETY: copies of the last edge fill up its group, in the spill. Each half has its share
-        // of the popped edges, and goes through the passes in order.
+        // SAFETY: each half has its share of the popped edges, and goes through the passes in order.
         unsafe {
-            let top = ends.stack.add(ends.stack_count);
-            top.cast::<[Edge; LANES]>().write([*top.sub(1); LANES]);
-            ends.stack_count -= count;
-            let mut popped = top.sub(count);
+            let mut popped = ends.pop_groups(count);
             for (half, count) in halves.iter_mut().zip([first, count - first]) {
                 half.fill(self.simd, popped, count, ends.nodes);
                 self.start_pass(half, 0);
@@ -251,7 +247,7 @@ impl<S: Simd> VectorKernel<S> {
             for half in halves.iter_mut() {
                 half.prune(self.simd, bound);
                 self.start_pass(half, 1);
-                for &state in &half.fields[STATE][..half.count] {
+                for &state in &half.batch.fields[STATE][..half.batch.count] {
                     prefetch(next.wrapping_add(state as usize / 16 * 4));
                 }
             }

@@ -1,12 +1,9 @@
 //! The vector kernel's nodes, and half a batch of them laid out field by field.
-//!
-//! Invariant: up to the end of the last group, every lane holds a real node and a legal move of it.
 
-use crate::kernel::tables::SPILL;
+use crate::kernel::tables::columns::{Columns, load_fields};
 use crate::kernel::tables::node::{AbstractState, ScalarNode};
 use crate::kernel::{BATCH, Edge, Head, Node};
 use std::mem::offset_of;
-use std::ops::Range;
 use std::ptr::with_exposed_provenance;
 use tilepdb_platform::simd::{LANES, Lanes, Simd, Vector};
 
@@ -47,7 +44,7 @@ pub struct VectorNode {
 }
 
 const _: () = {
-    assert!(size_of::<VectorNode>() == size_of::<Lanes>() && LANES <= SPILL);
+    assert!(size_of::<VectorNode>() == size_of::<Lanes>());
     assert!(offset_of!(VectorNode, sums) == 4 * SUMS);
     assert!(offset_of!(VectorNode, head.parent) == 4 * EDGE);
     assert!(offset_of!(VectorNode, head.state) == 4 * STATE);
@@ -86,8 +83,8 @@ impl Node for VectorNode {
         &mut self.head
     }
 
-    fn sums(&self) -> &[u16] {
-        &self.sums
+    fn sums(&self) -> impl Iterator<Item = u16> {
+        self.sums.into_iter()
     }
 
     fn blank(&self) -> usize {
@@ -114,57 +111,16 @@ pub struct Probes {
 }
 
 /// Parents, as they turn into their children.
-#[repr(C, align(64))]
+#[derive(Default)]
 pub struct Scratch {
-    /// With a group to spare, for the lanes that follow the last survivor.
-    pub fields: [[u32; (GROUPS + 1) * LANES]; LANES],
+    pub batch: Columns<LANES, { BATCH / 2 + LANES }>,
     probes: [Probes; GROUPS],
-    /// The lanes in use.
-    pub count: usize,
 }
 
-impl Default for Scratch {
-    fn default() -> Scratch {
-        Scratch { fields: [[0; _]; _], probes: Default::default(), count: 0 }
-    }
-}
-
-/// An index is taken modulo a length that it never reaches, which spares the bounds check.
 impl Scratch {
-    #[inline(always)]
-    pub fn groups(&self) -> Range<usize> {
-        0..self.count.div_ceil(LANES)
-    }
-
-    /// The set of a group's lanes that are in use.
-    #[inline(always)]
-    pub fn used(&self, group: usize) -> u8 {
-        u8::MAX >> ((group + 1) * LANES).saturating_sub(self.count)
-    }
-
     #[inline(always)]
     pub fn probes(&mut self, group: usize) -> &mut Probes {
         &mut self.probes[group % GROUPS]
-    }
-
-    #[inline(always)]
-    pub fn get<S: Simd>(&self, simd: S, field: usize, group: usize) -> S::Vector {
-        simd.vector(self.fields[field].as_chunks().0[group % GROUPS])
-    }
-
-    #[inline(always)]
-    pub fn get_all<S: Simd>(&self, simd: S, group: usize) -> [S::Vector; LANES] {
-        let mut fields = [simd.splat(0); LANES];
-        for (field, lanes) in fields.iter_mut().enumerate() {
-            *lanes = self.get(simd, field, group);
-        }
-        fields
-    }
-
-    /// Writes eight lanes of a field, from `first` on.
-    #[inline(always)]
-    pub fn put(&mut self, field: usize, first: usize, lanes: impl Vector) {
-        self.fields[field][first % (GROUPS * LANES)..][..LANES].copy_from_slice(&lanes.lanes());
     }
 
     /// Takes some edges and their nodes.
@@ -180,21 +136,17 @@ impl Scratch {
         count: usize,
         nodes: *const VectorNode,
     ) {
-        self.count = count;
-        for group in self.groups() {
-            let mut fields = [simd.splat(0); LANES];
-            // SAFETY: the caller's promise. One load brings all that is known of a node.
-            unsafe {
+        self.batch.count = count;
+        for group in self.batch.groups() {
+            // SAFETY: the caller's promise.
+            let fields = unsafe {
                 let edges = edges.add(group * LANES);
-                for (lane, node) in fields.iter_mut().enumerate() {
-                    *node =
-                        simd.vector(nodes.add((*edges.add(lane)).node()).cast::<Lanes>().read());
-                }
-                fields = Vector::transpose(fields);
+                let mut fields = load_fields(simd, edges, nodes);
                 fields[EDGE] = simd.vector(edges.cast::<Lanes>().read());
-            }
+                fields
+            };
             for (field, lanes) in fields.into_iter().enumerate() {
-                self.put(field, group * LANES, lanes);
+                self.batch.put(field, group * LANES, lanes);
             }
         }
     }
@@ -206,9 +158,9 @@ impl Scratch {
     #[inline(always)]
     pub unsafe fn prune<S: Simd>(&mut self, simd: S, bound: u32) {
         let mut alive = 0;
-        for group in self.groups() {
+        for group in self.batch.groups() {
             let (mut fields, used, probes) =
-                (self.get_all(simd, group), self.used(group), &*self.probes(group));
+                (self.batch.get_all(simd, group), self.batch.used(group), &*self.probes(group));
             // SAFETY: each address is in a table that the look-up tables keep open, and a table of seven
             // tiles or more is a whole number of these words.
             let read = |lane: usize| unsafe { *with_exposed_provenance(probes.address[lane]) };
@@ -222,13 +174,8 @@ impl Scratch {
             fields[SUMS] = fields[SUMS] + (change << sum_at);
             let (depth, sum) = (fields[REST] & 0xffff, fields[SUMS] >> sum_at & 0xffff);
             let within = simd.splat(bound).exceeds(depth + sum).signs();
-            let survivors = used & within;
-            let packing = simd.packing(survivors);
-            for (field, lanes) in fields.into_iter().enumerate() {
-                self.put(field, alive, lanes.permute(packing));
-            }
-            alive += survivors.count_ones() as usize;
+            self.batch.put_survivors::<S, LANES>(simd, fields, used & within, &mut alive);
         }
-        self.count = alive;
+        self.batch.count = alive;
     }
 }

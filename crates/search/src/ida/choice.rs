@@ -5,7 +5,7 @@
 //! pattern of the pool is followed along the path to each. The best view to add is the partition that
 //! leaves the fewest of those nodes within the bound.
 
-use crate::error::{Halt, refuse};
+use crate::error::Halt;
 use crate::heuristic::{Descent, PatternView, Pool, TableSet, Tilings};
 use crate::ida::candidate::{Candidate, Candidates};
 use crate::ida::sample::Sampling;
@@ -18,7 +18,7 @@ use tilepdb_table::grid::cells_of;
 use tilepdb_table::{Kind, Place};
 
 /// The time of a node under 2, 3 and 4 views, in any unit.
-const NODE_COSTS: [f64; 3] = [1.0, 1.55, 1.9];
+const NODE_COSTS: [f64; 3] = [1.0, 1.22, 1.48];
 /// The width of a sample, for each path that is drawn from it.
 const WIDTH_PER_PATH: usize = 6;
 
@@ -64,7 +64,7 @@ impl Chooser<'_> {
     ) -> Result<Option<Choice>, Halt> {
         let sampling = Sampling { bound, width: WIDTH_PER_PATH * paths, paths, seed: 0 };
         let (mut pairs, mut to_beat) = (Vec::new(), f64::INFINITY);
-        let own = self.candidates.for_blank(self.problem.blank());
+        let own = self.candidates.for_proof(self.problem.blank()).into_iter();
         for (own, reversed) in own.filter(|it| directions.contains(&it.1)) {
             let side = Side::new(self, reversed, sampling)?;
             let (forecast, paths) = side.sample(own, 0)?;
@@ -136,10 +136,7 @@ impl<'a> Side<'a> {
         };
         let (size, blank_home) = (self.problem.size(), self.problem.blank_home());
         let views = Views { size, blank_home, patterns: numbers.iter().map(view).collect() };
-        self.chooser
-            .candidates
-            .further(&views)
-            .map_or_else(|| refuse("no kernel holds the views"), Ok)
+        self.chooser.candidates.six_tiles(&views)
     }
 
     /// Some views with their cost, and a sample of their tree.

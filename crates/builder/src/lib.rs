@@ -8,6 +8,7 @@ mod export;
 mod memory;
 mod move_pruning;
 mod retrograde;
+mod shared;
 mod store;
 
 mod progress;

@@ -7,7 +7,7 @@ use crate::build_lock::BuildLock;
 use crate::memory::{Need, TINY_BYTES};
 use crate::retrograde::build_on;
 use crate::retrograde::{buildable, need};
-use crate::{BuildControl, BuildError, Result, build_automaton, cost, move_pruning};
+use crate::{BuildControl, BuildError, Result, build_automaton, cost, move_pruning, shared};
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -90,9 +90,13 @@ impl TableStore {
             return Ok(contents.clone());
         }
         control.check()?;
-        let contents = match self.find(subject)? {
-            Some(contents) => contents,
-            None => self.provide(subject, policy, control)?,
+        let open = self.folder().and_then(|folder| shared::find(&folder.path_of(&subject)));
+        let open =
+            open.filter(|table| Subject::Table(*table.key()) == subject).map(Contents::Table);
+        let found = if open.is_some() { open } else { self.find(subject)? };
+        let contents = match found.map_or_else(|| self.provide(subject, policy, control), Ok)? {
+            Contents::Table(table) => Contents::Table(shared::offer(table)),
+            automaton => automaton,
         };
         Ok(self.opened().entry(subject).or_insert(contents).clone())
     }

@@ -13,7 +13,8 @@ impl Splitter {
 
     /// The cells, without their quotes. `None` if a quote is still open at the end of the line.
     pub fn cells(&mut self, line: &str) -> Option<Vec<String>> {
-        let (mut cells, mut cell, mut length) = (Vec::new(), vec![0; line.len() + 2], 0);
+        let (mut cells, mut cell, mut length) =
+            (Vec::with_capacity(32), vec![0; line.len() + 2], 0);
         self.0.reset();
         if line.trim_matches(['\r', '\n']).is_empty() {
             return Some(cells);

@@ -3,6 +3,7 @@
 //! Only the top level is split. A value stays text, and is read like a cell of CSV.
 
 use crate::text::newlines;
+use std::borrow::Cow;
 
 pub(crate) struct Member<'a> {
     pub key: String,
@@ -29,13 +30,15 @@ fn marks(text: &str) -> impl Iterator<Item = (usize, u8)> {
 }
 
 /// A string without its quotes, nothing for a null, and anything else as it stands.
-pub(crate) fn unquoted(value: &str) -> String {
+pub(crate) fn unquoted(value: &str) -> Cow<'_, str> {
     let inside = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
     match inside('"').or(inside('\'')) {
-        Some(text) if !text.contains('\\') => text.to_owned(),
-        Some(text) => serde_json::from_str(&format!("\"{text}\"")).unwrap_or(text.to_owned()),
-        None if matches!(value, "null" | "None" | "NaN") => String::new(),
-        None => value.to_owned(),
+        Some(text) if !text.contains('\\') => text.into(),
+        Some(text) => {
+            serde_json::from_str::<String>(&format!("\"{text}\"")).map_or(text.into(), Cow::Owned)
+        }
+        None if matches!(value, "null" | "None" | "NaN") => "".into(),
+        None => value.into(),
     }
 }
 
@@ -53,7 +56,7 @@ pub(crate) fn members(object: &str) -> Vec<Member<'_>> {
             let value = body[colon + 1..at].trim_start();
             lines_down += newlines(&body[counted..at - value.len()]);
             counted = at - value.len();
-            let key = unquoted(body[start..colon].trim());
+            let key = unquoted(body[start..colon].trim()).into_owned();
             members.push(Member { key, value: value.trim_end(), lines_down });
         }
         start = at + 1;

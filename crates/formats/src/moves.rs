@@ -110,6 +110,10 @@ impl FromStr for Written {
 
     /// Letters or words in either case, each with an optional count (`R2D3`), or tile numbers.
     fn from_str(text: &str) -> Result<Written, ParseError> {
+        let letter = |byte| Move::ALL.into_iter().find(|step| step.letter() == char::from(byte));
+        if text.len() <= MOVES && text.bytes().all(|byte| letter(byte).is_some()) {
+            return Ok(Written::Directions(text.bytes().filter_map(letter).collect()));
+        }
         let mut rest = text.trim_start_matches(is_separator);
         if rest.starts_with(|c: char| c.is_ascii_digit()) {
             let words = text.split(|c| c != '.' && c != '-' && is_separator(c));
@@ -174,7 +178,8 @@ impl Written {
 
     /// Plays the moves from `board`, until one cannot be made.
     pub fn play(&self, board: &Board, wanted: Notation) -> Played {
-        let mut played = Played { moves: Vec::new(), end: board.clone(), illegal: None };
+        let mut played =
+            Played { moves: Vec::with_capacity(self.len()), end: board.clone(), illegal: None };
         for index in 0..self.len() {
             match self.step(index, &played.end, wanted) {
                 Ok(step) => {

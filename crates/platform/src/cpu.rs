@@ -10,6 +10,19 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// How many of so many threads are worth starting, and can be. Far more threads than cores take seconds to
+/// start. Under `ulimit -v` they get at most half of what is left, since the rest is for their work.
+pub fn threads_that_fit(wanted: usize) -> usize {
+    /// A thread of the pool and a worker of a batch, each with its stack and with an arena of the allocator.
+    const ADDRESS_SPACE: u64 = 2 * ((8 + 64) << 20);
+    if wanted <= 2 {
+        return wanted;
+    }
+    let room =
+        crate::memory::address_space_left().map_or(u64::MAX, |left| left / 2 / ADDRESS_SPACE);
+    wanted.min((2 * cores()).max(64)).min(room.try_into().unwrap_or(usize::MAX).max(2))
+}
+
 /// Calls `work`, and also gives the processor time that the calling thread spent on it.
 pub fn thread_time_of<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let started = cpu_time::ThreadTime::now();

@@ -2,6 +2,7 @@
 //! answer is the cautious one.
 #![allow(unsafe_code)]
 
+use same_file::Handle;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -103,16 +104,19 @@ pub fn has_ended(_process: u32) -> bool {
 
 /// Whether `path` still names this open file.
 pub fn is_at(file: &File, path: &Path) -> bool {
-    let open = file.try_clone().and_then(same_file::Handle::from_file);
-    open.is_ok_and(|open| same_file::Handle::from_path(path).is_ok_and(|named| named == open))
+    let open = file.try_clone().and_then(Handle::from_file);
+    open.is_ok_and(|open| Handle::from_path(path).is_ok_and(|named| named == open))
 }
 
-/// Whether writing to the regular file `output` would change `input`, where `-` is standard input.
-pub fn overwrites(output: &Path, input: &Path) -> bool {
+/// Whether `input`, where `-` is standard input, is a regular file that a program changes by writing to
+/// standard error, or to `output`, or without that to standard output.
+pub fn is_written(input: &Path, output: Option<&Path>) -> bool {
     // Opening a named pipe to compare it would wait for its writer.
-    let handle = |path: &Path| path.is_file().then(|| same_file::Handle::from_path(path).ok())?;
-    let input = if input == "-" { same_file::Handle::stdin().ok() } else { handle(input) };
-    input.is_some() && input == handle(output)
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
+    let input = if input == "-" { Handle::stdin().ok() } else { open(input) };
+    let input = input.filter(|it| it.as_file().metadata().is_ok_and(|file| file.is_file()));
+    let outputs = [output.map_or_else(|| Handle::stdout().ok(), open), Handle::stderr().ok()];
+    input.is_some() && outputs.contains(&input)
 }
 
 /// Whether a path is a pipe, a device or a standard stream. Behind the last there may be a regular

@@ -1,7 +1,9 @@
 //! Ctrl-C and SIGTERM, as a flag that long work watches.
 //!
 //! The handlers are installed when a command first asks for it, so a command with nothing to
-//! save dies at once as usual. SIGHUP is left alone, or `nohup` would not protect a long run.
+//! save dies at once as usual. SIGHUP is left alone, or `nohup` would not protect a long run. So is a
+//! signal that the process inherits as ignored, as a shell's background jobs do SIGINT.
+#![allow(unsafe_code)]
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -21,13 +23,25 @@ fn cancel_flag() -> &'static AtomicBool {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| {
         // Where any of this fails the signal keeps its usual effect, which loses no stored work.
-        for signal in [SIGINT, SIGTERM] {
+        for signal in [SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal)) {
             let _ = signal_hook::flag::register_usize(signal, RECEIVED.clone(), signal as usize);
             let _ = signal_hook::flag::register(signal, CANCEL.clone());
         }
         let _ = thread::Builder::new().name("signals".into()).spawn(enforce);
     });
     &CANCEL
+}
+
+fn is_ignored(_signal: i32) -> bool {
+    #[cfg(unix)]
+    // SAFETY: zeros are a valid action. With no new action given, the call only writes the current one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(_signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+    #[cfg(not(unix))]
+    false
 }
 
 /// Whether Ctrl-C or SIGTERM has come since the first call. The command should then write what is

@@ -1,6 +1,6 @@
 //! How a caller limits, watches, shares out and stops the search of one board.
 
-use crate::{Stop, ThreadPool};
+use crate::{SearchError, Stop, ThreadPool};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -64,6 +64,8 @@ pub struct Control<'a> {
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     /// The file in which a long search keeps its place, and from which it resumes.
     pub checkpoint: Option<&'a Path>,
+    /// Is told how each write of that file ended. The search goes on after one that failed.
+    pub on_save: Option<&'a (dyn Fn(Result<(), SearchError>) + Sync)>,
     /// Search only this share of one bound.
     pub share: Option<Share>,
     /// Where a long search finds idle cores.

@@ -15,6 +15,9 @@ pub enum SearchError {
     /// A table passed its checksum but its values contradict each other.
     #[error("{0} holds wrong values")]
     DamagedTable(String),
+    /// The system refused memory that the search cannot do without.
+    #[error("there is not enough memory for the search")]
+    Memory,
     /// A checkpoint could not be read, used or written.
     #[error("checkpoint {}: {cause}", path.display())]
     Checkpoint {

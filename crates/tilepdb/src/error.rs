@@ -52,6 +52,9 @@ impl Error {
     pub(crate) fn of_search(error: SearchError, command: &str) -> Error {
         match error {
             SearchError::Refused(cause) => Error::Unsupported(cause),
+            SearchError::Memory => {
+                Error::settings(format!("{error}; allow more, or use fewer threads"))
+            }
             SearchError::Heuristic(cause) => Error::Heuristic(cause),
             SearchError::DamagedTable(_) => {
                 Error::Tables(format!("{error}; run: {command} --force"))

@@ -112,7 +112,8 @@ impl<'a> Options<'a> {
     /// gives the moves and counts of an unbroken one. From the file of another heuristic or share,
     /// only the proved lower bound carries over. A file that is damaged, or is for another board or
     /// goal, is an [`Error::Checkpoint`](crate::Error::Checkpoint). Give each call its own file, and
-    /// remove it once the answer is safe.
+    /// remove it once the answer is safe. A write that fails does not stop the search: it is a
+    /// [`Progress::Warning`], is named in the message of a limit, and is the error of a cancelled call.
     pub fn checkpoint(self, file: &'a Path) -> Self {
         Options { checkpoint: Some(file), ..self }
     }

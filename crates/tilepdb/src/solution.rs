@@ -17,7 +17,8 @@ pub enum Status {
     Solved,
     /// No moves reach the goal.
     Unsolvable,
-    /// The search met a limit of time, nodes or memory.
+    /// The search met a limit of time, nodes or memory. If that was while it listed best moves or shortest
+    /// solutions, it has no such list, but its one solution is a shortest one.
     Limit,
 }
 

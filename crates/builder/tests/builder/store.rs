@@ -124,3 +124,14 @@ fn another_machines_draft_is_cleared_only_once_it_has_lain_an_hour() {
     Folder::new(folder.path().into()).clear_remains();
     assert_eq!(names(folder.path()), kept);
 }
+
+#[test]
+fn the_stores_of_one_process_share_a_table_until_its_file_changes() {
+    let (folder, control) = (tempfile::tempdir().unwrap(), BuildControl::default());
+    let key = key("4x4", 0, 1..4, Kind::ZeroAware);
+    let open = || TableStore::new(Some(folder.path().to_owned())).table(&key, Policy::Any, control);
+    let built = open().unwrap();
+    assert!(Arc::ptr_eq(&built, &open().unwrap()));
+    fs::write(built.path().unwrap(), "damaged").unwrap();
+    assert!(open().is_err());
+}

@@ -3,14 +3,15 @@
 use crate::args::{OutputArgs, Shared};
 use crate::input::InputArgs;
 use crate::output::tally::Tally;
-use crate::output::{self, text};
+use crate::output::{Output, text};
 use crate::program::Exit;
 use crate::terminal::progress::{self, Bar};
 use anyhow::{Result, anyhow};
 use tilepdb::{Batch, Board, Error, Notation, Options};
 use tilepdb_formats::align::Column;
-use tilepdb_formats::records::{Answer, Fields, Format, Record, group};
+use tilepdb_formats::records::{Answer, Fields, Format, Record, Writer, group};
 use tilepdb_formats::units::counted;
+use tilepdb_platform::cpu::threads_that_fit;
 
 /// Fills in a job from the answer that `ask` gives for its board and goal. An error about that one
 /// board makes the record `invalid`.
@@ -48,7 +49,7 @@ impl EachBoard<'_> {
         examine: impl Fn(Record, &Options) -> Result<Record> + Sync,
     ) -> Result<(Exit, Tally)> {
         let input = self.input.open(shared)?;
-        self.output.path().into_iter().try_for_each(|path| input.refuse_as_output(path))?;
+        input.refuse_as_output(self.output.path())?;
         let is_text = self.output.style().format() == Format::Text;
         let mut columns = Fields::of(self.group).columns();
         if is_text {
@@ -62,7 +63,8 @@ impl EachBoard<'_> {
         }
         let fields = Fields::named(columns.iter().map(|column| column.name))
             .map_err(|name| anyhow!("no field {name}"))?;
-        let mut writer = output::writer(self.output, &columns)?;
+        let out = Output::create(self.output.path(), self.output.force)?;
+        let mut writer = Writer::new(out, self.output.style().format(), &columns);
 
         let (mut tally, mut bar) = (Tally::default(), Bar::new("working"));
         let emit = |records: Vec<Record>| {
@@ -82,14 +84,28 @@ impl EachBoard<'_> {
                 let done = input.total().map(|total| tally.records() as f64 / total.max(1) as f64);
                 bar.show(done, counted(tally.records(), "board"));
             }
-            Ok(writer.flush()?)
+            writer.flush()?;
+            match &mut writer.out {
+                // An invalid board is an answer of `check`.
+                Output::File(file)
+                    if file.is_due(&tally) || self.group == group::CHECK && tally.records() > 0 =>
+                {
+                    file.begin()
+                }
+                _ => Ok(()),
+            }
         };
         let jobs =
             if self.group == group::CHECK { input.jobs().describing() } else { input.jobs() };
-        let batch = Batch::new(shared.threads()).heap_bytes(Record::heap_bytes, Record::heap_bytes);
+        let batch = Batch::new(threads_that_fit(shared.threads()))
+            .heap_bytes(Record::heap_bytes, Record::heap_bytes);
         batch.run(jobs, &progress::options(), examine, emit)?;
         drop(bar);
         let exit = input.verdict()?.max(tally.exit());
+        if let Output::File(file) = &mut writer.out {
+            file.refuse_if_nothing_ran(&tally)?;
+            file.begin()?;
+        }
         tally.report(shared.quiet, None);
         Ok((exit, tally))
     }

@@ -1,13 +1,13 @@
 //! `pdb-solve generate`: seeded random boards, in a file that says how they were made.
 
 use crate::args::{HeuristicArgs, LimitArgs, OutputArgs, Shared};
-use crate::output;
+use crate::output::Output;
 use crate::program::Exit;
 use crate::terminal::progress::{self, Bar};
 use anyhow::Result;
 use std::sync::Arc;
 use tilepdb::{Board, Goal, Options, RandomBoards};
-use tilepdb_formats::records::{Fields, Format, Record, group};
+use tilepdb_formats::records::{Fields, Format, Record, Writer, group};
 use tilepdb_formats::units::{parse_count, show_count};
 
 pub const EXAMPLES: &str = "\
@@ -72,12 +72,13 @@ impl Generate {
             };
             Ok((number + 1, board))
         };
+        let out = Output::create(self.output.path(), self.output.force)?;
         // A request that is refused outright must leave no file behind, and harm none.
         let first = (self.count > 0).then(|| make(0, &progress::options())).transpose()?;
 
         let (fields, sampling) =
             (Fields::of(group::GENERATE), Arc::<str>::from(self.sampling(&random)));
-        let mut writer = output::writer(&self.output, &fields.columns())?;
+        let mut writer = Writer::new(out.begun()?, self.output.style().format(), &fields.columns());
         let (is_text, seed) = (self.output.style().format() == Format::Text, self.seed);
         if is_text {
             let (size, goal) = (goal.size(), shared.stated_goal()?.unwrap_or_default());

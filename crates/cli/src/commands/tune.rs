@@ -1,7 +1,7 @@
 //! `pdb-build tune`: searches for a good partition.
 
 use crate::args::{OutputArgs, Shared};
-use crate::output::create_output;
+use crate::output::Output;
 use crate::program::Exit;
 use crate::terminal::{note, progress};
 use anyhow::Result;
@@ -61,7 +61,7 @@ impl Tune {
             .memory_limit(self.memory_limit);
         let tuning = self.heuristics.iter().fold(tuning, |tuning, name| tuning.heuristic(name));
         let (size, options) = (shared.goal_board()?.size(), progress::options());
-        let out = create_output(self.output.path(), self.output.force)?;
+        let out = Output::create(self.output.path(), self.output.force)?;
         let ranking = tuning.run(&shared.solver()?, size, &options)?;
 
         for hopeless in ranking.heuristics.iter().filter(|row| row.boards.is_none()) {
@@ -77,7 +77,7 @@ impl Tune {
         // Names on large boards are longer than a column grows by itself.
         let mut columns = COLUMNS;
         ranking.heuristics.iter().for_each(|row| columns[0].fit(&row.heuristic, usize::MAX));
-        let mut writer = Writer::new(out, self.output.style().format(), &columns);
+        let mut writer = Writer::new(out.begun()?, self.output.style().format(), &columns);
         for row in ranking.heuristics {
             writer.write(&[
                 row.heuristic.into(),

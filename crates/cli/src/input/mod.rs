@@ -182,10 +182,14 @@ impl Input {
         self.origins.len() + usize::from(!self.boards.is_empty()) > 1
     }
 
-    /// Fails if writing to `output` would destroy an input file.
-    pub fn refuse_as_output(&self, output: &Path) -> Result<()> {
-        let is_it = |origin: &Origin| files::overwrites(output, &origin.path);
-        ensure!(!self.origins.iter().any(is_it), "{} is both input and output", output.display());
+    /// Fails if the results would go to an input file, which would destroy it or never end.
+    pub fn refuse_as_output(&self, output: Option<&Path>) -> Result<()> {
+        for origin in &self.origins {
+            let input =
+                if origin.is_standard_input() { Path::new("standard input") } else { &origin.path };
+            let is_written = files::is_written(&origin.path, output.filter(|&it| it != "-"));
+            ensure!(!is_written, "{} is both input and output", input.display());
+        }
         Ok(())
     }
 

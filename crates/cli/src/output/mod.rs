@@ -1,71 +1,82 @@
-//! Where results go. A file is claimed before the work, and changed only when there is something to
-//! write. The records of `solve` and `merge` go through [`sink`], to a file that can be resumed.
+//! Where results go. Every regular file is written through a [`file::OutputFile`]. The records of `solve`
+//! and `merge` go through [`sink`] to a [`journal`], which can be resumed.
 
+pub mod file;
 pub mod journal;
 pub mod printer;
 pub mod sink;
 pub mod tally;
 pub mod text;
 
-use crate::args::OutputArgs;
 use crate::terminal::Stdout;
-use anyhow::{Context, Result, bail};
-use std::fs::{self, File};
+use anyhow::{Context, Result};
+use file::OutputFile;
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use tilepdb_formats::align::Column;
-use tilepdb_formats::records::Writer;
+use std::path::Path;
+use tilepdb_platform::files::is_stream;
 
-/// A writer of rows with these columns, to the place and in the format asked for.
-pub fn writer(args: &OutputArgs, columns: &[Column]) -> Result<Writer> {
-    Ok(Writer::new(create_output(args.path(), args.force)?, args.style().format(), columns))
-}
-
-/// Standard output for no path or `-`, else that file, unbuffered. A file with something in it is
-/// overwritten only with `force`, and only from the first write or flush.
-pub fn create_output(path: Option<&Path>, force: bool) -> Result<Box<dyn Write + Send>> {
-    let Some(path) = path.filter(|&path| path != "-") else { return Ok(Box::new(Stdout)) };
-    let is_stale = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-    if is_stale && !force {
-        bail!("{} exists; --force overwrites it", path.display());
-    }
-    let unused = path.symlink_metadata().is_err().then(|| path.to_owned());
-    let file = File::options().write(true).create(true).truncate(false).open(path);
-    let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(Box::new(Output { file, is_stale, unused }))
-}
-
-struct Output {
-    file: File,
-    /// Whether it still holds what it did before.
-    is_stale: bool,
-    /// Its path, if it is new and nothing has been written.
-    unused: Option<PathBuf>,
+/// A place to write to, unbuffered.
+pub enum Output {
+    /// Standard output, a pipe or a device.
+    Stream(Box<dyn Write + Send>),
+    /// What is written to it is held back until it [begins](OutputFile::begin).
+    File(OutputFile),
 }
 
 impl Output {
-    fn begun(&mut self) -> io::Result<&mut File> {
-        if self.is_stale {
-            self.file.set_len(0)?;
+    /// Standard output for no path or `-`. A file is locked, and not yet changed.
+    pub fn claim(path: Option<&Path>) -> Result<Output> {
+        match path.filter(|&path| path != "-") {
+            None => Ok(Output::Stream(Box::new(Stdout))),
+            Some(path) if is_stream(path) => {
+                let stream = File::options().append(true).open(path);
+                let stream = stream.with_context(|| format!("cannot write {}", path.display()))?;
+                Ok(Output::Stream(Box::new(stream)))
+            }
+            Some(path) => OutputFile::claim(path).map(Output::File),
         }
-        (self.is_stale, self.unused) = (false, None);
-        Ok(&mut self.file)
+    }
+
+    /// The same, but it refuses a file with something in it unless `force` is set.
+    pub fn create(path: Option<&Path>, force: bool) -> Result<Output> {
+        let mut output = Output::claim(path)?;
+        if let Output::File(file) = &mut output {
+            file.allow_replacing(force, false, "")?;
+        }
+        Ok(output)
+    }
+
+    /// For a command that now has something to write: a file's old contents go.
+    pub fn begun(mut self) -> Result<Output> {
+        if let Output::File(file) = &mut self {
+            file.begin()?;
+        }
+        Ok(self)
+    }
+
+    /// Writes the whole contents.
+    pub fn put(mut self, contents: &[u8]) -> Result<()> {
+        self.write_all(contents)?;
+        self.begun().map(drop)
     }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.begun()?.write(bytes)
+        match self {
+            Output::Stream(stream) => stream.write(bytes),
+            Output::File(file) => match file.append(bytes) {
+                Ok(()) => Ok(bytes.len()),
+                Err(error) => Err(io::Error::other(format!("{error:#}"))),
+            },
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.begun()?.flush()
-    }
-}
-
-impl Drop for Output {
-    fn drop(&mut self) {
-        // An empty file that stays does no harm: the next run may overwrite it.
-        let _ = self.unused.take().map(fs::remove_file);
+        match self {
+            Output::Stream(stream) => stream.flush(),
+            Output::File(_) => self.write(&[]).map(drop),
+        }
     }
 }

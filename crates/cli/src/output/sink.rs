@@ -1,6 +1,6 @@
 //! Where the records of a run go, and what is said about them on the way.
 
-use super::create_output;
+use super::Output;
 use super::journal::{Checkpoints, Journal};
 use super::printer::Printer;
 use super::tally::Tally;
@@ -11,26 +11,22 @@ use anyhow::{Context, Result};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use tilepdb_formats::records::{Record, Status};
-use tilepdb_platform::files::is_stream;
 
 /// Standard error names no more faulty records than this. The output has them all.
 const MOST_COMPLAINTS: u64 = 20;
 
 pub enum Target {
     Stream(Box<dyn Write + Send>),
-    File(Journal),
+    File(Box<Journal>),
 }
 
 impl Target {
     /// Opens the destination. A file is locked, and not yet changed.
-    pub fn open(path: Option<&Path>, force: bool, step: u64) -> Result<Target> {
-        match path {
-            // A stream cannot be sorted afterwards.
-            Some(path) if path != "-" && !is_stream(path) => {
-                Journal::open(path, step).map(Target::File)
-            }
-            path => create_output(path, force).map(Target::Stream),
-        }
+    pub fn open(path: Option<&Path>, step: u64) -> Result<Target> {
+        Ok(match Output::claim(path)? {
+            Output::Stream(stream) => Target::Stream(stream),
+            Output::File(file) => Target::File(Box::new(Journal::new(file, step))),
+        })
     }
 }
 
@@ -38,7 +34,7 @@ pub struct Sink {
     target: Target,
     printer: Printer,
     pub tally: Tally,
-    begun: bool,
+    has_header: bool,
     /// Whether the user reads the records themselves, and needs no second telling of a fault.
     on_screen: bool,
     complaints: u64,
@@ -50,7 +46,15 @@ impl Sink {
         let on_screen = matches!(target, Target::Stream(_))
             && printer.style == Style::Text
             && io::stdout().is_terminal();
-        Sink { target, printer, tally, begun: false, on_screen, complaints: 0, bytes: Vec::new() }
+        Sink {
+            target,
+            printer,
+            tally,
+            has_header: false,
+            on_screen,
+            complaints: 0,
+            bytes: Vec::new(),
+        }
     }
 
     /// Whether records must come in input order. A file takes each as soon as it is finished, unless
@@ -62,52 +66,79 @@ impl Sink {
     /// Where hard boards keep their places, if the output is one that can be resumed.
     pub fn checkpoints(&self) -> Option<Checkpoints> {
         match &self.target {
-            Target::File(journal) if self.printer.is_resumable() => Some(journal.checkpoints()),
+            Target::File(journal) if self.printer.is_resumable() => {
+                Some(journal.checkpoints.clone())
+            }
             _ => None,
         }
     }
 
-    /// Writes records out, and lets go of the checkpoints of the boards in `spent`. Calls with no
-    /// records give a file its chance to sync.
-    pub fn write(&mut self, mut records: Vec<Record>, spent: Vec<u64>) -> Result<()> {
-        records.sort_by_cached_key(|record| record.sequence);
-        self.printer.fit(&records);
-        if !records.is_empty() {
-            self.begin()?;
+    /// Writes the records of some tries, each with the best of its board's earlier tries. The boards in
+    /// `checkpointed` lose their checkpoints if their records are final. Calls with no records give a file its
+    /// chance to sync.
+    pub fn write(&mut self, mut tries: Vec<Record>, checkpointed: &[u64]) -> Result<()> {
+        tries.sort_by_cached_key(|record| record.sequence);
+        self.printer.fit(&tries);
+        let has_records = !tries.is_empty();
+        if has_records {
+            self.write_header()?;
         }
         self.bytes.clear();
-        let mut lengths = Vec::with_capacity(records.len());
-        for record in &records {
-            let start = self.bytes.len();
-            self.printer.push(record, &mut self.bytes);
-            lengths.push((record.sequence, self.bytes.len() - start));
-            self.tally.add(record);
+        let (mut lengths, mut spent, mut faulty) = (Vec::new(), Vec::new(), Vec::new());
+        for tried in tries {
+            let earlier = match &mut self.target {
+                Target::File(journal) => journal.earlier(tried.sequence)?,
+                Target::Stream(_) => None,
+            };
+            // A try that was refused is reported, and leaves the file's record as it is.
+            let is_refused = tried.status == Status::Invalid
+                && earlier.as_ref().is_some_and(|it| it.status != Status::Invalid);
+            let met_limit = tried.status == Status::Limit;
+            let record = earlier.filter(|_| !is_refused).into_iter().fold(tried, Record::after);
+            self.tally.add(&record);
+            self.tally.unanswered |= met_limit && record.status != Status::Optimal;
+            if !is_refused {
+                let start = self.bytes.len();
+                self.printer.push(&record, &mut self.bytes);
+                lengths.push((record.sequence, self.bytes.len() - start));
+            }
+            spent.extend(
+                checkpointed.iter().filter(|&&it| it == record.sequence && record.is_final()),
+            );
+            if record.status == Status::Invalid || record.objection().is_some() {
+                faulty.push(record);
+            }
         }
         match &mut self.target {
-            Target::File(journal) => journal.append(&self.bytes, &lengths, spent)?,
-            Target::Stream(_) if records.is_empty() => {}
+            Target::File(journal) => {
+                journal.append(&self.bytes, &lengths, spent)?;
+                if journal.file.is_due(&self.tally) {
+                    journal.begin()?;
+                }
+            }
+            Target::Stream(_) if !has_records => {}
             Target::Stream(out) => {
                 out.write_all(&self.bytes).context("cannot write the results")?
             }
         }
-        records.iter().for_each(|record| self.complain(record));
+        faulty.iter().for_each(|record| self.complain(record));
         Ok(())
     }
 
     /// Writes the header, once.
-    fn begin(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.begun, true) {
+    fn write_header(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.has_header, true) {
             return Ok(());
         }
         let header = self.printer.header();
         match &mut self.target {
-            Target::File(journal) => journal.begin(&header),
+            Target::File(journal) => journal.write_header(&header),
             Target::Stream(out) => out.write_all(&header).context("cannot write the results"),
         }
     }
 
     fn complain(&mut self, record: &Record) {
-        if self.on_screen || !(record.status == Status::Invalid || record.objection().is_some()) {
+        if self.on_screen {
             return;
         }
         self.complaints += 1;
@@ -121,9 +152,13 @@ impl Sink {
     /// Leaves the output in input order. The CSV of a complete run has a header even without records.
     pub fn close(mut self, complete: bool) -> Result<Tally> {
         if complete && self.printer.style == Style::Csv {
-            self.begin()?;
+            self.write_header()?;
         }
-        if let Target::File(journal) = self.target {
+        if let Target::File(mut journal) = self.target {
+            if complete {
+                journal.file.refuse_if_nothing_ran(&self.tally)?;
+                journal.begin()?;
+            }
             journal.close()?;
         }
         Ok(self.tally)

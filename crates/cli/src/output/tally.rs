@@ -43,7 +43,8 @@ impl GoalHint {
 #[derive(Default)]
 pub struct Tally {
     statuses: [u64; Status::NAMED.len()],
-    unanswered: bool,
+    /// Whether some board did not get the answer that was asked for.
+    pub unanswered: bool,
     differing: u64,
     refused: u64,
     moves: u64,
@@ -80,9 +81,20 @@ impl Tally {
         self.statuses[Status::Limit as usize] > 0
     }
 
+    /// Whether some board has an answer that took more than its parity.
+    pub fn has_results(&self) -> bool {
+        let [invalid, unsolvable] =
+            [Status::Invalid, Status::Unsolvable].map(|it| self.statuses[it as usize]);
+        self.records() > invalid + unsolvable
+    }
+
+    pub fn is_all_invalid(&self) -> bool {
+        self.records() > 0 && self.statuses[Status::Invalid as usize] == self.records()
+    }
+
     /// Whether there were valid boards, and the search could take none of them.
     pub fn refused_every_board(&self) -> bool {
-        self.refused > 0 && self.statuses[Status::Invalid as usize] == self.records()
+        self.refused > 0 && self.is_all_invalid()
     }
 
     /// Whether every board got its answer, and the one that was expected.

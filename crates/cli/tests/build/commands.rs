@@ -167,3 +167,18 @@ fn bad_requests_are_named_before_anything_is_built() {
     assert!(!sandbox.tables.exists());
     assert_eq!(sandbox.build("manhattan").exits(0).says("uses no tables").stdout, "");
 }
+
+#[test]
+#[ignore = "builds large tables"]
+fn the_tables_of_a_backward_search_are_named_by_a_goal_that_they_serve() {
+    let built = Sandbox::with_shared_tables()
+        .build("two-way --size 5x5 --goal first --format jsonl")
+        .exits(0);
+    let tiles = Vec::from_iter(
+        built.records().iter().map(|table| table["tiles"].as_array().unwrap().clone()),
+    );
+    assert!(
+        tiles.len() == 7
+            && tiles.iter().all(|tiles| tiles.len() == 6 && !tiles.contains(&json!(0)))
+    );
+}

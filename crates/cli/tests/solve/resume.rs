@@ -8,15 +8,6 @@ use tilepdb_puzzle::random::Rng;
 
 const THREE: [&str; 3] = ["1 2 3/4 0 5/7 8 6", HARDEST, "1 2 3/4 5 6/7 8 0"];
 
-fn files(sandbox: &Sandbox) -> Vec<String> {
-    let files = sandbox.path("").read_dir().unwrap();
-    let mut names =
-        Vec::from_iter(files.map(|file| file.unwrap().file_name().into_string().unwrap()));
-    names.retain(|name| name != "tables");
-    names.sort();
-    names
-}
-
 #[test]
 fn an_output_is_overwritten_only_with_force() {
     let sandbox = Sandbox::new();
@@ -113,7 +104,11 @@ fn another_runs_file_is_refused_and_left_as_it_is() {
         (good.clone(), "in.txt --iterations", "--iterations"),
         (good.clone(), "in.txt --shard 1/2", "shard 1/2"),
         (good.clone(), "in.txt --format csv", "--format"),
-        (good.repeat(2), "in.txt", "twice"),
+        (
+            good.clone() + &good.replace("\"sequence\":3", "\"sequence\":1"),
+            "in.txt",
+            "line 6: it holds two different",
+        ),
         (good.replace("\"length\":31", "\"length\":29"), "in.txt", "line 2: its moves are not"),
         (good.replacen("\"status\"", "status", 1), "in.txt", "line 1"),
         ("my notes".to_owned(), "in.txt", "not the jsonl or csv output"),
@@ -148,7 +143,7 @@ fn a_batch_killed_at_twenty_random_moments_ends_as_an_unbroken_one() {
     assert!(killed >= 10, "only {killed} kills came before the batch ended");
     sandbox.solve(&line).exits(0).says("resuming");
     assert!(untimed(records(&sandbox.read("out.jsonl"))) == untimed(unbroken.records()));
-    assert_eq!(files(&sandbox), ["in.txt", "out.jsonl"]);
+    assert_eq!(sandbox.files(), ["in.txt", "out.jsonl"]);
 }
 
 #[test]
@@ -190,5 +185,5 @@ fn a_hard_board_goes_on_from_its_checkpoint_which_is_then_removed() {
     sandbox.solve(&format!("{line} --resume")).exits(0);
     let unbroken = sandbox.solve(&format!("{search} --format jsonl")).exits(0);
     assert_eq!(untimed(records(&sandbox.read("out.jsonl"))), untimed(unbroken.records()));
-    assert_eq!(files(&sandbox), ["in.txt", "out.jsonl"]);
+    assert_eq!(sandbox.files(), ["in.txt", "out.jsonl"]);
 }

@@ -44,6 +44,21 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The names in the folder, apart from that of the tables.
+    pub fn files(&self) -> Vec<String> {
+        let files = self.folder.path().read_dir().unwrap();
+        let mut names =
+            Vec::from_iter(files.map(|file| file.unwrap().file_name().into_string().unwrap()));
+        names.retain(|name| name != "tables");
+        names.sort();
+        names
+    }
+
+    /// Runs a script of the shell, in which `$0` is `pdb-solve`.
+    pub fn shell(&self, script: &str) -> Ran {
+        run(self.command("sh", "-c").args([script, PDB_SOLVE]), b"")
+    }
+
     /// A command with all three streams piped. `line` is split at spaces outside single quotes.
     pub fn command(&self, program: &str, line: &str) -> Command {
         let mut command = Command::new(program);
@@ -54,6 +69,8 @@ impl Sandbox {
                 command.args(part.split_whitespace())
             };
         }
+        #[cfg(unix)]
+        hear_interrupts();
         command.current_dir(self.folder.path()).env("TILEPDB_TABLES", &self.tables);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
@@ -73,6 +90,18 @@ impl Sandbox {
     pub fn build(&self, line: &str) -> Ran {
         run(&mut self.command(PDB_BUILD, line), b"")
     }
+}
+
+/// Tests that run in the background inherit SIGINT as ignored, and would pass that on to the programs. A
+/// signal with a handler is not passed on so. This one acts as if there were none.
+#[cfg(unix)]
+fn hear_interrupts() {
+    static HANDLED: std::sync::Once = std::sync::Once::new();
+    HANDLED.call_once(|| {
+        let always = std::sync::Arc::new(true.into());
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always)
+            .unwrap();
+    });
 }
 
 /// Runs a command of [`Sandbox::command`] to its end.

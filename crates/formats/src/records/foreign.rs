@@ -1,9 +1,10 @@
 //! Reads the results of other programs, in JSON Lines, CSV or TSV, as people save them.
 
-use super::lines::{LineFormat, Texts};
+use super::lines::LineFormat;
 use super::schema::{Fields, Record, Status, group};
 use crate::ParseError;
 use crate::instances::{lines, usual_name};
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::Read;
 
@@ -53,9 +54,10 @@ pub fn read_foreign(
         } else if line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c)) {
             continue;
         } else if header.is_some() || line.trim_start().starts_with(['{', '[']) {
-            let texts = header.as_mut().unwrap_or(&mut LineFormat::Json).texts(line);
+            let json = &mut LineFormat::Json;
+            let texts = header.as_mut().unwrap_or(json).texts(line);
             let Some(texts) = texts.map_err(located)? else { continue };
-            let texts = with_values(texts.into_iter().chain([("goal".into(), goal.clone())]));
+            let texts = with_values(texts.into_iter().chain([("goal".into(), Cow::from(&goal))]));
             let is_unknown = |name: &&String| {
                 !known.iter().any(|column| column.name == *name) && usual_name(name).is_none()
             };
@@ -81,12 +83,14 @@ pub fn read_foreign(
 }
 
 /// The fields that have a value, trimmed, and with their names in lower case.
-fn with_values(texts: impl Iterator<Item = (String, String)>) -> Texts {
+fn with_values<'a>(
+    texts: impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)>,
+) -> Vec<(String, String)> {
     let known = texts.filter(|(_, text)| !UNKNOWN.contains(&text.trim().to_lowercase().as_str()));
     known.map(|(name, text)| (name.trim().to_lowercase(), text.trim().to_owned())).collect()
 }
 
-fn record(texts: &Texts, line: u64) -> Result<Option<ForeignRecord>, ParseError> {
+fn record(texts: &[(String, String)], line: u64) -> Result<Option<ForeignRecord>, ParseError> {
     let text = |name: &str| {
         // In our own records `expected` is the input's claim, not a result.
         let others = texts.iter().filter(|f| f.0 != "expected" && usual_name(&f.0) == Some(name));
@@ -103,6 +107,8 @@ fn record(texts: &Texts, line: u64) -> Result<Option<ForeignRecord>, ParseError>
     record.notation = text("notation").and_then(|name| name.parse().ok());
     record.status = match (record.status, record.length) {
         (Status::Invalid, Some(_)) => Status::Optimal,
+        // The limit fell after the proof, while the other shortest solutions were being listed.
+        (Status::Limit, Some(_)) if record.lower_bound == record.length => Status::Optimal,
         (Status::Invalid, None) => Status::Solvable,
         (status @ (Status::Optimal | Status::Solved), Some(_))
         | (status @ (Status::Unsolvable | Status::Limit | Status::Solvable), None) => status,

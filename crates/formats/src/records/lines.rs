@@ -3,9 +3,14 @@
 use crate::csv::Splitter;
 use crate::text::from_csv_safe;
 use crate::{ParseError, json};
+use serde::Deserializer;
+use serde::de::{MapAccess, Visitor};
+use serde_json::value::RawValue;
+use std::borrow::Cow;
+use std::fmt;
 
 /// Each field's name, and its text, which is empty for no value.
-pub(super) type Texts = Vec<(String, String)>;
+pub(super) type Texts<'a> = Vec<(Cow<'a, str>, Cow<'a, str>)>;
 
 /// How the lines of a file are written.
 #[derive(Debug)]
@@ -25,22 +30,42 @@ impl LineFormat {
     }
 
     /// The fields of a line, or `None` if it is the header.
-    pub fn texts(&mut self, line: &str) -> Result<Option<Texts>, ParseError> {
+    pub fn texts<'a>(&'a mut self, line: &'a str) -> Result<Option<Texts<'a>>, ParseError> {
         let LineFormat::Csv(splitter, names) = self else {
-            let object = line.trim();
-            if !object.starts_with('{')
-                || serde_json::from_str::<serde::de::IgnoredAny>(object).is_err()
-            {
-                return Err(ParseError("not one whole JSON object".to_owned()));
-            }
-            let members = json::members(object).into_iter();
-            return Ok(Some(members.map(|m| (m.key, json::unquoted(m.value))).collect()));
+            let mut object = serde_json::Deserializer::from_str(line);
+            let texts =
+                object.deserialize_map(Members).and_then(|texts| object.end().map(|()| texts));
+            return texts.map(Some).map_err(|_| ParseError("not one whole JSON object".to_owned()));
         };
         let cells = splitter.cells(line).ok_or(ParseError("a quote is not closed".to_owned()))?;
         if cells.get(names.len()..).is_none_or(|rest| rest.iter().any(|cell| !cell.is_empty())) {
             return Err(ParseError(format!("{} fields, not {}", cells.len(), names.len())));
         }
-        let texts = cells.iter().map(|cell| from_csv_safe(cell).to_owned());
-        Ok((cells != *names).then(|| names.iter().cloned().zip(texts).collect()))
+        let text = |mut cell: String| {
+            cell.drain(..cell.len() - from_csv_safe(&cell).len());
+            Cow::Owned(cell)
+        };
+        let is_header = cells == *names;
+        Ok((!is_header)
+            .then(|| names.iter().map(Cow::from).zip(cells.into_iter().map(text)).collect()))
+    }
+}
+
+/// Reads the members of a JSON object, and copies no text that it can borrow.
+struct Members;
+
+impl<'a> Visitor<'a> for Members {
+    type Value = Texts<'a>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut members: M) -> Result<Texts<'a>, M::Error> {
+        let mut texts = Vec::with_capacity(32);
+        while let Some((name, value)) = members.next_entry::<&RawValue, &RawValue>()? {
+            texts.push((json::unquoted(name.get()), json::unquoted(value.get())));
+        }
+        Ok(texts)
     }
 }

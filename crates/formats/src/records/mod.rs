@@ -6,6 +6,7 @@ mod claim;
 mod combine;
 mod foreign;
 mod lines;
+mod retry;
 mod schema;
 mod shard;
 mod stored;

@@ -51,6 +51,17 @@ macro_rules! schema {
             get: |record| record.$name.value(),
             set: |record, text| FieldType::parse(text, record.size).map(|v| record.$name = v),
         },)*];
+
+        fn field(name: &str) -> Option<&'static Field> {
+            #[allow(non_camel_case_types)]
+            enum Place {
+                $($name,)*
+            }
+            match name {
+                $(stringify!($name) => Some(&FIELDS[Place::$name as usize]),)*
+                _ => None,
+            }
+        }
     };
 }
 
@@ -265,10 +276,6 @@ struct Field {
     set: fn(&mut Record, &str) -> Result<(), &'static str>,
 }
 
-fn field(name: &str) -> Option<&'static Field> {
-    FIELDS.iter().find(|field| field.name == name)
-}
-
 /// Some fields of the schema, in the order in which they are printed.
 #[derive(Clone)]
 pub struct Fields(Vec<&'static Field>);
@@ -359,8 +366,13 @@ field_types! {
 }
 
 fn numbers(text: &str) -> Option<Vec<u32>> {
-    let words = text.split([' ', '/', ',', '[', ']']).filter(|word| !word.is_empty());
-    words.map(|word| word.parse().ok()).collect()
+    let mut numbers = Vec::with_capacity(text.len() / 2 + 1);
+    for word in text.as_bytes().split(|byte| matches!(byte, b' ' | b'/' | b',' | b'[' | b']')) {
+        if !word.is_empty() {
+            numbers.push(str::from_utf8(word).ok()?.parse().ok()?);
+        }
+    }
+    Some(numbers)
 }
 
 fn board(text: &str, size: Option<Size>) -> Option<Board> {

@@ -53,8 +53,9 @@ pub fn header_line(format: Format, columns: &[Column]) -> Vec<u8> {
 ///
 /// Text columns fit the rows written before the first flush, and afterwards only widen. Text without
 /// rows is empty; CSV without rows is its header.
-pub struct Writer {
-    out: Box<dyn Write + Send>,
+pub struct Writer<W = Box<dyn Write + Send>> {
+    /// Where the rows go.
+    pub out: W,
     format: Format,
     columns: Vec<Column>,
     bytes: Vec<u8>,
@@ -64,9 +65,9 @@ pub struct Writer {
     needs_header: bool,
 }
 
-impl Writer {
+impl<W: Write> Writer<W> {
     /// Nothing is written before the first flush.
-    pub fn new(out: Box<dyn Write + Send>, format: Format, columns: &[Column]) -> Writer {
+    pub fn new(out: W, format: Format, columns: &[Column]) -> Self {
         let needs_header = format == Format::Text;
         let bytes = if needs_header { Vec::new() } else { header_line(format, columns) };
         let columns = columns.to_vec();

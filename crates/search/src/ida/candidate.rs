@@ -11,7 +11,7 @@ use crate::kernel::tables::{IndexTables, LookupTables, Moves, SixTileKernel, Vec
 use crate::kernel::{Kernel, Transitions};
 use crate::meter::Meter;
 use crate::suboptimal::{Beam, Request};
-use crate::{Result, Stop};
+use crate::{Result, SearchError, Stop};
 use std::sync::{Arc, OnceLock};
 use tilepdb_platform::simd::{Simd, SimdTask, dispatch};
 use tilepdb_puzzle::{Move, Problem};
@@ -167,10 +167,8 @@ impl Candidates {
     /// Fills the lists of the six-tile kernel, which takes as long as a few million nodes do.
     pub fn speed_up(&self) -> Result<&Arc<Moves>> {
         let Some(moves) = &self.moves else { return refuse("no kernel holds the views") };
-        let fill = || match Moves::new(self.forward.views[0].patterns[0][0].table().index()) {
-            Ok(moves) => Ok(Arc::new(moves)),
-            Err(error) => refuse(format!("there is no memory for the search's lists: {error}")),
-        };
+        let index = self.forward.views[0].patterns[0][0].table().index();
+        let fill = || Moves::new(index).map(Arc::new).map_err(|_| SearchError::Memory);
         moves.get_or_init(fill).as_ref().map_err(Clone::clone)
     }
 

@@ -37,7 +37,7 @@ mod weight;
 pub use all_solutions::{AllSolutions, all_solutions};
 pub use depth_first::textbook;
 pub use forecast::{Forecast, Wanted, textbook_forecast};
-pub use parallel::Checkpoint;
+pub use parallel::{BEAM_BYTES, Checkpoint};
 
 use crate::error::{refuse, stopped};
 use crate::heuristic::Estimator;

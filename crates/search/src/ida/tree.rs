@@ -168,6 +168,7 @@ impl<K: Kernel> Tree<K> {
                 return refuse("the search is too deep for its tree");
             }
 
+            self.lists.reserve(&self.pool.kernel, count)?;
             let reached_goal = self.pool.kernel.expand(&mut self.lists, count, run.bound)?;
             let nodes = &self.lists.nodes;
             counts += Counts { generated: count as u64, expanded: (nodes.len() - before) as u64 };

@@ -20,7 +20,7 @@ pub mod tables;
 
 pub use node::{Edge, EdgeLists, Head, Node};
 
-use crate::Result;
+use crate::{Result, SearchError};
 use tilepdb_puzzle::{Move, Problem, Size};
 use tilepdb_table::Automaton;
 
@@ -72,6 +72,16 @@ impl<K: Kernel> Lists<K> {
         self.nodes.clear();
         self.rows.clear();
         self.stack.clear();
+    }
+
+    /// Makes room for a batch of so many edges, or fails where growing a list would abort the process.
+    #[inline]
+    pub fn reserve(&mut self, kernel: &K, count: usize) -> Result<()> {
+        // A kernel may ask for a few more than it keeps.
+        let count = count + 16;
+        let grown =
+            self.nodes.try_reserve(count).and(self.rows.try_reserve(count * kernel.row_words()));
+        grown.and(self.stack.try_reserve(3 * count)).map_err(|_| SearchError::Memory)
     }
 
     /// Adds a copy of a node of other lists of the same kernel, and returns its number.

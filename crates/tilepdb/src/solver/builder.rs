@@ -155,7 +155,8 @@ impl SolverBuilder {
         SolverBuilder { node_limit: Some(nodes), ..self }
     }
 
-    /// The most bytes that A*, BAE*, breadth-first search or a beam may hold; by default 2 GB. A batch runs
+    /// The most bytes that A*, BAE*, breadth-first search or a beam may hold; by default 2 GB, and never more
+    /// than is free. A batch runs
     /// those searches one board at a time, so the limit holds for the whole of it.
     pub fn memory_limit(self, bytes: u64) -> Self {
         SolverBuilder { memory_limit: bytes, ..self }
@@ -190,7 +191,7 @@ impl SolverBuilder {
         if !(1..=MOST_THREADS).contains(&threads) {
             return refuse(format!("threads must be from 1 to {MOST_THREADS}, not {threads}"));
         }
-        let pool = ThreadPool::new(threads)
+        let pool = ThreadPool::new(cpu::threads_that_fit(threads))
             .or_else(|error| refuse(format!("cannot start {threads} threads: {error}")))?;
         self.tables = self.tables.or_else(default_tables);
         Ok(Solver::new(self, spec, search, pool))

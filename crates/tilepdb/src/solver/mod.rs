@@ -2,6 +2,7 @@
 
 mod builder;
 mod engine;
+mod memory;
 mod pool;
 mod solve;
 
@@ -14,6 +15,7 @@ pub(crate) use engine::{Engine, Searches, build_command, stored_automaton};
 pub(crate) use tilepdb_formats::search::Search;
 
 use crate::{Batch, Board, Error, Estimate, Options, Result, Solution};
+use memory::Memory;
 use solve::Task;
 use std::collections::HashMap;
 use std::fmt;
@@ -39,6 +41,7 @@ pub struct Solver {
     pub(crate) search: Search,
     pub(crate) pool: ThreadPool,
     pub(crate) store: TableStore,
+    memory: Memory,
     /// By goal, for the solver's own heuristic and then for `auto`.
     setups: [RwLock<HashMap<Board, Arc<Setup>>>; 2],
     /// Held while tables are opened. Waiting on a pool thread instead could deadlock the build.
@@ -126,7 +129,8 @@ impl Solver {
         Batch::new(if self.search.fills_memory() { 1 } else { self.threads() })
     }
 
-    /// The number of its threads.
+    /// The number of its threads. They are fewer than were asked for where those are far more than the cores,
+    /// or more than `ulimit -v` has room for.
     pub fn threads(&self) -> usize {
         self.pool.threads()
     }
@@ -210,8 +214,18 @@ impl Solver {
     fn new(settings: SolverBuilder, spec: Spec, search: Search, pool: ThreadPool) -> Self {
         let (store, tries_without_tables) =
             (TableStore::new(settings.tables.clone()), spec.is_auto());
-        let (setups, opening) = Default::default();
-        Solver { settings, spec, tries_without_tables, search, pool, store, setups, opening }
+        let (memory, setups, opening) = Default::default();
+        Solver {
+            settings,
+            spec,
+            tries_without_tables,
+            search,
+            pool,
+            store,
+            memory,
+            setups,
+            opening,
+        }
     }
 
     pub(crate) fn setup(&self, goal: &Board) -> Result<Arc<Setup>> {

@@ -7,11 +7,11 @@ use super::{Setup, Solver};
 use crate::{
     Board, Error, Estimate, Goal, Options, Progress, Result, Solution, Solvability, Status,
 };
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 use tilepdb_puzzle::{Problem, solvability};
-use tilepdb_search::ida::{Forecast, Wanted};
-use tilepdb_search::{Control, Limits, Outcome, Stop, suboptimal};
+use tilepdb_search::ida::{BEAM_BYTES, Forecast, Wanted};
+use tilepdb_search::{Control, Limits, Outcome, SearchError, Stop, suboptimal};
 
 /// Up to this many cells `auto` solves any board in a moment. Above it, its tables are worth avoiding.
 pub(crate) const SMALL_BOARD: usize = 16;
@@ -24,6 +24,8 @@ pub(super) struct Task<'a> {
     board: &'a Board,
     problem: Problem,
     setup: Arc<Setup>,
+    /// Why the last write of the checkpoint failed, if it did.
+    unsaved: Mutex<Option<SearchError>>,
 }
 
 impl<'a> Task<'a> {
@@ -32,7 +34,12 @@ impl<'a> Task<'a> {
             Some(goal) => solver.setup(goal)?,
             None => solver.setup(&solver.settings.goal.board(board.size())?)?,
         };
-        Ok(Task { solver, options, board, problem: Problem::new(board, &setup.goal)?, setup })
+        let (problem, unsaved) = (Problem::new(board, &setup.goal)?, Mutex::default());
+        Ok(Task { solver, options, board, problem, setup, unsaved })
+    }
+
+    fn unsaved(&self) -> MutexGuard<'_, Option<SearchError>> {
+        self.unsaved.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Why there is no solution, if there is none.
@@ -112,12 +119,28 @@ impl<'a> Task<'a> {
             let unsolvable = Solution::new(Status::Unsolvable, &setup.name, search.to_string());
             return Ok(Solution { message, ..unsolvable });
         }
+        let _memory = solver.memory.reserve(self.most_bytes(), options)?;
         let _permit = solver.pool.permit();
-        match search {
+        let solved = match search {
             Search::Fast => self.solve_fast(),
             Search::Anytime => self.solve_anytime(),
             _ => self.trial()?.map_or_else(|| self.search(self.engine()?, None), Ok),
+        };
+        // An answer matters more than a checkpoint, but whoever goes on from it must know that it is lost.
+        match (solved, self.unsaved().take()) {
+            (Ok(mut solution), Some(fault)) if solution.stop.is_some() => {
+                solution.message = solution.message.map(|message| format!("{message}; {fault}"));
+                Ok(solution)
+            }
+            (Err(Error::Cancelled), Some(fault)) => Err(Error::Checkpoint(fault.to_string())),
+            (solved, _) => solved,
         }
+    }
+
+    /// About the most memory that the search takes beside its tables, unless the memory limit bounds that.
+    fn most_bytes(&self) -> u64 {
+        let tree = if self.board.size().cells() <= SMALL_BOARD { 24 << 20 } else { 96 << 20 };
+        tree + self.setup.plan.pool().map_or(0, |_| BEAM_BYTES)
     }
 
     fn engine(&self) -> Result<&Engine> {
@@ -152,6 +175,12 @@ impl<'a> Task<'a> {
             let tilepdb_search::Progress { bound, done, generated, upper_bound, nodes_left } = now;
             options.report(Progress::Search { bound, done, generated, upper_bound, nodes_left });
         };
+        let on_save = |saved: Result<(), SearchError>| {
+            let earlier = std::mem::replace(&mut *self.unsaved(), saved.clone().err());
+            if let (Err(fault), None) = (saved, earlier) {
+                options.report(Progress::Warning(&fault.to_string()));
+            }
+        };
         let deadline = solver.settings.time_limit.and_then(|limit| started.checked_add(limit));
         let (command, opened) = (&engine.command[..], OnceLock::new());
         let source = self.setup.plan.pool().map(|pool| PoolSource {
@@ -162,16 +191,18 @@ impl<'a> Task<'a> {
             deadline,
             opened,
         });
+        let needs_memory = solver.search.fills_memory() || source.is_some();
         let control = Control {
             limits: Limits {
                 deadline,
                 nodes: solver.settings.node_limit,
-                memory: Some(solver.settings.memory_limit),
+                memory: needs_memory.then(|| solver.memory_limit()),
             },
             cancel: options.cancel,
             progress: options.progress.map(|_| &report as _),
             // The bound in its checkpoint would be taken for a proved one.
             checkpoint: options.checkpoint.filter(|_| solver.settings.is_admissible()),
+            on_save: Some(&on_save),
             share: options.share,
             threads: Some(&solver.pool),
             pool: source.as_ref().map(|source| source as _),
@@ -236,7 +267,7 @@ impl<'a> Task<'a> {
         if let Some(stop) = to.stop {
             let limit = self.solver.describe_limit(stop)?;
             to.message = Some(format!("{limit} while listing the solutions of {length} moves"));
-            (to.status, to.moves, to.best_moves, to.solutions) = (Status::Limit, None, None, None);
+            (to.status, to.best_moves, to.solutions) = (Status::Limit, None, None);
         }
         Ok(())
     }
@@ -358,6 +389,10 @@ impl<'a> Task<'a> {
 }
 
 impl Solver {
+    fn memory_limit(&self) -> u64 {
+        self.memory.limit(self.settings.memory_limit)
+    }
+
     /// `met the node limit of 1000`, and so on. Cancelling is an error instead.
     pub(crate) fn describe_limit(&self, stop: Stop) -> Result<String> {
         let settings = &self.settings;
@@ -365,7 +400,7 @@ impl Solver {
         Ok(match stop {
             Stop::Time => format!("met the time limit of {seconds} s"),
             Stop::Nodes => format!("met the node limit of {}", settings.node_limit.unwrap_or(0)),
-            Stop::Memory => format!("met the memory limit of {} bytes", settings.memory_limit),
+            Stop::Memory => format!("met the memory limit of {} bytes", self.memory_limit()),
             Stop::Cancelled => return Err(Error::Cancelled),
         })
     }

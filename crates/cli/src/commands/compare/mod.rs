@@ -10,7 +10,7 @@ mod report;
 
 use crate::args::{LimitArgs, MethodArgs, OutputArgs, Shared, Style, TableArgs, styles};
 use crate::input::{Input, InputArgs, located};
-use crate::output::create_output;
+use crate::output::Output;
 use crate::output::tally::GoalHint;
 use crate::program::Exit;
 use crate::terminal::{note, progress};
@@ -126,8 +126,8 @@ impl Compare {
         }
 
         let replaces = self.output.force || self.resume;
-        let open = |path: &Path| create_output(Some(path), replaces);
-        let out = create_output(self.output.path(), replaces)?;
+        let open = |path: &Path| Output::create(Some(path), replaces);
+        let out = Output::create(self.output.path(), replaces)?;
         let page = self.report.as_deref().map(open).transpose()?;
         if let Some(folder) = &self.figures {
             std::fs::create_dir_all(folder)
@@ -137,7 +137,7 @@ impl Compare {
             self.figure_paths().iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
 
         let mut ready = comparison.prepare(&self.rows(shared)?, &progress::options())?;
-        let open = |path| Records::open(path, self.output.force, self.forecast, &jobs);
+        let open = |path| Records::open(path, self.forecast, &jobs);
         let mut records = self.records.as_deref().map(open).transpose()?;
         match &mut records {
             Some(records) if self.resume => records.resume(&mut ready, shared.quiet)?,
@@ -160,13 +160,12 @@ impl Compare {
         // The files come first, since a closed pipe ends the command.
         if page.is_some() || !figures.is_empty() {
             let report = Report::new(&comparison, &rows, &boards)?;
-            if let Some(mut page) = page {
-                page.write_all(report.page(shared).as_bytes())
-                    .context("cannot write the report")?;
+            if let Some(page) = page {
+                page.put(report.page(shared).as_bytes()).context("cannot write the report")?;
             }
             report.write_figures(figures).context("cannot write a figure")?;
         }
-        print::table(out, self.output.style(), &comparison, shared.quiet)?;
+        print::table(Box::new(out.begun()?), self.output.style(), &comparison, shared.quiet)?;
         ended?;
         let Some(disagreement) = comparison.disagreement() else { return Ok(exit) };
         note(format_args!("error: {disagreement}"));
@@ -207,7 +206,7 @@ impl Compare {
             ([Some(table), self.records.as_deref(), self.report.as_deref()], self.figure_paths());
         for path in paths.into_iter().chain(figures.iter().map(|path| Some(&**path))) {
             let Some(path) = path.filter(|path| !files::is_null_device(path)) else { continue };
-            input.refuse_as_output(path)?;
+            input.refuse_as_output(Some(path))?;
             let name = if path == "-" { Path::new("standard output") } else { path };
             ensure!(!taken.contains(&real(path)), "{} is used for two things", name.display());
             taken.push(real(path));

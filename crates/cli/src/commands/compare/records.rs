@@ -30,12 +30,12 @@ fn place_in_file(jobs: &[Record], row: usize, board: usize) -> u64 {
 
 impl<'a> Records<'a> {
     /// Locks the file, and changes nothing in it.
-    pub fn open(path: &Path, force: bool, is_forecast: bool, jobs: &'a [Record]) -> Result<Self> {
+    pub fn open(path: &Path, is_forecast: bool, jobs: &'a [Record]) -> Result<Self> {
         let is_csv = Style::of_path(path) == Some(Style::Csv);
         let format = if is_csv { Format::Csv } else { Format::Jsonl };
         let fields =
             Fields::of(group::SOLVE | if is_forecast { group::FORECAST } else { group::COMPARE });
-        let target = Target::open(Some(path), force, 1)?;
+        let target = Target::open(Some(path), 1)?;
         Ok(Records { target, format, fields, jobs, held: Vec::new(), has_begun: false })
     }
 
@@ -61,18 +61,24 @@ impl<'a> Records<'a> {
 
     pub fn write(&mut self, row: usize, results: Vec<(usize, BoardResult)>) -> Result<()> {
         let columns = self.fields.columns();
-        let line = |(board, result): (usize, BoardResult)| {
+        let mut lines = Vec::new();
+        for (board, result) in results {
             let (mut record, mut line) = (self.jobs[board].clone(), Vec::new());
+            let place = place_in_file(self.jobs, row, board);
             result.fill(&mut record, Notation::Blank);
+            if let Target::File(journal) = &mut self.target {
+                record = journal.earlier(place)?.into_iter().fold(record, Record::after);
+            }
             push_line(&mut line, self.format, &columns, &self.fields.values(&record));
-            (place_in_file(self.jobs, row, board), line)
-        };
-        let mut lines = Vec::from_iter(results.into_iter().map(line));
+            lines.push((place, line));
+        }
         lines.sort_unstable();
         if !lines.is_empty() && !std::mem::replace(&mut self.has_begun, true) {
             let header = header_line(self.format, &columns);
             match &mut self.target {
-                Target::File(journal) => journal.begin(&header)?,
+                Target::File(journal) => {
+                    journal.write_header(&header).and_then(|()| journal.begin())?
+                }
                 Target::Stream(_) => self.held.push((0, header)),
             }
         }
@@ -131,6 +137,6 @@ fn take_up(
     let (groups, notation, share) = (group::SOLVE, Notation::Blank, &Record::default());
     let (weight, place_of) = (f64::INFINITY, Some(&place_of as _));
     let earlier = Earlier { format, groups, notation, share, weight, place_of };
-    let (_, fields) = journal.resume(&earlier, jobs.iter().cycle().cloned(), |_| ())?;
+    let fields = journal.resume(&earlier, || jobs.iter().cycle().cloned(), |(), _| ())?.fields;
     Ok((state.borrow().1.len(), fields))
 }

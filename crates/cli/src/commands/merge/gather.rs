@@ -25,6 +25,13 @@ pub struct Entry {
     offset: u64,
 }
 
+impl Entry {
+    /// Whether both are tries of the same share of the same board.
+    pub fn is_same_share(&self, other: &Entry) -> bool {
+        (self.sequence, self.bound, self.shard) == (other.sequence, other.bound, other.shard)
+    }
+}
+
 pub struct Gathered {
     /// In the order of board, bound and shard.
     pub entries: Vec<Entry>,
@@ -103,7 +110,7 @@ impl Gathered {
             bound: record.bound,
             shard,
             conclusive,
-            provisional: !conclusive || record.status == Status::Invalid,
+            provisional: !record.is_final(),
             file: file as u32,
             bytes: line.len() as u32,
             offset: self.copied,
@@ -130,23 +137,12 @@ impl Gathered {
         bail!("{share} is from another run than {other}: {difference}")
     }
 
-    /// Keeps one record of each share of each board, and names the shares that were there twice.
-    pub fn drop_doubles(&mut self) -> Vec<String> {
-        let mut doubles = BTreeSet::new();
-        self.entries.dedup_by(|later, kept| {
-            if (later.sequence, later.bound, later.shard) != (kept.sequence, kept.bound, kept.shard)
-            {
-                return false;
-            }
-            // A resumed run that was killed leaves a board's old record before its new one.
-            if !(kept.provisional && kept.file == later.file) {
-                doubles.insert((kept.bound, kept.shard, kept.file.min(later.file), later.file));
-            }
-            if kept.provisional {
-                std::mem::swap(later, kept);
-            }
-            true
-        });
+    /// Names the shares that are there twice.
+    pub fn doubles(&self) -> Vec<String> {
+        let pairs = self.entries.iter().zip(&self.entries[1..]).filter(|(a, b)| a.is_same_share(b));
+        // A resumed run that was killed leaves a board's old record before its new one.
+        let pairs = pairs.filter(|(first, later)| !(first.provisional && first.file == later.file));
+        let doubles = BTreeSet::from_iter(pairs.map(|(a, b)| (a.bound, a.shard, a.file, b.file)));
         let name = |file: u32| &self.files[file as usize].0;
         let lines = doubles.into_iter().map(|(bound, shard, one, other)| {
             let share = shard.describe(bound);

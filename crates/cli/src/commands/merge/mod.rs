@@ -43,8 +43,8 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
-        let mut gathered = Gathered::read(&self.files)?;
-        let mut faults = gathered.drop_doubles();
+        let gathered = Gathered::read(&self.files)?;
+        let mut faults = gathered.doubles();
         faults.extend(gaps(&gathered).take(MOST_FAULTS));
 
         let boards = || gathered.entries.chunk_by(|a, b| a.sequence == b.sequence);
@@ -56,15 +56,16 @@ impl Merge {
         let table =
             (gathered.total > 1).then(|| Table::new(false, gathered.shares_boards(), groups));
         let printer = Printer::new(self.destination.style(), groups, table, (1, 1));
-        let mut target = Target::open(self.destination.path(), self.destination.force, 1)?;
+        let mut target = Target::open(self.destination.path(), 1)?;
         if let Target::File(journal) = &mut target {
             journal.restart(self.destination.force, false)?;
+            journal.begin()?;
         }
         let mut sink = Sink::new(target, printer, Tally::default());
         let mut boards = boards().peekable();
         while boards.peek().is_some() {
             let records = boards.by_ref().take(BATCH).map(|entries| merged(&gathered, entries));
-            sink.write(records.collect::<Result<_>>()?, Vec::new())?;
+            sink.write(records.collect::<Result<_>>()?, &[])?;
         }
         let tally = sink.close(true)?;
         faults.iter().for_each(terminal::note);
@@ -74,18 +75,23 @@ impl Merge {
 }
 
 fn merged(gathered: &Gathered, entries: &[Entry]) -> Result<Record> {
+    let best = |tries: &[Entry]| {
+        let first = gathered.record(&tries[0]);
+        tries[1..].iter().fold(first, |best, later| Ok(gathered.record(later)?.after(best?)))
+    };
     if !gathered.shares_boards() {
-        return gathered.record(&entries[0]);
+        return best(entries);
     }
-    combine(entries.iter().map(|entry| gathered.record(entry)).collect::<Result<_>>()?)
+    combine(entries.chunk_by(Entry::is_same_share).map(best).collect::<Result<_>>()?)
         .map_err(anyhow::Error::msg)
 }
 
 /// A line for each share that lacks records, or whose search of a bound was cut short.
 fn gaps(gathered: &Gathered) -> impl Iterator<Item = String> {
     let mut reported = BTreeMap::new();
-    for entry in &gathered.entries {
-        let complete = entry.bound.is_none() || entry.conclusive;
+    for tries in gathered.entries.chunk_by(Entry::is_same_share) {
+        let entry = &tries[0];
+        let complete = entry.bound.is_none() || tries.iter().any(|it| it.conclusive);
         *reported.entry((entry.bound, entry.shard)).or_insert(0) += u64::from(complete);
     }
     let total = gathered.total;

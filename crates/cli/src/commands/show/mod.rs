@@ -5,7 +5,7 @@ mod svg;
 
 use crate::args::{SearchArgs, Shared, SolutionArgs};
 use crate::input::{InputArgs, located};
-use crate::output::create_output;
+use crate::output::Output;
 use crate::program::Exit;
 use crate::terminal;
 use crate::terminal::progress::{self, Bar};
@@ -78,9 +78,7 @@ impl Show {
         match &self.output {
             Some(path) => {
                 let picture = svg::draw(&story)?;
-                let mut out = create_output(Some(path), self.force)?;
-                let cannot = || format!("cannot write {}", path.display());
-                out.write_all(picture.as_bytes()).with_context(cannot)?;
+                Output::create(Some(path), self.force)?.put(picture.as_bytes())?;
                 story.remark.iter().for_each(terminal::note);
             }
             None => screen::show(&story)?,
@@ -94,8 +92,8 @@ impl Show {
             let is_svg = path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("svg"));
             let renamed = path.with_extension("svg");
             ensure!(is_svg, "the picture is an SVG: name it {}", renamed.display());
-            input.refuse_as_output(path)?;
         }
+        input.refuse_as_output(self.output.as_deref())?;
         let mut jobs = input.jobs();
         let (first, second) = (jobs.next(), jobs.next());
         input.verdict()?;

@@ -5,7 +5,7 @@ use super::bars::Bars;
 use crate::args::{Shared, Style};
 use crate::commands::each_board::answered;
 use crate::input::Input;
-use crate::output::journal::{Checkpoints, Earlier, Spans};
+use crate::output::journal::{Checkpoints, Earlier, Resumed, Spans};
 use crate::output::printer::Printer;
 use crate::output::sink::{Sink, Target};
 use crate::output::tally::Tally;
@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 use tilepdb::{Options, Progress, Solver};
-use tilepdb_formats::records::{Record, Shard, Status, group};
+use tilepdb_formats::records::{Record, Shard, group};
 use tilepdb_formats::search::Search;
 use tilepdb_formats::units::counted;
 use tilepdb_platform::signals;
@@ -27,9 +27,7 @@ const MOST_MAKERS: usize = 3;
 pub fn run(args: &Solve, shared: &Shared, solver: &Solver, search: Search) -> Result<Exit> {
     let started = Instant::now();
     let mut input = args.input.open(shared)?;
-    if let Some(output) = args.destination.path() {
-        input.refuse_as_output(output)?;
-    }
+    input.refuse_as_output(args.destination.path())?;
     let (sharded, boards) = (args.groups() & group::SHARD != 0, args.boards());
     if args.resume || sharded {
         input.make_repeatable()?;
@@ -48,10 +46,10 @@ pub fn run(args: &Solve, shared: &Shared, solver: &Solver, search: Search) -> Re
     let batch =
         batch.heap_bytes(Record::heap_bytes, |(record, _): &(Record, bool)| record.heap_bytes());
     let emit = |answers: Vec<(Record, bool)>| {
-        let spent = Vec::from_iter(
+        let checkpointed = Vec::from_iter(
             answers.iter().filter(|answer| answer.1).map(|(record, _)| record.sequence),
         );
-        sink.write(answers.into_iter().map(|(record, _)| record).collect(), spent)?;
+        sink.write(answers.into_iter().map(|(record, _)| record).collect(), &checkpointed)?;
         bars.batch(sink.tally.records(), input.total().map(|total| boards.share_of(total)));
         Ok(())
     };
@@ -105,7 +103,7 @@ fn open_output(
         (preview.len() != 1).then(|| Table::new(input.has_several_parts(), inexact, groups));
     let mut printer = Printer::new(style, groups, table, (boards.index.into(), step));
     printer.fit(&preview);
-    let mut target = Target::open(args.destination.path(), args.destination.force, step)?;
+    let mut target = Target::open(args.destination.path(), step)?;
     let (mut tally, mut finished) = (Tally::default(), Spans::new(step));
     match &mut target {
         Target::Stream(_) => ensure!(!args.resume, "--resume needs a regular file as its --output"),
@@ -113,17 +111,10 @@ fn open_output(
             let weight = if args.bound.is_some() { f64::INFINITY } else { search.factor() };
             let (format, notation) = (style.format(), args.moves);
             let earlier = Earlier { format, groups, notation, share, weight, place_of: None };
-            let mut makers = BTreeSet::new();
-            let jobs = input.rehearse().filter(|job| boards.holds(job.sequence));
-            let fields;
-            (finished, fields) = journal.resume(&earlier, jobs, |record| {
-                tally.add(record);
-                if let (Some(search), Some(heuristic)) = (&record.search, &record.heuristic)
-                    && makers.len() <= MOST_MAKERS
-                {
-                    makers.insert(format!("{search} with {heuristic}"));
-                }
-            })?;
+            let jobs = || input.rehearse().filter(|job| boards.holds(job.sequence));
+            let (fields, makers);
+            Resumed { spans: finished, fields, kept: (tally, makers) } =
+                journal.resume(&earlier, jobs, keep)?;
             fields.into_iter().for_each(|fields| printer.use_fields(fields));
             if tally.records() > 0 && !shared.quiet {
                 terminal::note(resuming(tally.records(), &makers));
@@ -132,6 +123,16 @@ fn open_output(
         Target::File(journal) => journal.restart(args.destination.force, printer.is_resumable())?,
     }
     Ok((Sink::new(target, printer, tally), finished))
+}
+
+/// Counts a finished record of an earlier run, and notes what made it.
+fn keep((tally, makers): &mut (Tally, BTreeSet<String>), record: &Record) {
+    tally.add(record);
+    if let (Some(search), Some(heuristic)) = (&record.search, &record.heuristic)
+        && makers.len() <= MOST_MAKERS
+    {
+        makers.insert(format!("{search} with {heuristic}"));
+    }
 }
 
 /// Names what made the records that are kept, since that need not be what this run would use.
@@ -183,7 +184,7 @@ impl Worker<'_> {
             && !self.args.all
     }
 
-    /// The job's record, and whether the board has a checkpoint that the record makes needless.
+    /// The job's record, and whether the board has a checkpoint.
     fn solve(&self, job: Record, options: Options) -> Result<(Record, bool)> {
         let (args, share, id) = (self.args, &self.share, job.id.clone());
         let (checkpoint, started) =
@@ -198,8 +199,16 @@ impl Worker<'_> {
         if args.all {
             options = options.shortest_solutions(args.max_solutions as usize);
         }
-        let record = answered(job, args.moves, |_, board, goal| {
-            self.solver.solve_with(board, &options.goal(goal))
+        let record = answered(job, args.moves, |job, board, goal| {
+            let options = options.goal(goal);
+            if let Some(checkpoints) =
+                self.checkpoints.as_ref().filter(|it| it.is_stale(job.sequence))
+                && self.solver.estimate_with(board, &options)?.h.is_some()
+            {
+                // The estimate has shown that the board can be searched anew.
+                checkpoints.discard(Some(job.sequence));
+            }
+            self.solver.solve_with(board, &options)
         });
         if let (Err(_), Some(bound)) = (&record, bar.bound().filter(|_| signals::cancelled()))
             && self.is_plain()
@@ -213,10 +222,6 @@ impl Worker<'_> {
 
         // Looking costs more than an easy board does, and a search that quick has written none.
         let may_have_one = args.resume || started.elapsed() > Duration::from_millis(10);
-        // Any other record may be tried again, and then its checkpoint saves the work so far.
-        let is_final = matches!(record.status, Status::Optimal | Status::Unsolvable)
-            || args.bound.is_some() && (record.exhausted || record.status == Status::Solved);
-        let is_spent = may_have_one && is_final && checkpoint.iter().any(|path| path.exists());
-        Ok((record, is_spent))
+        Ok((record, may_have_one && checkpoint.is_some_and(|path| path.exists())))
     }
 }

@@ -5,11 +5,12 @@
 use super::Journal;
 use super::spans::Spans;
 use crate::input::located;
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use std::io::{BufReader, Read, Seek, SeekFrom};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeMap;
+use std::io::Read;
 use tilepdb::Notation;
 use tilepdb_formats::records::{
-    Fields, Format, Record, Status, StoredLines, header_line, read_line,
+    Fields, Format, Record, Status, StoredLines, header_line, push_line, read_line,
 };
 use tilepdb_formats::search::Search;
 use tilepdb_formats::text::printable;
@@ -60,6 +61,17 @@ impl Earlier<'_> {
         Ok(())
     }
 
+    /// The reader of a file that begins with this line.
+    fn reader_of(&self, first: &[u8]) -> Result<StoredLines> {
+        let mut lines = StoredLines::new(first)?;
+        lines.allows_estimates = self.place_of.is_some();
+        ensure!(
+            lines.header().is_some() == (self.format == Format::Csv),
+            "it is in another --format"
+        );
+        Ok(lines)
+    }
+
     /// The fields of a CSV header. It may lack those that later releases have added.
     fn fields_of(&self, header: &[String]) -> Result<Fields> {
         let names = || header.iter().map(String::as_str);
@@ -92,96 +104,170 @@ fn check_board(record: &Record, job: Option<Record>) -> Result<()> {
     Ok(())
 }
 
+/// A file that has been taken up.
+pub struct Resumed<K> {
+    /// It tells which boards are finished.
+    pub spans: Spans,
+    /// The fields of its header, if it has one.
+    pub fields: Option<Fields>,
+    /// What has been gathered from the finished records.
+    pub kept: K,
+}
+
+/// Takes the records that count in input order, and checks each against its job.
+struct Review<J, K> {
+    jobs: J,
+    kept: K,
+    keep: fn(&mut K, &Record),
+}
+
+impl<J: Iterator<Item = Record>, K> Review<J, K> {
+    fn add(&mut self, record: &Record, earlier: &Earlier) -> Result<()> {
+        check_board(record, self.jobs.find(|job| job.sequence == record.sequence))?;
+        if earlier.is_finished(record) {
+            (self.keep)(&mut self.kept, record);
+        }
+        Ok(())
+    }
+}
+
+/// What the first reading of a file found.
+#[derive(Default)]
+struct Scan {
+    fields: Option<Fields>,
+    /// The bytes of a last line that is not whole.
+    torn: u64,
+    /// The place of the last record, and whether one has come out of order.
+    last: u64,
+    is_unsorted: bool,
+    /// By place, the best of a board's records where its last is not that. Release 0.1.0 could leave such
+    /// a file, and so can two runs on one file.
+    mended: BTreeMap<u64, Record>,
+}
+
 impl Journal {
-    /// Checks the file against `jobs`, which are this run's from the start, mends a torn last line
-    /// and gives each finished record to `kept`. The result tells which boards are finished, and
-    /// the fields of the file's header if it has one.
-    pub fn resume(
+    /// Checks the file against `jobs`, which gives this run's from the start, and mends a torn last line.
+    /// `keep` is given each finished record. A file that is in order is read only once.
+    pub fn resume<J: Iterator<Item = Record>, K: Default>(
         &mut self,
         earlier: &Earlier,
-        jobs: impl Iterator<Item = Record>,
-        kept: impl FnMut(&Record),
-    ) -> Result<(Spans, Option<Fields>)> {
-        let found = self.scan(earlier).and_then(|mut lines| {
-            let fields = lines.header().map(|header| earlier.fields_of(header)).transpose()?;
-            Ok((self.compare(earlier, &mut lines, jobs, kept)?, fields))
+        jobs: impl Fn() -> J,
+        keep: fn(&mut K, &Record),
+    ) -> Result<Resumed<K>> {
+        let new_review = || Review { jobs: jobs(), kept: K::default(), keep };
+        let mut review = new_review();
+        let scan = self.scan(earlier, &mut review).and_then(|scan| {
+            if scan.is_unsorted {
+                review = new_review();
+                self.review_in_order(earlier, &scan, &mut review)?;
+            }
+            Ok(scan)
         });
-        let (spans, fields) = found.with_context(|| format!("cannot resume {}", self.name))?;
-        self.file.set_len(self.length).with_context(|| self.cannot_write())?;
-        self.remove_remains();
+        let Scan { fields, torn, mended, .. } =
+            scan.with_context(|| format!("cannot resume {}", self.file.name))?;
+        self.file.go_on(torn)?;
+        self.checkpoints.remove_remains();
         // The records may not have reached the disk before the earlier run died.
         self.unsynced = true;
-        self.spent = self.checkpoints().stored();
-        self.spent.retain(|&sequence| spans.is_finished(sequence));
-        Ok((spans, fields))
+        let spans = self.spans.clone();
+        self.spent = Vec::from_iter(
+            self.checkpoints.stored().into_iter().filter(|&it| spans.is_finished(it)),
+        );
+        let written = fields.clone().unwrap_or_else(|| Fields::of(earlier.groups));
+        for (place, record) in mended {
+            let mut line = Vec::new();
+            push_line(&mut line, earlier.format, &written.columns(), &written.values(&record));
+            self.earlier(place)?;
+            self.append(&line, &[(place, line.len())], Vec::new())?;
+        }
+        Ok(Resumed { spans, fields, kept: review.kept })
     }
 
-    /// Indexes the whole lines.
-    fn scan(&mut self, earlier: &Earlier) -> Result<StoredLines> {
-        let mut file = BufReader::new(&self.file);
-        file.rewind()?;
-        let (mut lines, mut line, mut number) = (StoredLines::new(b"{")?, Vec::new(), 0);
-        while read_line(&mut file, &mut line)? && !signals::cancelled() {
-            number += 1;
+    /// Indexes the whole lines, and reviews the records for as long as they are in order.
+    fn scan<J: Iterator<Item = Record>, K>(
+        &mut self,
+        earlier: &Earlier,
+        review: &mut Review<J, K>,
+    ) -> Result<Scan> {
+        let (mut file, mut line, mut scan) = (self.file.reader(0), Vec::new(), Scan::default());
+        for number in 1.. {
+            ensure!(!signals::cancelled(), "interrupted");
+            read_line(&mut file, &mut line)?;
             if !line.ends_with(b"\n") {
                 let header = header_line(earlier.format, &Fields::of(earlier.groups).columns());
                 let opening = if header.is_empty() { &b"{\"file\":"[..] } else { &header };
                 let ours = number > 1 || line.iter().zip(opening).all(|(&a, &b)| a == b || a == 0);
                 ensure!(ours, "this is not the jsonl or csv output of pdb-solve");
+                scan.torn = line.len() as u64;
                 break;
             }
-            let offset = self.length;
-            self.length += line.len() as u64;
-            if number == 1 {
-                lines = StoredLines::new(&line)?;
-                lines.allows_estimates = earlier.place_of.is_some();
-                ensure!(
-                    lines.header().is_some() == (earlier.format == Format::Csv),
-                    "it is in another --format"
-                );
-                if let Some(header) = lines.header() {
-                    earlier.fields_of(header)?;
-                    self.header = self.length;
+            let offset = self.file.length();
+            self.file.adopt(&line);
+            let lines = match &mut self.lines {
+                Some(lines) => lines,
+                none => {
+                    let lines = none.insert(earlier.reader_of(&line)?);
+                    scan.fields = lines.header().map(|it| earlier.fields_of(it)).transpose()?;
+                    self.header = if scan.fields.is_some() { line.len() as u64 } else { 0 };
+                    lines
                 }
-            }
+            };
             // A power cut can leave zeros in place of the last writes. Sorting drops such lines.
-            if line.contains(&0) {
-                continue;
-            }
-            let parsed = lines.parse(&line).with_context(|| format!("line {number}"))?;
-            let Some((record, groups)) = parsed else { continue };
+            let parsed = if line.contains(&0) { Ok(None) } else { lines.parse(&line) };
+            let at_line = || format!("line {number}");
+            let Some((record, groups)) = parsed.with_context(at_line)? else { continue };
             earlier.check(&record, groups)?;
             let place = earlier.place_of.map_or(Ok(Some(record.sequence)), |place| place(&record));
-            if let Some(place) = place.with_context(|| format!("line {number}"))? {
-                self.spans.add(place, offset, line.len() as u64, earlier.is_finished(&record));
-            }
+            let Some(place) = place.with_context(at_line)? else { continue };
+            scan.is_unsorted |= place <= std::mem::replace(&mut scan.last, place);
+            let is_finished = if scan.is_unsorted {
+                self.note_retry(place, record, earlier, &mut scan).with_context(at_line)?
+            } else {
+                review.add(&record, earlier)?;
+                earlier.is_finished(&record)
+            };
+            self.spans.add(place, offset, line.len() as u64, is_finished);
         }
-        ensure!(!signals::cancelled(), "interrupted");
-        Ok(lines)
+        Ok(scan)
     }
 
-    fn compare(
+    /// Takes in a record that may not be the first of its board, and tells whether the board is finished.
+    fn note_retry(
+        &mut self,
+        place: u64,
+        record: Record,
+        earlier: &Earlier,
+        scan: &mut Scan,
+    ) -> Result<bool> {
+        let stored = self.earlier(place)?;
+        let Some(before) = scan.mended.remove(&place).or(stored) else {
+            return Ok(earlier.is_finished(&record));
+        };
+        let is_same = before.task().zip(record.task()).is_none_or(|(a, b)| a == b);
+        ensure!(is_same, "it holds two different boards as number {}", record.sequence);
+        let known = |it: &Record| (it.status, it.length, it.lower_bound, it.exhausted);
+        let (last, best) = (known(&record), record.after(before));
+        let is_finished = earlier.is_finished(&best);
+        scan.mended.extend((known(&best) != last).then_some((place, best)));
+        Ok(is_finished)
+    }
+
+    fn review_in_order<J: Iterator<Item = Record>, K>(
         &mut self,
         earlier: &Earlier,
-        stored: &mut StoredLines,
-        mut jobs: impl Iterator<Item = Record>,
-        mut kept: impl FnMut(&Record),
-    ) -> Result<Spans> {
-        let spans =
-            self.spans.in_order().map_err(|twice| anyhow!("it holds board {twice} twice"))?;
-        let (mut file, mut line) = (BufReader::new(&self.file), Vec::new());
-        for span in spans {
-            file.seek(SeekFrom::Start(span.offset))?;
-            let mut lines = file.by_ref().take(span.bytes);
-            while read_line(&mut lines, &mut line)? {
+        scan: &Scan,
+        review: &mut Review<J, K>,
+    ) -> Result<()> {
+        let (Some(stored), mut line) = (&mut self.lines, Vec::new()) else { return Ok(()) };
+        for span in self.spans.in_order() {
+            let mut lines = self.file.reader(span.offset).take(span.bytes);
+            for place in self.spans.boards_of(span) {
                 ensure!(!signals::cancelled(), "interrupted");
-                let Some((record, _)) = stored.parse(&line)? else { continue };
-                check_board(&record, jobs.find(|job| job.sequence == record.sequence))?;
-                if earlier.is_finished(&record) {
-                    kept(&record);
-                }
+                read_line(&mut lines, &mut line)?;
+                let (record, _) = stored.parse(&line)?.context("it is being changed")?;
+                review.add(scan.mended.get(&place).unwrap_or(&record), earlier)?;
             }
         }
-        Ok(self.spans.clone())
+        Ok(())
     }
 }

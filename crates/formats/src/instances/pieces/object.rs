@@ -25,7 +25,7 @@ pub(crate) fn record(members: &[Member]) -> NamedFields {
         let is_board = matches!(role, Role::Board | Role::BoardOrId | Role::Positions);
         let is_absent = matches!(member.value, "null" | "None") && !is_board;
         let skipped = is_absent || (is_board && is_container(member.value));
-        (!skipped).then(|| (role, unquoted(member.value)))
+        (!skipped).then(|| (role, unquoted(member.value).into_owned()))
     };
     NamedFields { fields: members.iter().filter_map(field).collect() }
 }

@@ -32,6 +32,8 @@ pub struct Reader<R> {
     headers: Headers,
     /// What has been read and not yet given out, with the layout of each board.
     out: VecDeque<Result<Found, Item>>,
+    /// The JSON object whose boards are being read.
+    wrapper: Option<Box<object::Wrapper>>,
     summary: Summary,
     ordinal: u64,
     /// The size that a label stated, and that of the last grid.
@@ -63,6 +65,7 @@ impl<R: Read> Reader<R> {
             lines: Lines::default(),
             headers: Headers::default(),
             out: VecDeque::new(),
+            wrapper: None,
             summary: Summary::default(),
             ordinal: 0,
             size: None,
@@ -101,12 +104,16 @@ impl<R: Read> Reader<R> {
     /// The next board or other item, before it is checked and numbered.
     fn next_found(&mut self) -> Option<Result<Found, Item>> {
         while self.out.is_empty() && !self.finished {
+            if let Some(wrapper) = self.wrapper.take() {
+                self.read_wrapper(wrapper);
+                continue;
+            }
             match self.pieces.pop() {
                 Some(Piece::Gap) => {}
                 Some(Piece::Row(row)) => self.row(row),
                 Some(Piece::Label(line, label)) => self.label(line, label),
                 Some(Piece::Titles(titles)) => self.lines.titles = Some(titles),
-                Some(Piece::Object(line, text)) => self.object(line, &text),
+                Some(Piece::Object(line, text)) => self.object(line, text),
                 Some(Piece::Found(found)) => self.accept(*found),
                 Some(Piece::Fault(fault)) => self.fault(fault),
                 None => self.finish(),

@@ -7,6 +7,7 @@ use crate::{Control, Outcome, Result, SearchError, Stop};
 use std::io::ErrorKind;
 use std::path::Path;
 use std::time::{Duration, Instant};
+use tilepdb_platform::replace::replace_file;
 use tilepdb_puzzle::Problem;
 
 /// A kill loses at most the sum of these two.
@@ -81,8 +82,8 @@ impl<'a> Checkpointer<'a> {
         self.always || stop == Some(Stop::Cancelled) || self.started.elapsed() >= WORTH_KEEPING
     }
 
-    pub fn write(&mut self, outcome: &Outcome, iteration: SavedIteration) -> Result<()> {
-        let Some(path) = self.control.checkpoint else { return Ok(()) };
+    pub fn write(&mut self, outcome: &Outcome, iteration: SavedIteration) {
+        let Some(path) = self.control.checkpoint else { return };
         let time =
             outcome.earlier_time + self.started.elapsed().saturating_sub(self.control.waited());
         let bytes = Checkpoint::new(
@@ -94,7 +95,8 @@ impl<'a> Checkpointer<'a> {
         )
         .encode();
         self.written = Instant::now();
-        tilepdb_platform::replace::replace_file(path, &bytes)
-            .map_err(|cause| error(Some(path), cause))
+        let saved = replace_file(path, &bytes)
+            .map_err(|cause| error(Some(path), format!("it cannot be written: {cause}")));
+        self.control.on_save.inspect(|tell| tell(saved));
     }
 }

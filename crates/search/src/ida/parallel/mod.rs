@@ -12,7 +12,7 @@ mod split;
 mod threads;
 
 pub use checkpoint::Checkpoint;
-pub use preparation::{Beams, Preparation};
+pub use preparation::{BEAM_BYTES, Beams, Preparation};
 pub use split::{Split, Step, SubtreeSearch, WorkSplit, identity};
 
 use super::driver::{End, Iterations};

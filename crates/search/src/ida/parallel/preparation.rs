@@ -20,14 +20,15 @@ use tilepdb_puzzle::Move;
 
 /// A search that has generated fewer nodes than this is too short to gain from beams.
 const LONG_SEARCH: u64 = 10_000_000;
-/// The nodes of all the beams, as a share of the nodes of the proof.
-const BEAM_SHARE: f64 = 0.06;
-/// The nodes of the beams that come before a choice of tables. They often make the choice needless.
+/// The nodes of all the beams, as a share of the nodes of the proof. One of theirs costs five of those.
+const BEAM_SHARE: f64 = 0.03;
+/// The nodes of the beams that come before the first choice of tables. They often make it needless.
 const BEFORE_CHOICE: f64 = 3e6;
 /// An anytime search spends up to so many times the next iteration's nodes on beams.
 const ANYTIME_FACTOR: f64 = 6.0;
-/// The memory of the beams beside a proof, of which many may run at once.
-const BEAM_BYTES: u64 = 256 << 20;
+/// The memory of the beams beside a proof, of which many may run at once. They also keep to a quarter of
+/// the memory limit.
+pub const BEAM_BYTES: u64 = 256 << 20;
 /// The nodes of the beams that only tell the user how long a proof can take.
 const OUTLOOK_NODES: f64 = 1e6;
 
@@ -71,7 +72,7 @@ impl<'a> Parallel<'a> {
             && self.saved.is_none()
             && self.checkpointer.is_worthwhile(stop)
         {
-            self.save(bound, outcome)?;
+            self.save(bound, outcome);
         }
         if unfinished.generated > 0 {
             outcome.count(bound, unfinished);
@@ -95,7 +96,8 @@ impl<'a> Parallel<'a> {
         let is_long = outcome.counts().generated >= LONG_SEARCH || self.control.share.is_some();
         let has_beams = beams == Beams::Anytime || beams == Beams::BeforeProof && is_long;
         if has_beams {
-            let most = if beams == Beams::Anytime { f64::INFINITY } else { BEFORE_CHOICE };
+            let is_first = beams == Beams::BeforeProof && self.split.chosen.is_none();
+            let most = if is_first { BEFORE_CHOICE } else { f64::INFINITY };
             self.run_beams(bound, most, outcome, unfinished)?;
         }
         if beams == Beams::Reports || self.solution_within(bound).is_none() {
@@ -146,14 +148,14 @@ impl<'a> Parallel<'a> {
         Ok(())
     }
 
-    fn save(&mut self, bound: u32, outcome: &Outcome) -> Result<()> {
+    fn save(&mut self, bound: u32, outcome: &Outcome) {
         self.checkpointer.search = match self.resumed {
             Some(_) => self.split.search_text(self.control),
             None => self.unsplit_text(),
         };
         let iteration =
             self.resumed.clone().unwrap_or(SavedIteration { bound, ..Default::default() });
-        self.checkpointer.write(outcome, iteration)
+        self.checkpointer.write(outcome, iteration);
     }
 
     /// Views that were chosen for the board also rank a beam better, in their own direction.
@@ -198,7 +200,8 @@ impl<'a> Parallel<'a> {
             return Ok(());
         }
         if !is_anytime {
-            control.limits.memory = Some(BEAM_BYTES);
+            control.limits.memory =
+                Some(control.limits.memory.map_or(BEAM_BYTES, |all| BEAM_BYTES.min(all / 4)));
         }
         let (widening, mut meter) =
             (self.widening()?, Meter::new(&control, self.preparation.stride));
@@ -226,7 +229,7 @@ impl<'a> Parallel<'a> {
             }
             outcome.count(bound, meter.take());
             if self.checkpointer.is_due() {
-                self.save(bound, outcome)?;
+                self.save(bound, outcome);
             }
         }
         Ok(())

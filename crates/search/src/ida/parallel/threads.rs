@@ -72,7 +72,7 @@ impl Monitor {
 }
 
 /// Asked between steps whether the thread should stay.
-type Stay<'a> = &'a mut dyn FnMut() -> Result<bool>;
+type Stay<'a> = &'a mut dyn FnMut() -> bool;
 
 impl ParallelIteration<'_> {
     /// Runs the iteration until its result is known or it is stopped.
@@ -90,7 +90,7 @@ impl ParallelIteration<'_> {
                 let start_helpers = || {
                     while let Some(permit) = pool.spare_permit() {
                         scope.spawn(move |_| {
-                            let (_permit, stay) = (permit, &mut || Ok(!pool.is_oversubscribed()));
+                            let (_permit, stay) = (permit, &mut || !pool.is_oversubscribed());
                             let help = || self.search(&mut *self.split.searcher()?, monitor, stay);
                             self.control.charged(|| monitor.guard(help));
                         });
@@ -104,7 +104,7 @@ impl ParallelIteration<'_> {
         fault.map_or(Ok(()), Err)?;
         let (result, stop) = (queue.result(), stop.filter(|_| !queue.is_closed()));
         if !result.exhausted && result.solution.is_none() && checkpointer.is_worthwhile(stop) {
-            checkpointer.write(self.outcome, queue.save())?;
+            checkpointer.write(self.outcome, queue.save());
         }
         Ok((queue, stop))
     }
@@ -134,10 +134,11 @@ impl ParallelIteration<'_> {
                 reported = Instant::now();
                 self.control.progress.inspect(|report| report(progress));
             }
-            iteration.map_or(Ok(()), |it| saver.write(self.outcome, it)).map(|()| true)
+            iteration.into_iter().for_each(|it| saver.write(self.outcome, it));
+            true
         };
         loop {
-            between_steps()?;
+            between_steps();
             self.search(&mut *searcher, monitor, &mut between_steps)?;
             let shared = monitor.lock();
             if shared.stop.is_some() || shared.queue.is_closed() {
@@ -185,7 +186,7 @@ impl ParallelIteration<'_> {
             let step = searcher.advance(self.step)?;
             work.add(step.counts, step.solution);
             // The queue holds the node limit, which it can apply in the order of the subtrees.
-            let (stays, stop) = (stay()?, self.control.check().err());
+            let (stays, stop) = (stay(), self.control.check().err());
             let mut shared = monitor.lock();
             shared.stop = shared.stop.or(stop);
             let matters = shared.queue.note(rank, step.counts);

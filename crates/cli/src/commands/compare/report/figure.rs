@@ -184,7 +184,7 @@ impl Figure {
     /// Writes every datum, though the chart may draw only a sample.
     pub fn write_data(
         &self,
-        out: Box<dyn Write + Send>,
+        out: impl Write,
         series: &[ComparisonRow],
         boards: &[Instance],
     ) -> io::Result<()> {

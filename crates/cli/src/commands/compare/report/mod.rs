@@ -8,10 +8,10 @@ mod html;
 
 use super::print::error_note;
 use crate::args::Shared;
+use crate::output::Output;
 use anyhow::Result;
 use figure::Figure;
 use html::{escape, key, section};
-use std::io::{self, Write};
 use tilepdb::{Board, Comparison, ComparisonRow, Instance, Status, Trial};
 use tilepdb_formats::text::shell_word;
 use tilepdb_formats::units::{counted, show_count};
@@ -62,14 +62,14 @@ impl<'a> Report<'a> {
     }
 
     /// A figure without data gets no files.
-    pub fn write_figures(&self, files: Vec<Box<dyn Write + Send>>) -> io::Result<()> {
+    pub fn write_figures(&self, files: Vec<Output>) -> Result<()> {
         let mut files = files.into_iter();
         for figure in &self.figures {
-            if let Some((mut svg, data)) =
+            if let Some((svg, data)) =
                 files.next().zip(files.next()).filter(|_| !figure.rows.is_empty())
             {
-                svg.write_all(figure.svg(self.series).as_bytes())?;
-                figure.write_data(data, self.series, self.boards)?;
+                svg.put(figure.svg(self.series).as_bytes())?;
+                figure.write_data(data.begun()?, self.series, self.boards)?;
             }
         }
         Ok(())

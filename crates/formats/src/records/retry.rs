@@ -1,0 +1,54 @@
+//! What the tries of one board have found together.
+//!
+//! Invariant: the result has the shortest solution and the highest lower bound of both records.
+
+use super::schema::{Record, Status};
+
+impl Record {
+    /// Whether no later try could add to it. A share has done its part once it has any solution.
+    pub fn is_final(&self) -> bool {
+        match self.status {
+            Status::Optimal | Status::Unsolvable => true,
+            Status::Solved => self.bound.is_some(),
+            _ => self.exhausted,
+        }
+    }
+
+    /// The record of a board after this try and an `earlier` one. The search and its counts are those of
+    /// the try that found the solution, since a search's name says how good that is.
+    pub fn after(self, earlier: Record) -> Record {
+        if earlier.status == Status::Invalid {
+            return self;
+        }
+        if self.status == Status::Invalid || earlier.is_final() && self.status != Status::Optimal {
+            return earlier;
+        }
+        let (mut reasons, highest) = (Vec::new(), self.lower_bound.max(earlier.lower_bound));
+        reasons.extend(self.message.clone().filter(|_| self.objection().is_none()));
+        let is_shorter = |length| self.length.is_none_or(|own| length < own);
+        let mut record = if earlier.length.is_some_and(is_shorter) {
+            reasons.push("the solution is from an earlier try".to_owned());
+            let Record { file, line, expected, .. } = self;
+            Record { file, line, expected, ..earlier }
+        } else if let Some(bound) =
+            highest.filter(|_| highest > self.lower_bound && self.lower_bound.is_some())
+        {
+            reasons.push(format!("an earlier try proved that {bound} moves are needed"));
+            self
+        } else {
+            return self;
+        };
+        // The solution has been replayed, so it counts for more than a bound that it contradicts.
+        if record.length.is_none_or(|length| highest <= Some(length)) {
+            record.lower_bound = highest;
+        } else {
+            reasons = vec!["the lower bound of another try was wrong".to_owned()];
+        }
+        if record.status == Status::Solved && record.length == record.lower_bound {
+            record.status = Status::Optimal;
+        }
+        record.message = Some(reasons.join("; "));
+        record.note_objection();
+        record
+    }
+}

@@ -18,18 +18,20 @@ pub enum Exit {
     Failure = 2,
 }
 
-/// Parses the arguments, runs `command`, reports its error and returns the exit status.
-pub fn run<Arguments: Parser>(
+/// Parses the arguments, runs `command`, reports its error and returns the exit status. `Sibling` is the
+/// other program.
+pub fn run<Arguments: Parser, Sibling: Parser>(
     args: impl IntoIterator<Item = OsString>,
     command: impl FnOnce(Arguments) -> anyhow::Result<Exit>,
 ) -> u8 {
-    let args = match command_first(&Arguments::command(), args.into_iter().collect()) {
-        Ok(args) => args,
-        Err(slip) => {
-            terminal::note(format_args!("error: {slip}"));
-            return Exit::Failure as u8;
-        }
-    };
+    let args =
+        match command_first(&Arguments::command(), Sibling::command, args.into_iter().collect()) {
+            Ok(args) => args,
+            Err(slip) => {
+                terminal::note(format_args!("error: {slip}"));
+                return Exit::Failure as u8;
+            }
+        };
     let arguments = match Arguments::try_parse_from(args) {
         Ok(arguments) => arguments,
         Err(error) => {
@@ -68,8 +70,12 @@ fn describe(error: &anyhow::Error) -> String {
 
 /// Moves a command's name ahead of the flags before it. A program with a default command would
 /// otherwise take the `check` of `--goal first check` for a file. For the same reason it refuses a
-/// word that is no file and one slip away from a command.
-fn command_first(program: &Command, mut args: Vec<OsString>) -> Result<Vec<OsString>, String> {
+/// word that is no file, and is one slip away from a command or is a command of the `sibling` program.
+fn command_first(
+    program: &Command,
+    sibling: impl Fn() -> Command,
+    mut args: Vec<OsString>,
+) -> Result<Vec<OsString>, String> {
     let takes_value = |word: &str| {
         let all = std::iter::once(program).chain(program.get_subcommands());
         all.flat_map(Command::get_arguments).any(|flag| {
@@ -85,9 +91,19 @@ fn command_first(program: &Command, mut args: Vec<OsString>) -> Result<Vec<OsStr
             break;
         }
         if !word.starts_with('-') || word == "-" || word == "--" {
+            if std::path::Path::new(word).exists() {
+                break;
+            }
+            let sibling = sibling();
+            if sibling.find_subcommand(word).is_some() {
+                return Err(format!(
+                    "{word} is a command of the other program: run {} {word}",
+                    sibling.get_name()
+                ));
+            }
             let mut names = program.get_subcommands().map(Command::get_name);
             let meant = names.find(|name| strsim::damerau_levenshtein(name, word) == 1);
-            if let Some(name) = meant.filter(|_| !std::path::Path::new(word).exists()) {
+            if let Some(name) = meant {
                 return Err(format!("there is no command or file {word}; did you mean {name}?"));
             }
             break;

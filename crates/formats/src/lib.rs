@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 pub mod align;
+pub mod answer;
 mod csv;
 pub mod instances;
 mod json;

@@ -63,6 +63,15 @@ pub fn write(board: &Board, moves: &[Move], notation: Notation) -> String {
     }
 }
 
+/// Letters with each run written as its letter and its length: `R2D3L` for `RRDDDL`.
+pub fn with_run_lengths(letters: &str) -> String {
+    let run = |run: &[u8]| match run.len() {
+        1 => char::from(run[0]).to_string(),
+        length => format!("{}{length}", char::from(run[0])),
+    };
+    letters.as_bytes().chunk_by(|a, b| a == b).map(run).collect()
+}
+
 /// A solution as it was written, with run lengths written out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Written {
@@ -81,6 +90,14 @@ pub struct Played {
     pub end: Board,
     /// Why the next move cannot be made, if there is one.
     pub illegal: Option<String>,
+}
+
+impl Played {
+    /// The board after the last move, or else which move cannot be made and why.
+    pub fn whole(self) -> Result<Board, String> {
+        self.illegal
+            .map_or(Ok(self.end), |why| Err(format!("move {}: {why}", self.moves.len() + 1)))
+    }
 }
 
 fn direction(text: &str) -> Option<(Move, usize)> {
@@ -113,6 +130,13 @@ impl FromStr for Written {
         let letter = |byte| Move::ALL.into_iter().find(|step| step.letter() == char::from(byte));
         if text.len() <= MOVES && text.bytes().all(|byte| letter(byte).is_some()) {
             return Ok(Written::Directions(text.bytes().filter_map(letter).collect()));
+        }
+        // Between letters or numbers, an arrow to the right is "then".
+        if text.contains('→')
+            && (text.contains(|c: char| c.is_ascii_alphabetic())
+                || text.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+        {
+            return text.replace('→', " ").parse();
         }
         let mut rest = text.trim_start_matches(is_separator);
         if rest.starts_with(|c: char| c.is_ascii_digit()) {

@@ -1,10 +1,10 @@
-//! Sizes, goals, boards and solutions as they come from Python, checked.
+//! Sizes, goals and boards as they come from Python, checked.
 
 use crate::errors::Failure;
 use pyo3::prelude::*;
+use pyo3::types::{PyInt, PyList, PyTuple};
 use tilepdb::{Board, Goal, Size};
 use tilepdb_formats::instances::ReadOptions;
-use tilepdb_formats::moves::Written;
 
 const TILE_BYTES: usize = size_of::<u32>();
 
@@ -76,7 +76,7 @@ pub fn parse_size(text: &str) -> Result<Sides, Failure> {
 
 #[pyfunction]
 pub fn parse_board(text: &str, size: Sides) -> Result<Vec<u32>, Failure> {
-    let options = ReadOptions { size: Some(size_of_sides(size)?), positions: false };
+    let options = ReadOptions { size: Some(size_of_sides(size)?), ..ReadOptions::default() };
     match tilepdb_formats::instances::parse_board(text, options) {
         Ok(board) => Ok(board.tiles().to_vec()),
         Err(why) => Err(Failure::Input(why.to_string(), None)),
@@ -89,10 +89,29 @@ pub fn check_boards(tiles: &[u8], start: usize, size: Sides) -> Result<(), Failu
     (0..piece.count()).try_for_each(|index| piece.board(index).map(drop))
 }
 
+/// A board from a flat list or tuple of Python's own integers, if it is one. It is the quick way for the usual case.
+pub fn plain_board(board: &Bound<PyAny>, size: Size) -> Option<Board> {
+    let tile =
+        |item: Bound<PyAny>| item.is_exact_instance_of::<PyInt>().then(|| item.extract().ok())?;
+    let mut tiles = Vec::with_capacity(size.cells().min(64));
+    let mut add = |item| tile(item).map(|tile| tiles.push(tile));
+    match board.cast_exact::<PyList>() {
+        Ok(list) => list.iter().try_for_each(&mut add)?,
+        Err(_) => board.cast_exact::<PyTuple>().ok()?.iter().try_for_each(&mut add)?,
+    }
+    Board::new(size, tiles).ok()
+}
+
+/// The tiles of a [`plain_board`], as a piece has them.
 #[pyfunction]
-pub fn check_solutions(solutions: Vec<String>, start: usize) -> Result<(), Failure> {
-    solutions.iter().zip(start..).try_for_each(|(solution, row)| {
-        let written = solution.parse::<Written>().map(drop);
-        written.map_err(|why| Failure::Input(format!("in the solution, {why}"), Some(row)))
-    })
+pub fn plain_tiles(board: &Bound<PyAny>, size: Sides) -> Option<Vec<u8>> {
+    plain_board(board, size_of_sides(size).ok()?).map(|board| tiles_of([board]))
+}
+
+pub fn tiles_of(boards: impl IntoIterator<Item = Board>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    boards
+        .into_iter()
+        .for_each(|board| bytes.extend(board.tiles().iter().flat_map(|tile| tile.to_ne_bytes())));
+    bytes
 }

@@ -4,10 +4,10 @@
 //! a fork its threads are gone and its locks may be held, so the Python half opens another.
 
 use crate::batch::{self, Tick};
-use crate::boards::{GivenGoal, Job, Piece, Sides, size_of_sides};
+use crate::boards::{GivenGoal, Job, Piece, Sides, plain_board, size_of_sides};
 use crate::errors::Failure;
 use crate::heuristic::{Adapter, Function};
-use crate::records::{array, keywords};
+use crate::records::{ESTIMATE, GRADE, SOLUTION, array};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use std::path::PathBuf;
@@ -119,6 +119,13 @@ impl Engine {
         tick: Tick,
         work: impl Fn(usize, &Options) -> Result<T, Failure> + Sync,
     ) -> Result<Vec<T>, Failure> {
+        // A function is promised the solver's threads, with their large stacks.
+        let is_lone = count == 1 && tick.is_none() && self.function.is_none();
+        if let Some(result) =
+            is_lone.then(|| batch::on_this_thread(py, &self.goal, &work)).flatten()
+        {
+            return result.map(|result| vec![result]);
+        }
         batch::map(py, self.solver().batch(), (count, &self.goal, tick), work)
             .map_err(|it| self.with_cause(it))
     }
@@ -211,7 +218,7 @@ impl Engine {
             let estimate = self.solver().forecast(&board, bound, options)?;
             Ok(self.record(board, estimate, Notation::Blank))
         })?;
-        keywords(py, "Estimate", &records)
+        ESTIMATE.keywords(py, &records)
     }
 
     fn solve<'py>(
@@ -232,7 +239,7 @@ impl Engine {
             let solution = self.solver().solve_with(&board, &options)?;
             Ok(self.record(board, solution, notation))
         })?;
-        keywords(py, "Solution", &records)
+        SOLUTION.keywords(py, &records)
     }
 
     fn distances(&self, py: Python, job: Job, mark: bool) -> PyResult<Vec<u8>> {
@@ -281,11 +288,20 @@ impl Engine {
         Ok(array(values.into_iter().map(i32::to_ne_bytes)))
     }
 
+    /// The estimate of a list or a tuple of tiles, if it is a valid board and the tables are open. Otherwise the
+    /// caller takes the longer way, which says what is wrong.
+    fn quick_estimate(&self, board: &Bound<PyAny>) -> Option<i32> {
+        let board = plain_board(board, self.goal.size())
+            .filter(|_| self.function.is_none() && self.has_tables.load(Relaxed))?;
+        let estimate = self.solver().estimate_with(&board, &Options::default().goal(&self.goal));
+        Some(estimate.ok()?.h.map_or(UNSOLVABLE, u32::cast_signed))
+    }
+
     fn grade<'py>(
         &self,
         py: Python<'py>,
         job: Job,
-        solutions: Vec<String>,
+        solutions: Vec<Option<String>>,
         notation: &str,
         mark: bool,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
@@ -293,13 +309,15 @@ impl Engine {
         let notation: Notation = notation.parse().map_err(Failure::settings)?;
         let records = self.map(py, piece.count(), tick, |index, options| {
             let board = piece.board(index)?;
-            let grade = self.solver().grade_with(&board, &solutions[index], notation, options)?;
+            // A record is invalid until it is filled.
+            let Some(solution) = &solutions[index] else { return Ok(Record::default()) };
+            let grade = self.solver().grade_with(&board, solution, notation, options)?;
             let met_limit = grade.wasted.is_none() && grade.status != GradeStatus::Unsolvable;
             if met_limit && !mark {
                 return Err(Failure::Limit(grade.message.unwrap_or_default(), piece.start + index));
             }
             Ok(self.record(board, grade, notation))
         })?;
-        keywords(py, "Grade", &records)
+        GRADE.keywords(py, &records)
     }
 }

@@ -96,8 +96,14 @@ pub fn read_instances<'py>(
     name: &str,
     size: Option<Sides>,
     positions: bool,
+    pairs: bool,
 ) -> PyResult<Contents<'py>> {
-    let options = ReadOptions { size: size.map(size_of_sides).transpose()?, positions };
+    let options = ReadOptions {
+        size: size.map(size_of_sides).transpose()?,
+        positions,
+        pairs,
+        ..ReadOptions::default()
+    };
     let (raised, mut columns, mut notes) = (Cell::new(None), Columns::default(), Vec::new());
     let mut reader = Reader::new(Source { read, raised: &raised }, options);
     let outcome = reader.try_for_each(|item| match item {

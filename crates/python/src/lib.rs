@@ -11,6 +11,7 @@ mod engine;
 mod errors;
 mod heuristic;
 mod instances;
+mod moves;
 mod programs;
 mod random;
 mod records;
@@ -19,10 +20,11 @@ mod records;
 mod _native {
     #[pymodule_export]
     use crate::{
-        boards::{check_boards, check_size, check_solutions, parse_board, parse_size},
+        boards::{check_boards, check_size, parse_board, parse_size, plain_tiles},
         compare::compare,
         engine::Engine,
         instances::read_instances,
+        moves::{apply_moves, neighbours, unreadable_solutions},
         programs::{pdb_build, pdb_solve},
         random::Random,
     };

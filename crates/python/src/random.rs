@@ -1,9 +1,9 @@
 //! Seeded random boards, the same as those of `pdb-solve generate`.
 
 use crate::batch::Tick;
+use crate::boards::tiles_of;
 use crate::engine::Engine;
 use crate::errors::Failure;
-use crate::records::array;
 use pyo3::prelude::*;
 
 use tilepdb::{Goal, RandomBoards};
@@ -13,30 +13,31 @@ pub struct Random {
     engine: Py<Engine>,
     boards: RandomBoards,
     walk: Option<u32>,
-    distance: Option<u32>,
 }
 
 #[pymethods]
 impl Random {
     #[new]
-    fn new(
-        engine: Py<Engine>,
-        seed: u64,
-        walk: Option<u32>,
-        distance: Option<u32>,
-    ) -> Result<Random, Failure> {
+    fn new(engine: Py<Engine>, seed: u64, walk: Option<u32>) -> Result<Random, Failure> {
         let goal = &engine.get().goal;
         let boards =
             RandomBoards::new(goal.size(), &Goal::Board(tilepdb::Board::clone(goal)), seed)?;
-        Ok(Random { engine, boards, walk, distance })
+        Ok(Random { engine, boards, walk })
     }
 
-    /// The tiles of `count` boards from number `start` on.
-    fn draw(&self, py: Python, start: usize, count: usize, tick: Tick) -> PyResult<Vec<u8>> {
+    /// The tiles of `count` boards from number `start` on, each at its own distance if `distances` has one.
+    fn draw(
+        &self,
+        py: Python,
+        start: usize,
+        count: usize,
+        distances: Vec<u32>,
+        tick: Tick,
+    ) -> PyResult<Vec<u8>> {
         let (engine, boards) = (self.engine.get(), &self.boards);
         let drawn = engine.map(py, count, tick, |index, options| {
             let number = (start + index) as u64;
-            Ok(match (self.walk, self.distance) {
+            Ok(match (self.walk, distances.get(index).copied()) {
                 (Some(moves), _) => boards.walk(number, moves)?,
                 (_, Some(distance)) => {
                     boards.at_distance_with(number, distance, engine.solver(), options)?
@@ -44,6 +45,6 @@ impl Random {
                 _ => boards.uniform(number),
             })
         })?;
-        Ok(array(drawn.iter().flat_map(|board| board.tiles()).map(|tile| tile.to_ne_bytes())))
+        Ok(tiles_of(drawn))
     }
 }

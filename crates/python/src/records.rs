@@ -2,7 +2,9 @@
 //! class, and numbers become the bytes of an array.
 
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyList};
 use tilepdb_formats::records::{Fields, Record, Value};
 
@@ -10,18 +12,31 @@ pub fn array<const WIDTH: usize>(items: impl IntoIterator<Item = [u8; WIDTH]>) -
     Vec::from_iter(items).into_flattened()
 }
 
-/// Each record as the fields that the dataclass of this name has.
-pub fn keywords<'py>(
-    py: Python<'py>,
-    class: &str,
-    records: &[Record],
-) -> PyResult<Vec<Bound<'py, PyDict>>> {
-    let names = py.import("tilepdb._records")?.getattr(class)?.getattr("__dataclass_fields__")?;
-    let names = names.try_iter()?.collect::<PyResult<Vec<_>>>()?;
-    let texts = names.iter().map(|name| name.extract()).collect::<PyResult<Vec<&str>>>()?;
-    let fields = Fields::named(texts)
-        .map_err(|name| pyo3::exceptions::PyKeyError::new_err(name.to_owned()))?;
-    records.iter().map(|record| dict(py, names.iter().zip(&fields.values(record)))).collect()
+/// A dataclass of `tilepdb._records`. Its attributes are looked up once.
+pub struct Class(&'static str, PyOnceLock<(Vec<Py<PyAny>>, Fields)>);
+
+pub static ESTIMATE: Class = Class("Estimate", PyOnceLock::new());
+pub static GRADE: Class = Class("Grade", PyOnceLock::new());
+pub static SOLUTION: Class = Class("Solution", PyOnceLock::new());
+
+impl Class {
+    /// Each record as the fields that the class has.
+    pub fn keywords<'py>(
+        &self,
+        py: Python<'py>,
+        records: &[Record],
+    ) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let (names, fields) = self.1.get_or_try_init(py, || -> PyResult<_> {
+            let names =
+                py.import("tilepdb._records")?.getattr(self.0)?.getattr("__dataclass_fields__")?;
+            let names = names.try_iter()?.collect::<PyResult<Vec<_>>>()?;
+            let texts = names.iter().map(|name| name.extract()).collect::<PyResult<Vec<&str>>>()?;
+            let fields =
+                Fields::named(texts).map_err(|name| PyKeyError::new_err(name.to_owned()))?;
+            Ok((names.into_iter().map(Bound::unbind).collect(), fields))
+        })?;
+        records.iter().map(|record| dict(py, names.iter().zip(&fields.values(record)))).collect()
+    }
 }
 
 pub fn dict<'py, 'a>(
@@ -42,6 +57,7 @@ fn object<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
         Value::Bool(flag) => flag.into_bound_py_any(py),
         Value::Count(count) | Value::Bytes(count) => count.into_bound_py_any(py),
         Value::Real(number, _) => number.into_bound_py_any(py),
+        Value::Json(text) => py.import("json")?.call_method1("loads", (text,)),
         Value::Text(text) => text.into_bound_py_any(py),
         Value::Board(board) => board.tiles().into_bound_py_any(py),
         Value::List(items) => {

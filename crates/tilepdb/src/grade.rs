@@ -6,6 +6,7 @@
 use crate::{Board, Error, Move, Options, Result, Solution, Solver, Status};
 use std::collections::HashMap;
 use std::fmt;
+use tilepdb_formats::answer;
 use tilepdb_formats::moves::{Notation, Played, Written};
 use tilepdb_formats::units::counted;
 use tilepdb_search::Stop;
@@ -55,6 +56,9 @@ pub struct Grade {
     /// The moves that led away from the goal, of those before any illegal one. `None` for an
     /// unsolvable board, and where a limit was met.
     pub wasted: Option<Vec<u32>>,
+    /// The distance to the goal from where the legal moves end. `None` for an unsolvable board, and where a
+    /// limit was met before that was known.
+    pub remaining: Option<u32>,
     /// What is wrong, unless the status is `Optimal` or `Solved`.
     pub message: Option<String>,
     /// How the solution was read.
@@ -86,7 +90,8 @@ impl Solver {
     }
 
     /// [`Solver::grade`] for the blank's letters (`RRD`), with run lengths (`R2D`), or for the
-    /// numbers of the tiles that slide (`4 5 8`).
+    /// numbers of the tiles that slide (`4 5 8`). They may stand in a longer text that marks them as its answer,
+    /// as `Answer:`, `<answer>`, `\boxed{}`, a code fence, bold and a numbered list do.
     pub fn grade_text(&self, board: &Board, solution: &str) -> Result<Grade> {
         self.grade_with(board, solution, Notation::Blank, &Options::default())
     }
@@ -100,7 +105,7 @@ impl Solver {
         options: &Options,
     ) -> Result<Grade> {
         let unreadable = |why| Error::Input(format!("in the solution, {why}"));
-        self.judge(board, (solution.parse().map_err(unreadable)?, notation), options)
+        self.judge(board, (answer::read(solution).map_err(unreadable)?, notation), options)
     }
 
     fn judge(&self, board: &Board, given: (Written, Notation), options: &Options) -> Result<Grade> {
@@ -117,6 +122,7 @@ impl Solver {
             excess: None,
             illegal_at: played.illegal.is_some().then_some(played.moves.len() as u32 + 1),
             wasted: None,
+            remaining: reaches(&played).then_some(0),
             message: None,
             notation: written.notation(notation),
         };
@@ -158,7 +164,9 @@ impl Solver {
             remarks.extend(written.other_notation(board, &goal, notation));
         }
         match judged {
-            Ok((wasted, _)) => grade.wasted = Some(wasted),
+            Ok((wasted, left)) => {
+                (grade.wasted, grade.remaining) = (Some(wasted), Some(left as u32))
+            }
             Err(limit) => remarks.push(limit),
         }
         grade.message = (!remarks.is_empty()).then(|| remarks.join("; "));

@@ -23,6 +23,12 @@ impl ReadOptions {
         self.0.positions = positions;
         self
     }
+
+    /// Whether the boards of a file come in twos: a start, and then its goal.
+    pub fn pairs(mut self, pairs: bool) -> ReadOptions {
+        self.0.pairs = pairs;
+        self
+    }
 }
 
 /// One board, in any layout.

@@ -20,6 +20,7 @@
 //! | solve, estimate, forecast or grade | [`Solver`], and [`Options`] for one call |
 //! | work on many boards at once | [`Solver::solve_batch`], or [`Batch`] for a stream |
 //! | read or make boards | [`Instances`], [`parse_board`], [`RandomBoards`], [`Solvability`] |
+//! | make moves | [`apply_moves`], [`neighbours`] |
 //! | build, list, verify, remove or export tables | [`Tables`] |
 //! | compare heuristics, or find a good partition | [`Comparison`], [`Heuristic`], [`Tuning`] |
 //!
@@ -34,6 +35,7 @@ mod compare;
 mod error;
 mod grade;
 mod instances;
+mod moves;
 mod options;
 mod random;
 mod records;
@@ -50,6 +52,7 @@ pub use compare::{
 pub use error::Error;
 pub use grade::{Grade, GradeStatus};
 pub use instances::{Instance, Instances, ReadOptions, parse_board};
+pub use moves::{apply_moves, neighbours};
 pub use options::{Options, Progress};
 pub use random::RandomBoards;
 pub use solution::{Estimate, Solution, Status};

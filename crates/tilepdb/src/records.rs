@@ -77,6 +77,7 @@ impl Answer for Grade {
         (record.length, record.optimal_length) = (Some(self.length), self.optimal_length);
         (record.excess, record.illegal_at, record.wasted) =
             (self.excess, self.illegal_at, self.wasted);
+        record.remaining = self.remaining;
         // Grading judges the input's solution, and says nothing of its claimed length.
         (record.notation, record.message, record.expected) =
             (Some(self.notation), self.message, None);

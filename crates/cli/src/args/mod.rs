@@ -25,7 +25,7 @@ pub struct Shared {
 
     /// last (1 2 ... 0), first (0 1 2 ...), snail, or any board [default: what the input states,
     /// else last]
-    #[arg(long, global = true, help_heading = HEADING)]
+    #[arg(long, global = true, allow_hyphen_values = true, help_heading = HEADING)]
     pub goal: Option<String>,
 
     /// The folder of tables [default: $TILEPDB_TABLES, else tilepdb in the user's cache folder]

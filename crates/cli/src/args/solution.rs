@@ -1,11 +1,10 @@
 //! The flags of `grade` and `show` that give a solution.
 
-use super::output::notations;
 use crate::terminal;
 use anyhow::{Context, Result};
 use std::sync::atomic::{AtomicBool, Ordering};
 use tilepdb::Notation;
-use tilepdb_formats::moves::Written;
+use tilepdb_formats::answer;
 use tilepdb_formats::records::Record;
 
 #[derive(clap::Args)]
@@ -14,10 +13,6 @@ pub struct SolutionArgs {
     #[arg(long, value_name = "MOVES", help_heading = "Input")]
     pub solution: Option<String>,
 
-    /// Whose way the letters give [default: the input's notation field, else blank]
-    #[arg(long, value_name = "NOTATION", value_parser = notations(), help_heading = "Input")]
-    moves: Option<Notation>,
-
     #[arg(skip)]
     said_overruled: AtomicBool,
 }
@@ -25,20 +20,17 @@ pub struct SolutionArgs {
 impl SolutionArgs {
     /// Fails if `--solution` cannot be read.
     pub fn check(&self) -> Result<()> {
-        self.solution
-            .iter()
-            .try_for_each(|text| text.parse::<Written>().map(drop))
-            .context("--solution")
+        self.solution.iter().try_for_each(|text| answer::read(text).map(drop)).context("--solution")
     }
 
-    /// Gives a job the solution of these flags, and returns what its letters mean.
-    pub fn apply(&self, job: &mut Record) -> Notation {
+    /// Gives a job the solution of these flags, and returns what its letters mean. `moves` is `--moves`.
+    pub fn apply(&self, job: &mut Record, moves: Option<Notation>) -> Notation {
         if let (Some(_), Some(_)) = (&self.solution, &job.board) {
             if job.solution.is_some() && !self.said_overruled.swap(true, Ordering::Relaxed) {
                 terminal::note("the input has solutions of its own, but --solution overrules them");
             }
             (job.solution, job.notation) = (self.solution.clone(), None);
         }
-        self.moves.or(job.notation).unwrap_or_default()
+        moves.or(job.notation).unwrap_or_default()
     }
 }

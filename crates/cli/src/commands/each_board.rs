@@ -48,7 +48,7 @@ impl EachBoard<'_> {
         shared: &Shared,
         examine: impl Fn(Record, &Options) -> Result<Record> + Sync,
     ) -> Result<(Exit, Tally)> {
-        let input = self.input.open(shared)?;
+        let input = self.input.open(shared, Some(self.group))?;
         input.refuse_as_output(self.output.path())?;
         let is_text = self.output.style().format() == Format::Text;
         let mut columns = Fields::of(self.group).columns();
@@ -62,7 +62,15 @@ impl EachBoard<'_> {
             columns.extend(self.shown.iter().chain(&[Column::left("message")]));
         }
         let fields = Fields::named(columns.iter().map(|column| column.name))
-            .map_err(|name| anyhow!("no field {name}"))?;
+            .map_err(|name| anyhow!("no field {name}"))?
+            .keeping(input.kept());
+        // In text the user's own fields come first, since a message may be of any length.
+        let leading = if is_text { input.kept().len() } else { 0 };
+        columns.extend(input.kept().iter().map(|&name| Column::left(name)));
+        columns.rotate_right(leading);
+        let wasted = columns
+            .iter()
+            .position(|it| is_text && self.group == group::GRADE && it.name == "wasted");
         let out = Output::create(self.output.path(), self.output.force)?;
         let mut writer = Writer::new(out, self.output.style().format(), &columns);
 
@@ -74,7 +82,12 @@ impl EachBoard<'_> {
                     // Text has no column for the line, and an empty remark reads better than a dash.
                     record.message = Some(text::explanation(&record).unwrap_or_default());
                 }
-                writer.write(&fields.values(&record))?;
+                let mut values = fields.values(&record);
+                values.rotate_right(leading);
+                if let Some((column, moves)) = wasted.zip(record.wasted.as_ref()) {
+                    values[column] = text::numbered_moves(moves).into();
+                }
+                writer.write(&values)?;
                 if let (Some(forecast), true) = (&record.forecast, is_text) {
                     writer.write_lines(&text::forecast(forecast));
                 }

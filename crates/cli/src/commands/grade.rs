@@ -14,9 +14,11 @@ Examples:
   pdb-solve grade --board '1 2 3/4 0 6/7 5 8' --solution LRDR
   pdb-solve grade --board '1 2 3/4 0 6/7 5 8' --solution '5 8'
   pdb-solve grade homework.csv --moves tile --time-limit 10
+  pdb-solve grade answers.jsonl --keep model --format csv
 
-A file gives each board's moves in a column or key called solution or moves. An illegal or an
-incomplete solution is an answer, and leaves the exit status at 0.";
+A file gives each board's moves in a column or key called solution, moves, answer or response.
+They may be marked in a longer text, as by Answer: or a code fence. An illegal or an incomplete
+solution is an answer, and leaves the exit status at 0.";
 
 #[derive(clap::Args)]
 pub struct Grade {
@@ -36,7 +38,8 @@ const SHOWN: &[Column] = &[
     Column::right("length"),
     Column::right("optimal_length"),
     Column::right("excess"),
-    Column::left("wasted"),
+    Column::right("remaining"),
+    Column::left("wasted").width(11),
 ];
 
 impl Grade {
@@ -51,7 +54,7 @@ impl Grade {
         let solver = limits.apply(heuristic.builder(shared)).open()?;
         let each = EachBoard { input, output, group: group::GRADE, shown: SHOWN };
         let graded = each.run(shared, |mut job, options| {
-            let notation = solution.apply(&mut job);
+            let notation = solution.apply(&mut job, input.moves);
             answered(job, notation, |job, board, goal| {
                 // Giving no solution is right where there is none.
                 if job.solution.is_none() && Solvability::new(board, goal)?.is_solvable() {

@@ -135,7 +135,7 @@ enum BuildCommand {
 
 /// Runs `pdb-solve` and returns its exit status. The first argument is the program's name.
 pub fn pdb_solve(args: impl IntoIterator<Item = OsString>) -> u8 {
-    program::run(args, |PdbSolve { command, solve, shared }| {
+    program::run::<_, PdbBuild>(args, |PdbSolve { command, solve, shared }| {
         progress::set_quiet(shared.quiet);
         match command.unwrap_or(SolveCommand::Solve(solve)) {
             SolveCommand::Solve(command) => command.run(&shared),
@@ -153,7 +153,7 @@ pub fn pdb_solve(args: impl IntoIterator<Item = OsString>) -> u8 {
 
 /// Runs `pdb-build` and returns its exit status. The first argument is the program's name.
 pub fn pdb_build(args: impl IntoIterator<Item = OsString>) -> u8 {
-    program::run(args, |PdbBuild { command, build, shared }| {
+    program::run::<_, PdbSolve>(args, |PdbBuild { command, build, shared }| {
         progress::set_quiet(shared.quiet);
         match command.unwrap_or(BuildCommand::Build(build)) {
             BuildCommand::Build(command) => command.run(&shared),

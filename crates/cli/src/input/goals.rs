@@ -39,9 +39,9 @@ impl GoalRule {
         Ok(GoalRule { flag: shared.goal.clone(), latest: None })
     }
 
-    /// Whether `--goal` makes the input's goals needless.
-    pub fn is_given(&self) -> bool {
-        self.flag.is_some()
+    /// The text of `--goal`.
+    pub fn given(&self) -> Option<String> {
+        self.flag.clone()
     }
 
     pub fn apply(&mut self, size: Size, stated: Option<Goal>) -> Result<&Ruling, String> {

@@ -1,12 +1,13 @@
 //! One reading of the input: from the reader's items to numbered jobs.
 
-use super::{Input, Origin, goals, locate, located};
+use super::{Input, Origin, goals, locate, located, typed};
 use crate::terminal;
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Read};
 use std::sync::Arc;
-use tilepdb_formats::instances::{Entry, Item, Reader, parse_board};
-use tilepdb_formats::records::Record;
+use tilepdb::Goal;
+use tilepdb_formats::instances::{Entry, Item, Reader, parse_entry};
+use tilepdb_formats::records::{Kept, Record};
 
 /// The file being read.
 struct Open {
@@ -15,6 +16,9 @@ struct Open {
     has_boards: bool,
     /// Its first fault, until it is known whether that is the reason why it has no boards.
     fault: Option<(Option<u64>, String)>,
+    /// The names of `--keep` that none of its boards has had.
+    missing: Vec<&'static str>,
+    is_typed: bool,
 }
 
 /// The jobs of an [`Input`], in order.
@@ -25,6 +29,8 @@ pub struct Jobs {
     describes: bool,
     /// How many files and `--board`s have been begun.
     begun: usize,
+    /// How many jobs have come from `--board`.
+    given: usize,
     open: Option<Open>,
     /// Unreadable files wait here until a board shows that there is something to run.
     queue: VecDeque<Record>,
@@ -56,9 +62,9 @@ impl Jobs {
             let (name, item) = (open.name.clone(), open.reader.next());
             match item {
                 Some(Item::Board(entry)) => self.board(Some(name), entry),
-                Some(Item::Invalid { line, id: Some(id), message }) => {
+                Some(Item::Invalid { line, id: Some(id), kept, message }) => {
                     self.found_board();
-                    self.push(Some(name), line, id, Err(message));
+                    self.push(Some(name), line, id, kept, Err(message));
                 }
                 Some(Item::Invalid { line, message, .. })
                     if !open.has_boards && open.fault.is_none() =>
@@ -74,19 +80,8 @@ impl Jobs {
         let (place, files) = (self.begun, self.input.origins.len());
         if let Some(origin) = self.input.origins.get(place).cloned() {
             self.begin(&origin);
-        } else if let Some(text) = self.input.boards.get(place - files) {
-            let id = (place - files + 1).to_string();
-            match parse_board(text, self.input.options) {
-                Ok(board) => {
-                    let (goal, expected, solution, notation) = Default::default();
-                    let entry = Entry { line: 0, id, board, goal, expected, solution, notation };
-                    self.board(None, entry);
-                }
-                Err(error) => {
-                    self.found_board();
-                    self.push(None, None, id, Err(error.to_string()));
-                }
-            }
+        } else if place - files < self.input.boards.len() {
+            self.given_board(place - files);
         } else {
             return false;
         }
@@ -94,26 +89,85 @@ impl Jobs {
         true
     }
 
+    /// Reads one `--board`, and under `--pairs` the next for its goal.
+    fn given_board(&mut self, place: usize) {
+        let Input { boards, options, goals, .. } = &self.input;
+        let read = |text| parse_entry(text, *options, goals.given()).map_err(|why| why.to_string());
+        let mut entry = read(&boards[place]);
+        let takes_next =
+            options.pairs && !entry.as_ref().is_ok_and(|(entry, _)| entry.goal.is_some());
+        if takes_next {
+            let goal = boards
+                .get(place + 1)
+                .ok_or("the boards come in pairs, and this one has no goal after it".to_owned());
+            let goal =
+                goal.and_then(|text| read(text).map_err(|why| format!("in the goal, {why}")));
+            entry = entry.and_then(|(entry, notes)| {
+                Ok((Entry { goal: Some(Goal::Board(goal?.0.board)), ..entry }, notes))
+            });
+        }
+        (self.begun, self.given) = (self.begun + usize::from(takes_next), self.given + 1);
+        let id = self.given.to_string();
+        match entry {
+            Ok((entry, notes)) => {
+                notes.iter().for_each(|note| self.say(format_args!("--board {id}: {note}")));
+                self.board(None, Entry { id, ..entry });
+            }
+            Err(cause) => {
+                self.found_board();
+                self.push(None, None, id, Vec::new(), Err(cause));
+            }
+        }
+    }
+
     fn begin(&mut self, origin: &Origin) {
         let name = Arc::from(origin.path.to_string_lossy());
-        if origin.is_standard_input() && origin.copy.is_none() && io::stdin().is_terminal() {
-            self.say("type one board a line, such as 8 6 7 2 5 4 3 0 1; Ctrl-D ends, and --help says more");
+        let is_typed =
+            origin.is_standard_input() && origin.copy.is_none() && io::stdin().is_terminal();
+        if is_typed {
+            self.say(typed::GREETING);
         }
         match origin.open() {
             Ok(bytes) => {
                 let reader =
-                    Reader::new(bytes, self.input.options).overruled(self.input.goals.is_given());
-                self.open = Some(Open { name, reader, has_boards: false, fault: None });
+                    Reader::new(bytes, self.input.options).given_goal(self.input.goals.given());
+                self.open = Some(Open {
+                    name,
+                    reader,
+                    has_boards: false,
+                    fault: None,
+                    missing: self.input.kept().to_vec(),
+                    is_typed,
+                });
             }
-            Err(cause) => self.push(Some(name), None, "1".into(), Err(cause)),
+            Err(cause) => self.push(Some(name), None, "1".into(), Vec::new(), Err(cause)),
         }
     }
 
     fn close(&mut self) {
-        let Some(Open { name, reader, fault, .. }) = self.open.take() else { return };
+        let Some(Open { name, reader, fault, missing, is_typed, has_boards }) = self.open.take()
+        else {
+            return;
+        };
         self.said_overruled = false;
+        for column in missing.iter().filter(|_| has_boards) {
+            self.say(locate(
+                &name,
+                None,
+                &format!("no board has a column or key {column}, so --keep leaves it empty"),
+            ));
+        }
+        if reader.may_be_pair() && !is_typed {
+            self.say(locate(
+                &name,
+                None,
+                "if the second of its two boards is the goal of the first, give --pairs",
+            ));
+        }
         match fault {
-            Some((line, cause)) => self.push(Some(name), line, "1".into(), Err(cause)),
+            // Someone who leaves without typing a board has done nothing wrong.
+            Some((None, _)) if is_typed => {}
+            Some((line, cause)) => self.push(Some(name), line, "1".into(), Vec::new(), Err(cause)),
             None if self.describes => self.say(locate(&name, None, &reader.describe())),
             None => {}
         }
@@ -137,22 +191,22 @@ impl Jobs {
 
     fn board(&mut self, file: Option<Arc<str>>, entry: Entry) {
         self.found_board();
-        let Entry { line, id, board, goal, expected, solution, notation } = entry;
+        let Entry { line, id, board, goal, expected, solution, notation, kept } = entry;
         let ruling = self.input.goals.apply(board.size(), goal).cloned();
         let task = ruling.map(|ruling| {
             if ruling.assumed && !std::mem::replace(&mut self.said_assumed, true) {
                 self.say(goals::ASSUMED);
             }
-            if let (Some(stated), Some(file)) = (&ruling.overruled, &file)
+            if let Some(stated) = &ruling.overruled
                 && !std::mem::replace(&mut self.said_overruled, true)
             {
                 let warning = format!("it states the goal {stated}, but --goal overrules that");
-                self.say(locate(file, None, &warning));
+                self.say(locate(file.as_deref().unwrap_or("--board"), None, &warning));
             }
             Record { expected, solution, notation, ..Record::of(board, ruling.goal) }
         });
         let line = file.is_some().then_some(line);
-        self.push(file, line, id, task);
+        self.push(file, line, id, kept, task);
     }
 
     fn push(
@@ -160,12 +214,16 @@ impl Jobs {
         file: Option<Arc<str>>,
         line: Option<u64>,
         id: String,
+        kept: Vec<Kept>,
         task: Result<Record, String>,
     ) {
         self.count += 1;
+        if let Some(open) = &mut self.open {
+            open.missing.retain(|&name| kept.iter().all(|it| it.name != name));
+        }
         let task =
             task.unwrap_or_else(|cause| Record { message: Some(cause), ..Record::default() });
-        self.queue.push_back(Record { sequence: self.count, file, line, id, ..task });
+        self.queue.push_back(Record { sequence: self.count, file, line, id, kept, ..task });
     }
 }
 

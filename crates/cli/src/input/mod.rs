@@ -8,19 +8,21 @@
 
 mod goals;
 mod jobs;
+mod typed;
 
 pub use jobs::Jobs;
 
-use crate::args::Shared;
+use crate::args::{Shared, notations};
 use crate::program::Exit;
 use anyhow::{Context, Result, bail, ensure};
 use goals::GoalRule;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, IsTerminal, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use tilepdb::Notation;
 use tilepdb_formats::instances::ReadOptions;
-use tilepdb_formats::records::Record;
+use tilepdb_formats::records::{Fields, MOST_KEPT, Record, lasting_name};
 use tilepdb_platform::files;
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -36,6 +38,22 @@ pub struct InputArgs {
     /// The numbers are the cell of each tile, the blank's first, not the tile on each cell
     #[arg(long, help_heading = "Input")]
     pub positions: bool,
+
+    /// Boards come in twos: a start, then its goal
+    #[arg(long, help_heading = "Input")]
+    pairs: bool,
+
+    /// In place of each board there are moves, such as 'D3 R U3 L', to be played from the goal
+    #[arg(long, conflicts_with_all = ["pairs", "positions"], help_heading = "Input")]
+    scramble: bool,
+
+    /// How moves are read and written [default: the input's notation field, else blank]
+    #[arg(long, value_name = "NOTATION", value_parser = notations(), help_heading = "Input")]
+    pub moves: Option<Notation>,
+
+    /// Copy this column or key of the input into each record; may be repeated
+    #[arg(long, value_name = "COLUMN", help_heading = "Input")]
+    keep: Vec<String>,
 }
 
 /// `boards.txt, line 3: MESSAGE`.
@@ -82,6 +100,9 @@ impl Origin {
     fn open(&self) -> Result<Box<dyn Read + Send>, String> {
         let opened: io::Result<Box<dyn Read + Send>> = match self.copy.clone() {
             Some(mut copy) => copy.rewind().map(|()| Box::new(copy) as _),
+            None if self.is_standard_input() && io::stdin().is_terminal() => {
+                Ok(Box::new(typed::Typed::default()))
+            }
             None if self.is_standard_input() => Ok(Box::new(io::stdin())),
             None if self.path.is_dir() => Err(io::Error::other("it is a folder")),
             None => File::open(&self.path).map(|file| Box::new(file) as _),
@@ -112,8 +133,26 @@ pub struct Input {
 }
 
 impl InputArgs {
-    /// Checks `--goal`, and that there is something to read. It reads nothing yet.
-    pub fn open(&self, shared: &Shared) -> Result<Input> {
+    /// The names of `--keep`, each once. None may be that of a field in `groups`.
+    fn kept(&self, groups: Option<u16>) -> Result<&'static [&'static str]> {
+        let mut names = Vec::new();
+        for name in &self.keep {
+            let groups = groups.context("--keep is for solve, check, estimate and grade")?;
+            ensure!(
+                !Fields::is_in(name, groups),
+                "--keep {name}: the records have a field of that name already; rename the column"
+            );
+            let name = lasting_name(name)
+                .filter(|_| names.len() < MOST_KEPT)
+                .context("--keep has too many names, or too long a name")?;
+            names.extend(Some(name).filter(|name| !names.contains(name)));
+        }
+        Ok(names.leak())
+    }
+
+    /// Checks `--goal`, and that there is something to read. It reads nothing yet. `groups` are those of the
+    /// command's fields, if it writes one record for each board.
+    pub fn open(&self, shared: &Shared, groups: Option<u16>) -> Result<Input> {
         let mut paths = self.files.clone();
         if paths.is_empty() && self.boards.is_empty() {
             paths.push("-".into());
@@ -121,7 +160,13 @@ impl InputArgs {
         let input = Input {
             origins: paths.into_iter().map(|path| Origin { path, copy: None }).collect(),
             boards: self.boards.clone(),
-            options: ReadOptions { size: shared.size, positions: self.positions },
+            options: ReadOptions {
+                size: shared.size,
+                positions: self.positions,
+                pairs: self.pairs,
+                scramble: self.scramble.then(|| self.moves.unwrap_or_default()),
+                keep: self.kept(groups)?,
+            },
             goals: GoalRule::new(shared)?,
             findings: Arc::default(),
         };
@@ -175,6 +220,11 @@ impl Input {
     pub fn missing_later(&self) -> impl Iterator<Item = String> {
         let later = self.origins.iter().map(Origin::fault).skip_while(Option::is_some);
         later.flatten().map(|fault| format!("warning: {fault}"))
+    }
+
+    /// The names of the user's own fields.
+    pub fn kept(&self) -> &'static [&'static str] {
+        self.options.keep
     }
 
     /// Whether an id needs its file's name to tell it from others.

@@ -20,10 +20,15 @@ pub struct Printer {
 
 impl Printer {
     /// `due` is the sequence number of the first record, and the distance to each next.
-    pub fn new(style: Style, groups: u16, table: Option<Table>, due: (u64, u64)) -> Printer {
+    pub fn new(
+        style: Style,
+        (groups, kept): (u16, &[&'static str]),
+        table: Option<Table>,
+        due: (u64, u64),
+    ) -> Printer {
         let style =
             if matches!(style, Style::Markdown | Style::Latex) { Style::Text } else { style };
-        let fields = Fields::of(groups);
+        let fields = Fields::of(groups).keeping(kept);
         Printer { style, groups, columns: fields.columns(), fields, table, due }
     }
 

@@ -5,7 +5,7 @@
 use crate::input::located;
 use tilepdb::{Board, Notation};
 use tilepdb_formats::align::{self, Column};
-use tilepdb_formats::records::{Forecast, Format, Record, Status, group, header_line};
+use tilepdb_formats::records::{Forecast, Format, Kept, Record, Status, group, header_line};
 use tilepdb_formats::text::printable;
 use tilepdb_formats::units::{counted, show_count, show_rough, show_seconds};
 
@@ -23,7 +23,7 @@ pub struct Table {
 
 impl Table {
     /// With `bounds`, lengths may be above their lower bounds.
-    pub fn new(several_files: bool, bounds: bool, groups: u16) -> Table {
+    pub fn new(several_files: bool, bounds: bool, groups: u16, kept: &[&'static str]) -> Table {
         let columns = [
             Some(Column::left("id").width(7)),
             Some(Column::left("status").width(10)),
@@ -33,9 +33,10 @@ impl Table {
             Some(Column::right("generated").width(15)),
             Some(Column::right("seconds").width(9)),
             (groups & group::BEST_MOVES != 0).then_some(Column::left("best_moves")),
-            Some(Column::left("moves")),
         ];
-        Table { several_files, columns: columns.into_iter().flatten().collect() }
+        let kept = kept.iter().map(|&name| Column::left(name).width(10));
+        let columns = columns.into_iter().flatten().chain(kept).chain([Column::left("moves")]);
+        Table { several_files, columns: columns.collect() }
     }
 
     fn name(&self, record: &Record) -> String {
@@ -66,16 +67,23 @@ impl Table {
             "generated" => record.generated.map(show_count),
             "seconds" => record.seconds.map(|seconds| format!("{seconds:.4}")),
             "best_moves" => record.best_moves.as_ref().map(|moves| moves.join(" ")),
-            _ => Some(match (&record.moves, explanation(record)) {
+            "moves" => Some(match (&record.moves, explanation(record)) {
                 (Some(moves), Some(why)) => format!("{moves}  ({why})"),
                 (moves, why) => moves.clone().or(why).unwrap_or_default(),
             }),
+            name => Some(Kept::value_of(&record.kept, name).text()),
         };
         let cells =
             self.columns.iter().map(|column| cell(column).unwrap_or_else(|| "-".to_owned()));
         let details = details(record, groups).into_iter().map(|line| format!("    {line}\n"));
         align::line(&self.columns, cells) + &String::from_iter(details)
     }
+}
+
+/// `move 1` or `moves 1 5`, so that the numbers are not taken for a count.
+pub fn numbered_moves(numbers: &[u32]) -> String {
+    let listed = String::from_iter(numbers.iter().map(|number| format!(" {number}")));
+    ["none", "move", "moves"][numbers.len().min(2)].to_owned() + &listed
 }
 
 /// The record's message; for a line that is no board, with its place.
@@ -177,6 +185,8 @@ pub fn card(record: &Record, groups: u16) -> String {
             record.best_moves.iter().map(|best| format!("best first moves: {}", best.join(" "))),
         );
     }
+    let kept = |name| format!("{}: {}", printable(name), Kept::value_of(&record.kept, name).text());
+    lines.extend(record.kept.iter().map(|it| kept(it.name)));
     lines.extend(details(record, groups));
     if let (Some(search), Some(heuristic)) = (&record.search, &record.heuristic)
         && let (Some(h), Some(generated), Some(seconds)) =

@@ -93,3 +93,32 @@ fn results_are_read_as_spreadsheets_save_them() {
     let row = &sandbox.solve(LINE).exits(0).says("ignored time").records()[1];
     assert_eq!((&row["mean_length"], &row["mean_generated"]), (&json!(1.5), &json!(20.0)));
 }
+
+#[test]
+fn figures_are_read_in_any_locale_and_a_total_is_passed_over() {
+    let sandbox = Sandbox::new();
+    let compare = |rows: &str| {
+        sandbox.write("r.csv", rows);
+        sandbox.solve(
+            "compare --board '1 2/0 3' --goal last --no-ladder --results r.csv --format jsonl",
+        )
+    };
+    for rows in [
+        "board;length;generated;seconds\n1 2/0 3;1;1.234.000;0,25\nTotal;1;1.234.000;0,25\n",
+        "board;length;generated;seconds\n1 2/0 3;1,0;1 234 000;0,25\n",
+        "board,length,generated,seconds\n1 2/0 3,1,\"1,234,000\",0.25\nTOTAL,1\n",
+        "board\tlength\tgenerated\tseconds\n1 2/0 3\t1\t1234000,0\t0,250\n",
+    ] {
+        let ran = compare(rows).exits(0);
+        assert_eq!(
+            [ran.field("mean_generated")[0].as_f64(), ran.field("seconds")[0].as_f64()],
+            [Some(1_234_000.0), Some(0.25)],
+            "{rows}"
+        );
+    }
+    let thousand = compare("board;generated;length\n1 2/0 3;1.000;1\n").exits(0);
+    assert_eq!(thousand.field("mean_generated")[0].as_f64(), Some(1000.0));
+    compare("board\tlength\tseconds\n1 2/0 3\t1\t1,250\n")
+        .exits(2)
+        .says("could be 1.250 or 1250 seconds");
+}

@@ -44,3 +44,34 @@ fn every_layout_gives_its_expected_lengths() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs the reference data"]
+fn the_files_that_release_1_misread_give_their_expected_lengths() {
+    let table = std::fs::read_to_string(reference("misreads/expected.tsv")).unwrap();
+    let rows = Vec::from_iter(table.lines().skip(1).map(|row| Vec::from_iter(row.split('\t'))));
+    assert!(rows.len() > 20);
+    for row in rows {
+        let [name, flags, lengths, _] = row[..] else { panic!("{row:?}") };
+        let (sandbox, path) =
+            (Sandbox::with_shared_tables(), reference(&format!("misreads/{name}")));
+        let path = format!("'{}'", path.display());
+        let (flags, field) = match flags.split(' ').next() {
+            Some("grade") => (format!("{flags} --format jsonl"), "optimal_length"),
+            Some("compare") => (flags.replace("{}", &path) + " -o table.txt --records -", "length"),
+            _ => (format!("{flags} --format jsonl"), "length"),
+        };
+        let ran = sandbox.solve(&format!("{flags} {path}"));
+        if lengths == "error" {
+            let words =
+                if name == "facts.lp" { "no boards were found" } else { "line 2: the blank" };
+            assert_eq!(ran.says(words).stderr.matches(name).count(), 1, "{name}");
+        } else {
+            assert_eq!(ran.exits(0).field(field).to_string(), format!("[{lengths}]"), "{name}");
+        }
+    }
+    let path = reference("misreads/answers.csv");
+    let line = format!("grade '{}' --goal last --keep right_status --format jsonl", path.display());
+    let ran = Sandbox::new().solve(&line).exits(1);
+    assert_eq!((ran.records().len(), ran.field("status")), (12, ran.field("right_status")));
+}

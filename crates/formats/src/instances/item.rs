@@ -1,6 +1,7 @@
 //! What a reader is told, and what it gives back.
 
 use crate::moves::Notation;
+use crate::records::Kept;
 use tilepdb_puzzle::{Board, Goal, Size};
 
 /// What a file may be unable to say for itself.
@@ -10,6 +11,12 @@ pub struct ReadOptions {
     pub size: Option<Size>,
     /// The numbers are the cell of each tile, the blank's first, and not the tile on each cell.
     pub positions: bool,
+    /// Boards come in twos: a start, and then its goal.
+    pub pairs: bool,
+    /// In place of each board there are moves in this notation, to be played from the goal.
+    pub scramble: Option<Notation>,
+    /// The columns or keys to copy into each entry.
+    pub keep: &'static [&'static str],
 }
 
 /// One thing found in a file.
@@ -23,6 +30,8 @@ pub enum Item {
         line: Option<u64>,
         /// As [`Entry::id`]; `None` if the fault is not one board's.
         id: Option<String>,
+        /// As [`Entry::kept`].
+        kept: Vec<Kept>,
         /// The cause, without the place. It holds no control characters.
         message: String,
     },
@@ -47,6 +56,8 @@ pub struct Entry {
     pub solution: Option<String>,
     /// The notation of `solution`, if the file names it.
     pub notation: Option<Notation>,
+    /// Those of the fields of [`ReadOptions::keep`] that it has.
+    pub kept: Vec<Kept>,
 }
 
 /// A cause and the line that it was found on.

@@ -6,7 +6,9 @@ pub const LINE_BYTES: usize = 32 << 20;
 pub const NESTING: usize = 32;
 /// Lines read ahead to tell which columns hold the board.
 pub const COLUMN_LOOK_AHEAD: usize = 64;
-/// Lines in one grid, or in one quoted CSV field.
+/// Bytes in a quoted CSV field of several lines.
+pub const FIELD_BYTES: usize = 4 << 20;
+/// Lines in one grid.
 pub const GRID_LINES: usize = 4096;
 /// Cells of the largest board.
 pub const CELLS: usize = tilepdb_puzzle::MAX_SIDE * tilepdb_puzzle::MAX_SIDE;

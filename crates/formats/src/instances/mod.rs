@@ -18,43 +18,83 @@ mod reader;
 mod scan;
 mod summary;
 
+pub(crate) use board::field::holds_board;
 pub use item::{Entry, Item, ReadOptions};
-pub(crate) use pieces::names::usual_name;
+pub(crate) use pieces::names::{is_sum, usual_name};
 pub use reader::Reader;
 pub(crate) use scan::source::lines;
 
 use crate::ParseError;
 use crate::setting::name_of;
 use board::field::{goal_in, tiles_in};
+use board::packed::unpack_each;
+use board::pair::on_line;
+use board::row::Row;
+use pieces::named::Remark;
 use tilepdb_puzzle::{Board, Goal, Size};
 
-/// One board, written in any way that a file could write it.
-pub fn parse_board(text: &str, options: ReadOptions) -> Result<Board, ParseError> {
-    let board =
-        tiles_in(text, options.size).and_then(|t| t.into_board(options.size, options.positions));
-    // A size on the line before, or a JSON record, needs the whole reader.
-    if board.is_ok() || !(text.trim().contains('\n') || text.contains(':')) {
-        return board.map_err(ParseError);
+/// The one board of some text, with all that the text says about it and any notes on its reading.
+/// `given_goal` is as for [`Reader::given_goal`].
+pub fn parse_entry(
+    text: &str,
+    options: ReadOptions,
+    given_goal: Option<String>,
+) -> Result<(Entry, Vec<String>), ParseError> {
+    let tiles = tiles_in(text, options.size).map(|tiles| (tiles.spelling, tiles));
+    let alone = tiles.and_then(|(spelling, tiles)| {
+        Ok((tiles.into_board(options.size, options.positions)?, spelling))
+    });
+    let fault = match alone {
+        Ok((board, spelling)) if options.scramble.is_none() => {
+            let (id, goal, expected, solution, notation, kept) = Default::default();
+            let entry = Entry { line: 1, id, board, goal, expected, solution, notation, kept };
+            return Ok((entry, Vec::from_iter(Remark::Spelling(spelling).words())));
+        }
+        alone => alone.err().filter(|_| options.scramble.is_none()),
+    };
+    // Without a word, a second line or a second board, further numbers are a slip and not an id or a length.
+    let row = Row::new(0, text.to_owned());
+    let has_more = text.trim().contains(['\n', ':', '\t'])
+        || row.numbers().count() < row.tokens.len()
+        || !on_line(&row, options.size).is_empty()
+        || unpack_each(&row, options.size, 2).is_some();
+    if let (Some(fault), false) = (&fault, has_more) {
+        return Err(ParseError(fault.clone()));
     }
-    let mut boards = Vec::new();
-    for item in Reader::new(text.as_bytes(), options) {
+    let (mut boards, mut notes) = (Vec::new(), Vec::new());
+    let reader = Reader::new(text.as_bytes(), ReadOptions { pairs: false, ..options })
+        .given_goal(given_goal);
+    for item in reader {
         match item {
             Item::Board(entry) => boards.push(entry),
-            Item::Invalid { message, .. } => return Err(ParseError(message)),
-            Item::Note(_) => {}
+            Item::Invalid { message, .. } if text.trim().contains(['\n', ':']) => {
+                return Err(ParseError(message));
+            }
+            Item::Invalid { message, .. } => return Err(ParseError(fault.unwrap_or(message))),
+            Item::Note(note) => notes.push(note),
         }
     }
     match boards.pop() {
-        Some(entry) if entry.goal.is_some() => Err(ParseError(format!(
+        Some(entry) if boards.is_empty() => Ok((entry, notes)),
+        _ => Err(ParseError(format!("the text holds {} boards, not one", boards.len() + 1))),
+    }
+}
+
+/// One board, written in any way that a file could write it.
+pub fn parse_board(text: &str, options: ReadOptions) -> Result<Board, ParseError> {
+    match parse_entry(text, options, None)?.0 {
+        Entry { goal: None, board, .. } => Ok(board),
+        _ => Err(ParseError(format!(
             "the text states a goal too: give that with {}",
             name_of("goal")
         ))),
-        Some(entry) if boards.is_empty() => Ok(entry.board),
-        _ => Err(ParseError(format!("the text holds {} boards, not one", boards.len() + 1))),
     }
 }
 
 /// `last`, `first`, `snail` or a board. A board on one line that is not square needs `size`.
 pub fn parse_goal(text: &str, size: Option<Size>) -> Result<Goal, ParseError> {
-    goal_in(text, size, false).and_then(|goal| goal.for_size(size)).map_err(ParseError)
+    goal_in(text, size, false).and_then(|goal| goal.for_size(size)).or_else(|fault| {
+        let board = parse_board(text, ReadOptions { size, ..ReadOptions::default() });
+        board.map(Goal::Board).map_err(|_| ParseError(fault))
+    })
 }

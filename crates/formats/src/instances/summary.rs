@@ -13,6 +13,8 @@ pub(crate) enum Layout {
     Grid,
     Table,
     Object,
+    Pddl,
+    Scramble,
 }
 
 impl fmt::Display for Layout {
@@ -24,6 +26,8 @@ impl fmt::Display for Layout {
             Layout::Grid => "grids",
             Layout::Table => "a table with a header",
             Layout::Object => "JSON records",
+            Layout::Pddl => "PDDL",
+            Layout::Scramble => "scrambles",
         })
     }
 }
@@ -51,6 +55,12 @@ fn remember<T: PartialEq + Clone>(list: &mut Vec<T>, item: &T, limit: usize) {
 }
 
 impl Summary {
+    /// Whether there are just two boards, of one size and with no goal.
+    pub fn may_be_pair(&self) -> bool {
+        (self.boards, self.invalid, self.sizes.len(), self.lengths) == (2, 0, 1, false)
+            && self.goals == [None]
+    }
+
     pub fn add(&mut self, entry: &Entry, layout: Layout) {
         self.boards += 1;
         self.lengths |= entry.expected.is_some();

@@ -1,9 +1,10 @@
 //! Reads the results of other programs, in JSON Lines, CSV or TSV, as people save them.
 
+use super::figures::Figures;
 use super::lines::LineFormat;
 use super::schema::{Fields, Record, Status, group};
 use crate::ParseError;
-use crate::instances::{lines, usual_name};
+use crate::instances::{holds_board, is_sum, lines, usual_name};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::Read;
@@ -46,12 +47,15 @@ pub fn read_foreign(
     let (mut ignored, known) =
         (BTreeSet::new(), Fields::of(group::SOLVE | group::COMPARE).columns());
     let (mut goal, mut header, mut title) = (String::new(), None, None);
+    let mut figures = Figures::default();
     for (number, line) in (1..).zip(lines(input)) {
         let located = |cause| ParseError(format!("line {number}: {cause}"));
         let line = &line.map_err(|cause| located(ParseError(cause)))?;
         if let Some(comment) = line.strip_prefix('#') {
             goal = comment.trim().strip_prefix("goal:").map_or(goal, String::from);
-        } else if line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c)) {
+        } else if line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
+            || header.is_some() && is_total(line)
+        {
             continue;
         } else if header.is_some() || line.trim_start().starts_with(['{', '[']) {
             let json = &mut LineFormat::Json;
@@ -63,12 +67,13 @@ pub fn read_foreign(
             };
             let unknown = texts.iter().map(|(name, _)| name).filter(is_unknown);
             ignored.extend(unknown.take(MOST_IGNORED - ignored.len()).cloned());
-            if let Some(record) = record(&texts, number).map_err(located)? {
+            if let Some(record) = record(&texts, number, &mut figures).map_err(located)? {
                 take(record).map_err(|cause| located(ParseError(cause)))?;
             }
         } else {
             let is_board = |name: &str| usual_name(name) == Some("board");
             header = b"\t;,".iter().find_map(|&byte| LineFormat::of_header(line, byte, is_board));
+            figures.has_semicolons = line.contains(';');
             title.get_or_insert(number);
         }
     }
@@ -82,6 +87,13 @@ pub fn read_foreign(
     Ok((!names.is_empty()).then_some(remark))
 }
 
+/// Whether a line sums up those above it.
+fn is_total(line: &str) -> bool {
+    let mut cells =
+        line.split([',', ';', '\t']).filter(|cell| cell.contains(char::is_alphanumeric));
+    cells.next().is_some_and(is_sum) && !holds_board(line)
+}
+
 /// The fields that have a value, trimmed, and with their names in lower case.
 fn with_values<'a>(
     texts: impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)>,
@@ -90,7 +102,11 @@ fn with_values<'a>(
     known.map(|(name, text)| (name.trim().to_lowercase(), text.trim().to_owned())).collect()
 }
 
-fn record(texts: &[(String, String)], line: u64) -> Result<Option<ForeignRecord>, ParseError> {
+fn record(
+    texts: &[(String, String)],
+    line: u64,
+    figures: &mut Figures,
+) -> Result<Option<ForeignRecord>, ParseError> {
     let text = |name: &str| {
         // In our own records `expected` is the input's claim, not a result.
         let others = texts.iter().filter(|f| f.0 != "expected" && usual_name(&f.0) == Some(name));
@@ -101,7 +117,14 @@ fn record(texts: &[(String, String)], line: u64) -> Result<Option<ForeignRecord>
     if text("status") == Some(Status::Invalid.name()) {
         return Ok(None);
     }
-    for name in FIGURES.into_iter().chain(["size", "moves", "heuristic", "search"]) {
+    // The times come first, since they may show which mark is the decimal one.
+    for name in ["seconds", "cpu_seconds"] {
+        record.set(name, &figures.time(text(name).unwrap_or_default()).map_err(ParseError)?)?;
+    }
+    for name in ["length", "h", "lower_bound", "generated", "expanded", "peak_bytes"] {
+        record.set(name, &figures.count(text(name).unwrap_or_default()))?;
+    }
+    for name in ["status", "size", "moves", "heuristic", "search"] {
         record.set(name, text(name).unwrap_or_default())?;
     }
     record.notation = text("notation").and_then(|name| name.parse().ok());
@@ -123,7 +146,8 @@ fn record(texts: &[(String, String)], line: u64) -> Result<Option<ForeignRecord>
             )));
         }
     };
-    let [board, goal] = ["board", "goal"].map(|name| text(name).map(String::from));
+    let goal = text("goal").or(text("end").filter(|it| holds_board(it)));
+    let [board, goal] = [text("board"), goal].map(|it| it.map(String::from));
     let is_ours = ["sequence", "search"].iter().all(|name| text(name).is_some());
     Ok(Some(ForeignRecord { board, goal, is_ours, record }))
 }

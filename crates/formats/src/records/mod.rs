@@ -4,7 +4,9 @@
 
 mod claim;
 mod combine;
+mod figures;
 mod foreign;
+mod kept;
 mod lines;
 mod retry;
 mod schema;
@@ -16,6 +18,7 @@ mod write;
 pub use claim::Evidence;
 pub use combine::combine;
 pub use foreign::{ForeignRecord, read_foreign};
+pub use kept::{Kept, MOST_KEPT, lasting_name};
 pub use schema::{Answer, Fields, Forecast, Iteration, Record, Status, group};
 pub use shard::Shard;
 pub use stored::{StoredLines, read_line};

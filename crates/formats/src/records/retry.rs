@@ -28,8 +28,8 @@ impl Record {
         let is_shorter = |length| self.length.is_none_or(|own| length < own);
         let mut record = if earlier.length.is_some_and(is_shorter) {
             reasons.push("the solution is from an earlier try".to_owned());
-            let Record { file, line, expected, .. } = self;
-            Record { file, line, expected, ..earlier }
+            let Record { file, line, expected, kept, .. } = self;
+            Record { file, line, expected, kept, ..earlier }
         } else if let Some(bound) =
             highest.filter(|_| highest > self.lower_bound && self.lower_bound.is_some())
         {

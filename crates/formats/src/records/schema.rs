@@ -5,11 +5,12 @@
 //! Invariant: a field that a release has written keeps its name and its meaning. A file from an
 //! earlier release lacks the newer fields, so the default of a field must be true of such a file.
 
+use super::kept::Kept;
 use super::shard::Shard;
 use super::value::Value;
 use crate::ParseError;
 use crate::align::Column;
-use crate::moves::{Notation, Written};
+use crate::moves::{Notation, Written, with_run_lengths};
 use crate::units::parse_count;
 use group::*;
 use std::sync::Arc;
@@ -32,6 +33,8 @@ pub mod group {
     pub const COMPARE: u16 = 1 << 11;
     /// The commands that read boards.
     pub(super) const READ: u16 = SOLVE | CHECK | ESTIMATE | GRADE;
+    /// What the files of `solve` and `compare` may hold.
+    pub const STORED: u16 = SOLVE | OPTIONAL | FORECAST | COMPARE;
     /// The flags of `solve`.
     pub(super) const OPTIONAL: u16 = ITERATIONS | BEST_MOVES | ALL | SHARD | BOUND;
 }
@@ -43,6 +46,8 @@ macro_rules! schema {
         #[derive(Clone, Debug, Default)]
         pub struct Record {
             $($(#[$doc])* pub $name: $type,)*
+            /// The user's own fields.
+            pub kept: Vec<Kept>,
         }
 
         static FIELDS: &[Field] = &[$(Field {
@@ -152,6 +157,8 @@ schema! {
     peak_bytes: Option<u64> => SOLVE,
     /// The processor time of the search, on all its threads.
     cpu_seconds: Option<f64> => COMPARE,
+    /// The distance to the goal from where the legal ones of the graded moves end.
+    remaining: Option<u32> => GRADE,
 }
 
 /// A result of the library, which knows the fields that it fills.
@@ -240,7 +247,10 @@ impl Record {
         let texts = texts.chain(self.solutions.iter().flatten()).map(|text| 32 + text.len());
         let numbers =
             2 * self.size.map_or(0, Size::cells) + self.wasted.as_ref().map_or(0, Vec::len);
-        self.id.len() + 4 * numbers + size_of_val(&self.iterations[..]) + texts.sum::<usize>()
+        self.id.len()
+            + 4 * numbers
+            + size_of_val(&self.iterations[..])
+            + texts.chain(self.kept.iter().map(Kept::heap_bytes)).sum::<usize>()
     }
 
     /// Reads one field from its text, which is empty for no value. A board needs `size` first.
@@ -250,6 +260,12 @@ impl Record {
         let wrong =
             |wanted| format!("the field {name} is not {wanted}: {}", crate::text::quoted(text));
         (field.set)(self, text).map_err(|wanted| ParseError(wrong(wanted)))
+    }
+
+    /// Writes its solutions with run lengths. They must be in letters.
+    pub fn use_run_lengths(&mut self) {
+        let solutions = self.moves.iter_mut().chain(self.solutions.iter_mut().flatten());
+        solutions.for_each(|moves| *moves = with_run_lengths(moves));
     }
 
     /// Replays the moves, if it has them with their notation and their length.
@@ -276,19 +292,33 @@ struct Field {
     set: fn(&mut Record, &str) -> Result<(), &'static str>,
 }
 
-/// Some fields of the schema, in the order in which they are printed.
+/// Some fields of the schema, in the order in which they are printed, and then the names of the user's own.
 #[derive(Clone)]
-pub struct Fields(Vec<&'static Field>);
+pub struct Fields(Vec<&'static Field>, Vec<&'static str>);
 
 impl Fields {
     /// The fields that are in any of these [groups](group).
     pub fn of(groups: u16) -> Fields {
-        Fields(FIELDS.iter().filter(|field| field.groups & groups != 0).collect())
+        Fields(FIELDS.iter().filter(|field| field.groups & groups != 0).collect(), Vec::new())
+    }
+
+    /// With these of the user's own fields after them.
+    pub fn keeping(self, names: &[&'static str]) -> Fields {
+        Fields(self.0, names.to_vec())
+    }
+
+    /// Whether a field of this name is in any of these groups.
+    pub fn is_in(name: &str, groups: u16) -> bool {
+        field(name).is_some_and(|field| field.groups & groups != 0)
     }
 
     /// The fields of these names, or else the first name that no field has.
     pub fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Fields, &'a str> {
-        names.into_iter().map(|name| field(name).ok_or(name)).collect::<Result<_, _>>().map(Fields)
+        names
+            .into_iter()
+            .map(|name| field(name).ok_or(name))
+            .collect::<Result<_, _>>()
+            .map(|it| Fields(it, Vec::new()))
     }
 
     /// The groups of `solve` and of its flags, for a record that has fields of these names.
@@ -298,12 +328,18 @@ impl Fields {
 
     /// A column for each.
     pub fn columns(&self) -> Vec<Column> {
-        self.0.iter().map(|field| Column::left(field.name)).collect()
+        self.0
+            .iter()
+            .map(|field| field.name)
+            .chain(self.1.iter().copied())
+            .map(Column::left)
+            .collect()
     }
 
     /// Their values in a record.
     pub fn values<'a>(&self, record: &'a Record) -> Vec<Value<'a>> {
-        self.0.iter().map(|field| (field.get)(record)).collect()
+        let kept = self.1.iter().map(|name| Kept::value_of(&record.kept, name));
+        self.0.iter().map(|field| (field.get)(record)).chain(kept).collect()
     }
 }
 

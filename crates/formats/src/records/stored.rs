@@ -1,11 +1,13 @@
 //! Reads back the `jsonl` and `csv` output of `solve`, from this and every earlier release.
 //!
-//! Invariant: a record is one line in both formats, and fields that are not known are passed over.
+//! Invariant: a record is one line in both formats, and fields that are not known are taken for the
+//! user's own.
 
+use super::kept::{Kept, MOST_KEPT, lasting_name};
 use super::lines::{LineFormat, Texts};
 use super::schema::{Fields, Record, Status, group};
-use crate::ParseError;
 use crate::moves::Notation;
+use crate::{ParseError, json};
 use std::io::{self, BufRead, Read};
 
 /// No record is longer, so a file of something else cannot fill the memory.
@@ -57,7 +59,7 @@ impl StoredLines {
         let line = str::from_utf8(line).or_else(|error| refuse(error.to_string()))?;
         let is_csv = self.header().is_some();
         let Some(texts) = self.format.texts(line)? else { return Ok(None) };
-        let (record, groups) = record(&texts, is_csv)?;
+        let (record, groups) = record(&texts, (!is_csv).then_some(line))?;
         if !(self.allows_estimates && record.status == Status::Solvable) {
             check(&record)?;
         }
@@ -65,7 +67,8 @@ impl StoredLines {
     }
 }
 
-fn record(texts: &Texts, is_csv: bool) -> Result<(Record, u16), ParseError> {
+/// `json` is the line, unless it is CSV.
+fn record(texts: &Texts, json: Option<&str>) -> Result<(Record, u16), ParseError> {
     let text = |name: &str| texts.iter().find(|field| field.0 == name).map_or("", |field| &field.1);
     let groups = Fields::groups_of(texts.iter().map(|(name, _)| &name[..]));
     let required = ["status", "sequence", "total", "run", "version"];
@@ -75,14 +78,24 @@ fn record(texts: &Texts, is_csv: bool) -> Result<(Record, u16), ParseError> {
     }
     let mut record = Record::default();
     record.set("size", text("size"))?;
-    texts.iter().try_for_each(|(name, text)| record.set(name, text))?;
+    let mut members = None;
+    for (place, (name, text)) in texts.iter().enumerate() {
+        if Fields::is_in(name, group::STORED) {
+            record.set(name, text)?;
+        } else if let Some(name) = lasting_name(name).filter(|_| record.kept.len() < MOST_KEPT) {
+            let members =
+                members.get_or_insert_with(|| json.map(|line| json::members(line.trim())));
+            let written = members.as_ref().and_then(|it| it.get(place)).map(|member| member.value);
+            record.kept.push(Kept::new(name, text, written));
+        }
+    }
     // Empty text stands for no value, but a solved board has a solution of no moves.
     if record.length == Some(0) {
         record.moves = Some(String::new());
         record.best_moves = (groups & group::BEST_MOVES != 0).then(Vec::new);
         record.solutions = (groups & group::ALL != 0).then(|| vec![String::new()]);
     }
-    if let (Some(solutions), true) = (&mut record.solutions, is_csv)
+    if let (Some(solutions), true) = (&mut record.solutions, json.is_none())
         && record.notation == Some(Notation::Numbers)
     {
         *solutions = text("solutions").split(';').map(String::from).collect();

@@ -20,6 +20,8 @@ pub enum Value<'a> {
     Bytes(u64),
     /// A string.
     Text(Cow<'a, str>),
+    /// A value of JSON, on one line. Elsewhere it is that text.
+    Json(&'a str),
     /// An array of the tile on each cell in JSON, and `1 2 3/4 5 0` elsewhere.
     Board(&'a Board),
     /// An array in JSON. Elsewhere its items stand between spaces, or between semicolons where
@@ -33,15 +35,21 @@ fn json(line: &mut Vec<u8>, value: &(impl serde::Serialize + ?Sized)) {
     serde_json::to_writer(line, value).expect("plain values serialise to memory");
 }
 
-/// Appends an object of JSON, whose names need no escapes.
+/// Appends an object of JSON.
 pub(super) fn push_object<'a>(
     line: &mut Vec<u8>,
     members: impl Iterator<Item = (&'a str, &'a Value<'a>)>,
 ) {
     for (place, (name, value)) in members.enumerate() {
-        line.extend_from_slice(if place == 0 { b"{\"" } else { b",\"" });
-        line.extend_from_slice(name.as_bytes());
-        line.extend_from_slice(b"\":");
+        line.push(if place == 0 { b'{' } else { b',' });
+        if name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
+            line.push(b'"');
+            line.extend_from_slice(name.as_bytes());
+            line.push(b'"');
+        } else {
+            Value::from(name).push_json(line);
+        }
+        line.push(b':');
         value.push_json(line);
     }
     line.push(b'}');
@@ -60,8 +68,11 @@ impl<'a> Value<'a> {
             Value::Count(number) | Value::Bytes(number) => json(line, number),
             Value::Real(number, _) => json(line, number),
             Value::Text(text) if text.chars().any(char::is_control) => {
-                // JSON lets DEL and the C1 controls through, and a terminal obeys them.
-                for character in serde_json::Value::from(&**text).to_string().chars() {
+                Value::Json(&serde_json::Value::from(&**text).to_string()).push_json(line);
+            }
+            // JSON lets DEL and the C1 controls through, and a terminal obeys them.
+            Value::Json(text) => {
+                for character in text.chars() {
                     let escape = || format!("\\u{:04x}", u32::from(character));
                     line.extend(
                         if character.is_control() { escape() } else { character.into() }.bytes(),
@@ -95,7 +106,7 @@ impl<'a> Value<'a> {
         match self {
             Value::Null => {}
             Value::Text(text) => cell(&csv_safe(&printable(text))),
-            Value::List(_) | Value::Object(_) => cell(&self.plain()),
+            Value::List(_) | Value::Object(_) | Value::Json(_) => cell(&self.plain()),
             Value::Board(board) => {
                 for (place, tile) in board.tiles().iter().enumerate() {
                     if place > 0 {

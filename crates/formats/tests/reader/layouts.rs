@@ -254,7 +254,7 @@ fn goals() {
 #[test]
 fn positions_only_by_label_or_flag() {
     let cells = "7 8 3 6 5 4 1 2 0";
-    let by_flag = ReadOptions { size: None, positions: true };
+    let by_flag = ReadOptions { positions: true, ..ReadOptions::default() };
     check_with(by_flag, &[(cells, "1={A}"), ("8 9 4 7 6 5 2 3 1", "1={A}")]);
     let column = cells.replace(' ', "\n");
     let labelled = format!(

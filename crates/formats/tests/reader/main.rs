@@ -1,11 +1,14 @@
 //! The reader and move strings, from the outside.
 
+mod answers;
 mod faults;
 mod layouts;
+mod mixtures;
 mod moves;
 mod properties;
 mod records;
 mod reference;
+mod rules;
 mod streams;
 
 use tilepdb_formats::instances::{Item, ReadOptions, Reader};
@@ -28,7 +31,7 @@ fn read_with(bytes: impl AsRef<[u8]>, options: ReadOptions) -> Vec<String> {
 }
 
 fn sized(size: &str) -> ReadOptions {
-    ReadOptions { size: Some(size.parse().unwrap()), positions: false }
+    ReadOptions { size: Some(size.parse().unwrap()), ..ReadOptions::default() }
 }
 
 /// Checks every case before it fails. Items are parted by ` ; `, and `{A}` and `{B}` are the

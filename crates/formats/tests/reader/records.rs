@@ -73,7 +73,7 @@ fn json() {
         (&format!("{{\"board\":{a}\n{{\"board\":{b}}}"), "!1 a bracket or a quote ; 2={B}"),
         (&format!("[{{\"board\":{a}}},"), "1={A} ; !1 the list that opens here is never closed"),
         ("{\"id\":3}", "!1 the record has no board"),
-        ("{\"board\":[1,2,3,-1]}", "!1 \"-1\" is not a tile"),
+        ("{\"board\":[1,2,3,-2]}", "!1 \"-2\" is not a tile"),
         (&format!("{{\"board\":{a},\"goal\":[1,1,2,3]}}"), "!1 in the goal, tile 1 appears twice"),
     ]);
 }

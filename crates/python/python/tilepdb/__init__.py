@@ -32,7 +32,9 @@ __all__ = [
     "Solution",
     "Solver",
     "TablesError",
+    "apply_moves",
     "compare",
+    "neighbours",
     "random_boards",
     "read_instances",
 ]
@@ -46,7 +48,9 @@ if TYPE_CHECKING:
         Iteration,
         Solution,
         Solver,
+        apply_moves,
         compare,
+        neighbours,
         random_boards,
         read_instances,
     )

@@ -2,6 +2,7 @@
 
 from ._compare import compare
 from ._instances import Instances, read_instances
+from ._moves import apply_moves, neighbours
 from ._random import random_boards
 from ._records import Estimate, Forecast, Grade, Iteration, Solution
 from ._solver import Solver
@@ -14,7 +15,9 @@ __all__ = [
     "Iteration",
     "Solution",
     "Solver",
+    "apply_moves",
     "compare",
+    "neighbours",
     "random_boards",
     "read_instances",
 ]

@@ -74,6 +74,34 @@ def tiles_of(board: BoardLike, size: Size) -> list[int]:
     return tiles
 
 
+def plain(board: object) -> object:
+    """A small flat array as a list, which the native module reads quickly. Anything else stays as it is."""
+    is_flat = type(board) is np.ndarray and board.ndim == 1 and board.size <= 1024
+    return board.tolist() if is_flat else board  # type: ignore[attr-defined]
+
+
+def bytes_of(board: BoardLike, size: Size) -> bytes:
+    """One board's tiles, checked, as the native module takes them."""
+    return _native.plain_tiles(plain(board), size) or np.array(tiles_of(board, size), np.uint32).tobytes()
+
+
+def is_one_board(boards: Any, size: Size) -> bool:
+    """Whether this is a board and not a batch of them. A shape that could be either is a batch."""
+    if isinstance(boards, str):
+        return True
+    if hasattr(boards, "__array__"):
+        array = np.asarray(boards)
+        shape, is_numeric = array.shape, array.dtype.kind not in "OUT"
+    elif isinstance(boards, list | tuple) and boards:
+        first = boards[0]
+        inner = (len(first),) if isinstance(first, list | tuple | np.ndarray) else ()
+        shape = (len(boards), *inner)
+        is_numeric = isinstance(first[0] if inner and len(first) else first, int | np.integer)
+    else:
+        return False
+    return is_numeric and (len(shape) == 1 and shape != (0,) or shape == size and size[0] > 1)
+
+
 def _tile(item: Any, cells: int) -> int:
     try:
         tile = operator.index(item)

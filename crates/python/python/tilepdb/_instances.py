@@ -52,7 +52,7 @@ class Instances:
 
 
 def read_instances(
-    file: PathLike | Readable, size: SizeLike | None = None, *, positions: bool = False
+    file: PathLike | Readable, size: SizeLike | None = None, *, positions: bool = False, pairs: bool = False
 ) -> Instances:
     """Read an instance file in any layout that `pdb-solve` reads.
 
@@ -63,6 +63,7 @@ def read_instances(
         size: Rows and columns, for boards that do not show their shape.
         positions: The numbers are the cell of each tile, the blank's first, and not the tile on
             each cell.
+        pairs: The boards come in twos: a start, and then its goal.
 
     Raises:
         InputError: A board is not valid, or differs from the first in size or goal. The message
@@ -84,7 +85,7 @@ def read_instances(
             return encoded[:most]
 
         name = encodable(str(getattr(source, "name", "") or "the input"))
-        contents = _native.read_instances(read, name, sides, bool(positions))
+        contents = _native.read_instances(read, name, sides, bool(positions), bool(pairs))
     for note in contents["notes"]:
         warnings.warn(note, stacklevel=2)
     sides = contents["size"] or sides or (4, 4)

@@ -70,7 +70,8 @@ class Grade:
     Attributes:
         status: "optimal"; "solved" (it wastes moves); "illegal" (a move cannot be made);
             "incomplete" (it ends elsewhere than at the goal); "unsolvable"; or "limit" (it reaches
-            the goal, but a limit was met before every move was judged).
+            the goal, but a limit was met before every move was judged). Under `on_error="mark"`, it
+            is "invalid" for a solution that cannot be read, and all the figures are None.
         length: Its number of moves, legal or not.
         optimal_length: That of a shortest solution, unless there is none or a limit came first.
         excess: `length - optimal_length`, if the solution reaches the goal.
@@ -78,15 +79,17 @@ class Grade:
         wasted: The moves that led away from the goal, of those before any illegal one. None for an
             unsolvable board, and where a limit was met.
         message: What is wrong, unless the status is "optimal" or "solved".
+        remaining: The distance to the goal from where the legal moves end, where that is known.
     """
 
-    status: Literal["optimal", "solved", "illegal", "incomplete", "unsolvable", "limit"]
-    length: int
+    status: Literal["optimal", "solved", "illegal", "incomplete", "unsolvable", "limit", "invalid"]
+    length: int | None
     optimal_length: int | None
     excess: int | None
     illegal_at: int | None
     wasted: list[int] | None
     message: str | None
+    remaining: int | None = None
 
 
 class Forecast(NamedTuple):
@@ -130,4 +133,7 @@ def solution_of(record: dict[str, Any], size: tuple[int, int]) -> Solution:
         Iteration(it["bound"], it["generated"], it["expanded"]) for it in record["iterations"]
     ]
     record["more_solutions"] = bool(record["more_solutions"])
-    return Solution(**record)
+    # As unpickling does. The frozen class's own __init__ takes as long as solving an easy board.
+    solution = object.__new__(Solution)
+    vars(solution).update(record)
+    return solution

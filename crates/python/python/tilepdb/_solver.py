@@ -4,21 +4,22 @@ import os
 from collections.abc import Callable
 from dataclasses import fields
 from functools import lru_cache, partial
-from typing import Any, Literal, get_args, overload
+from typing import Any, Literal, cast, get_args, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._boards import Batch, BoardLike, BoardsLike, tiles_of
+from ._boards import Batch, BoardLike, BoardsLike, bytes_of, is_one_board, plain, tiles_of
 from ._errors import SettingsError
 from ._heuristic import HeuristicFunction
-from ._moves import SolutionsLike, texts_of
-from ._native import Engine
+from ._moves import SolutionsLike, raise_first, texts_of
+from ._native import Engine, unreadable_solutions
 from ._progress import Progress, Tick, each_piece
 from ._records import Estimate, Grade, Notation, Solution, estimate_of, solution_of
 from ._settings import PathLike, Settings, SizeLike, checked, choice, whole
 
 OnLimit = Literal["raise", "mark"]
+NOTATIONS = get_args(Notation)
 
 
 @lru_cache(maxsize=2)
@@ -135,6 +136,10 @@ class Solver:
             max_solutions: Also list the shortest solutions, at most so many.
             progress: As for `distances`.
         """
+        if not progress and max_solutions is None and notation in NOTATIONS:
+            size = self._settings.size
+            job = (bytes_of(board, size), 0, None)
+            return solution_of(self._engine.solve(job, notation, bool(best_moves), None)[0], size)
         return self.solve_batch(
             np.array([tiles_of(board, self.size)]),
             notation=notation,
@@ -211,11 +216,17 @@ class Solver:
         label = partial(self._engine.best_moves, mark=mark)
         return self._label(boards, label, np.int8 if mark else np.bool_, (4,), progress)
 
-    def estimate(self, boards: BoardsLike, *, progress: Progress = False) -> NDArray[np.int32]:
+    def estimate(self, boards: BoardsLike | BoardLike, *, progress: Progress = False) -> Any:
         """The heuristic's value for each board, or -1 if it is unsolvable. It does not search.
 
-        A function's value is rounded to a whole number. The arguments are those of `distances`.
+        A batch gives an array of int32, and one board an int. A function's value is rounded to a whole
+        number. The arguments are those of `distances`.
         """
+        if (value := self._engine.quick_estimate(plain(boards))) is not None:
+            return value
+        if is_one_board(boards, self.size):
+            job = (bytes_of(cast(BoardLike, boards), self.size), 0, None)
+            return int(np.frombuffer(self._engine.estimate(job), np.int32)[0])
         return self._label(boards, self._engine.estimate, np.int32, (), progress)
 
     def forecast(
@@ -231,7 +242,7 @@ class Solver:
             progress: As for `distances`.
         """
         only = None if bound is None else whole("bound", bound, 0, 1_000_000)
-        tiles, found = np.array(tiles_of(board, self.size), np.uint32).tobytes(), list[Estimate]()
+        tiles, found = bytes_of(board, self.size), list[Estimate]()
 
         def work(_span: slice, tick: Tick | None) -> None:
             found.extend(map(estimate_of, self._engine.forecast((tiles, 0, tick), only)))
@@ -246,6 +257,7 @@ class Solver:
         *,
         notation: Notation = "blank",
         on_limit: OnLimit = "raise",
+        on_error: Literal["raise", "mark"] = "raise",
         progress: Progress = False,
     ) -> list[Grade]:
         """Judge one solution for each board: is it legal and complete, and which moves are wasted?
@@ -253,20 +265,27 @@ class Solver:
         Args:
             boards: As for `distances`.
             solutions: Each is a string ("RRD", "R2D", or tile numbers as in "4 5 8") or an array
-                of moves: 0 U, 1 D, 2 L, 3 R. An array may be padded at its end with -1.
+                of moves: 0 U, 1 D, 2 L, 3 R. An array may be padded at its end with -1. A string may be
+                a longer text that marks its answer, as "Answer:" or a code fence does.
             notation: Whose way the moves give, "blank" or "tile". With "numbers", an array holds
                 the tiles that slide.
             on_limit: "mark" gives a grade whose `wasted` is None where a limit was met.
+            on_error: "mark" gives the status "invalid" to a solution that cannot be read.
             progress: As for `distances`.
         """
         choice("notation", notation, *get_args(Notation))
         mark, batch = self._marks("grade", on_limit), Batch(boards, self.size)
-        texts, grades = texts_of(solutions, batch, notation), list[Grade]()
+        (texts, faults), grades = texts_of(solutions, len(batch), notation), list[Grade]()
+        faults.update(unreadable_solutions(texts))
+        if choice("on_error", on_error, "raise", "mark") == "raise":
+            raise_first(faults)
 
         def work(span: slice, tick: Tick | None) -> None:
-            tiles = batch.tiles(span)
-            records = self._engine.grade((tiles, span.start, tick), texts[span], notation, mark)
-            grades.extend(Grade(**record) for record in records)
+            rows = range(span.start, span.stop)
+            given = [None if row in faults else texts[row] for row in rows]
+            records = self._engine.grade((batch.tiles(span), span.start, tick), given, notation, mark)
+            for row, record in zip(rows, records, strict=True):
+                grades.append(Grade(**{**record, "message": faults.get(row, record["message"])}))
 
         each_piece(len(batch), self.size, progress, work)
         return grades

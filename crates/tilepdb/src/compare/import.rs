@@ -80,7 +80,7 @@ impl Join<'_> {
     fn find(&self, foreign: &ForeignRecord) -> Result<Vec<(Board, usize)>, String> {
         let (text, stated) =
             (foreign.board.as_ref().ok_or("there is no field named board")?, foreign.record.size);
-        let parse = |size| parse_board(text, ReadOptions { size, positions: false });
+        let parse = |size| parse_board(text, ReadOptions { size, ..ReadOptions::default() });
         let sizes = stated.iter().chain(self.sizes.iter().filter(|_| stated.is_none()));
         let boards = Vec::from_iter(sizes.filter_map(|&size| parse(Some(size)).ok()));
         if boards.is_empty() {

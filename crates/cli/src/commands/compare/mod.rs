@@ -41,6 +41,7 @@ const SEARCH_HELP: &str = "Add a row for each heuristic under this search: ida, 
 #[derive(clap::Args)]
 #[command(mut_arg("search", |search| search.action(clap::ArgAction::Append).help(SEARCH_HELP)))]
 #[command(mut_arg("format", |format| format.value_parser(styles(&[Style::Markdown, Style::Latex]))))]
+#[command(mut_arg("keep", |keep| keep.hide(true)))]
 pub struct Compare {
     #[command(flatten)]
     input: InputArgs,
@@ -113,7 +114,7 @@ impl Compare {
         {
             bail!("there is no file {name}; each heuristic needs a --heuristic of its own");
         }
-        let input = self.input.open(shared)?;
+        let input = self.input.open(shared, None)?;
         self.check_paths(&input)?;
         let (jobs, boards, read) = read_boards(&input)?;
         let mut comparison = Comparison::of_instances(boards.clone());

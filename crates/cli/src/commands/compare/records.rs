@@ -136,7 +136,8 @@ fn take_up(
     };
     let (groups, notation, share) = (group::SOLVE, Notation::Blank, &Record::default());
     let (weight, place_of) = (f64::INFINITY, Some(&place_of as _));
-    let earlier = Earlier { format, groups, notation, share, weight, place_of };
+    let earlier =
+        Earlier { format, groups, kept: &[], threads: 1, notation, share, weight, place_of };
     let fields = journal.resume(&earlier, || jobs.iter().cycle().cloned(), |(), _| ())?.fields;
     Ok((state.borrow().1.len(), fields))
 }

@@ -37,6 +37,8 @@ pub struct Gathered {
     pub entries: Vec<Entry>,
     /// The groups of fields that the records have.
     pub groups: u16,
+    /// The names of the user's own fields.
+    pub kept: Vec<&'static str>,
     /// The number of boards in the run.
     pub total: u64,
     /// For each bound, or for the batch: the number of shards, and the first file that said so.
@@ -51,9 +53,9 @@ pub struct Gathered {
 impl Gathered {
     pub fn read(paths: &[PathBuf]) -> Result<Gathered> {
         let copy = tempfile::tempfile().context("cannot make a temporary file")?;
-        let (entries, groups, total, counts, first, files) = Default::default();
+        let (entries, groups, kept, total, counts, first, files) = Default::default();
         let mut gathered =
-            Gathered { entries, groups, total, counts, first, files, copy, copied: 0 };
+            Gathered { entries, groups, kept, total, counts, first, files, copy, copied: 0 };
         for path in paths {
             gathered.read_file(path).with_context(|| path.display().to_string())?;
         }
@@ -97,6 +99,9 @@ impl Gathered {
         let sequence = record.sequence;
         if self.first.is_none() {
             (self.groups, self.total) = (groups, total);
+        }
+        for kept in &record.kept {
+            self.kept.extend(Some(kept.name).filter(|name| !self.kept.contains(name)));
         }
         self.check(record, shard, groups, file)?;
         ensure!(

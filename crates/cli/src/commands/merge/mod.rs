@@ -53,9 +53,10 @@ impl Merge {
             boards().try_for_each(|entries| merged(&gathered, entries).map(drop))?;
         }
         let groups = gathered.groups & !(group::SHARD | group::BOUND);
-        let table =
-            (gathered.total > 1).then(|| Table::new(false, gathered.shares_boards(), groups));
-        let printer = Printer::new(self.destination.style(), groups, table, (1, 1));
+        let table = (gathered.total > 1)
+            .then(|| Table::new(false, gathered.shares_boards(), groups, &gathered.kept));
+        let printer =
+            Printer::new(self.destination.style(), (groups, &gathered.kept), table, (1, 1));
         let mut target = Target::open(self.destination.path(), 1)?;
         if let Target::File(journal) = &mut target {
             journal.restart(self.destination.force, false)?;

@@ -12,6 +12,7 @@ use crate::terminal::progress::{self, Bar};
 use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
 use tilepdb::{Board, Move, Notation, Progress, Status};
+use tilepdb_formats::answer;
 use tilepdb_formats::moves::Written;
 use tilepdb_formats::records::Record;
 use tilepdb_formats::units::counted;
@@ -28,6 +29,7 @@ back, Home and End jump, and Q ends; elsewhere every step is printed.";
 const LARGEST_SIDE: usize = 32;
 
 #[derive(clap::Args)]
+#[command(mut_arg("keep", |keep| keep.hide(true)))]
 pub struct Show {
     #[command(flatten)]
     input: InputArgs,
@@ -50,6 +52,8 @@ pub struct Story {
     board: Board,
     goal: Board,
     moves: Vec<Move>,
+    /// The user's way to write them.
+    notation: Notation,
     /// What the moves come to, in a few words, and any explanation.
     caption: String,
     remark: Option<String>,
@@ -59,7 +63,7 @@ impl Show {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         self.solution.check()?;
         let mut job = self.only_job(shared)?;
-        let notation = self.solution.apply(&mut job);
+        let notation = self.solution.apply(&mut job, self.input.moves);
         let (board, goal) = job
             .task()
             .with_context(|| located(&job, job.message.as_deref().unwrap_or_default()))?;
@@ -70,9 +74,9 @@ impl Show {
         );
         // An empty field in a file stands for a solution that was not found.
         let written: Written =
-            job.solution.as_deref().unwrap_or_default().parse().context("in the solution")?;
+            answer::read(job.solution.as_deref().unwrap_or_default()).context("in the solution")?;
         let (story, exit) = match written.is_empty() {
-            true => self.solved(board.clone(), goal.clone(), shared)?,
+            true => self.solved(board.clone(), goal.clone(), notation, shared)?,
             false => Show::given(board.clone(), goal.clone(), &written, notation),
         };
         match &self.output {
@@ -87,7 +91,7 @@ impl Show {
     }
 
     fn only_job(&self, shared: &Shared) -> Result<Record> {
-        let input = self.input.open(shared)?;
+        let input = self.input.open(shared, None)?;
         if let Some(path) = &self.output {
             let is_svg = path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("svg"));
             let renamed = path.with_extension("svg");
@@ -119,10 +123,26 @@ impl Show {
             None => fault,
         });
         let exit = if remark.is_some() { Exit::Partial } else { Exit::Success };
-        (Story { board, goal, moves: played.moves, caption, remark }, exit)
+        (
+            Story {
+                board,
+                goal,
+                moves: played.moves,
+                notation: written.notation(notation),
+                caption,
+                remark,
+            },
+            exit,
+        )
     }
 
-    fn solved(&self, board: Board, goal: Board, shared: &Shared) -> Result<(Story, Exit)> {
+    fn solved(
+        &self,
+        board: Board,
+        goal: Board,
+        notation: Notation,
+        shared: &Shared,
+    ) -> Result<(Story, Exit)> {
         let (solver, bar) =
             (self.search.solver(shared)?, std::sync::Mutex::new(Bar::new("solving")));
         let report = |report: Progress| match (report, bar.lock()) {
@@ -142,6 +162,6 @@ impl Show {
         };
         let exit = if solution.status == Status::Limit { Exit::Partial } else { Exit::Success };
         let moves = solution.moves.unwrap_or_default();
-        Ok((Story { board, goal, moves, caption, remark: solution.message }, exit))
+        Ok((Story { board, goal, moves, notation, caption, remark: solution.message }, exit))
     }
 }

@@ -5,7 +5,8 @@ use crate::terminal::Stdout;
 use anyhow::Result;
 use console::{Key, Term, style, truncate_str};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use tilepdb::Board;
+use tilepdb::{Board, Notation};
+use tilepdb_formats::moves::write;
 use tilepdb_platform::signals;
 
 const KEYS: &str = "Right: next   Left: back   Home, End   Q: quit";
@@ -32,14 +33,18 @@ impl Frame<'_> {
 
     /// The heading and the grid. Colour marks the tile that has just slid, and those at home.
     fn lines(&self) -> Vec<String> {
-        let Story { goal, moves, caption, .. } = self.story;
+        let Story { goal, moves, notation, caption, .. } = self.story;
         let last = self.done.checked_sub(1).map(|index| moves[index]);
         let slid = last.and_then(|step| self.board.clone().slide(step.opposite()));
         let heading = match last.zip(slid) {
             Some((step, tile)) => {
                 let way = ["up", "down", "left", "right"][step.opposite() as usize];
-                let (done, count, letter) = (self.done, moves.len(), step.letter());
-                format!("move {done} of {count}: {letter} (tile {tile} slides {way})")
+                let written = match notation {
+                    Notation::Numbers => tile.to_string(),
+                    &letters => write(&self.board, &[step], letters),
+                };
+                let (done, count) = (self.done, moves.len());
+                format!("move {done} of {count}: {written} (tile {tile} slides {way})")
             }
             None => format!("start: {caption}"),
         };

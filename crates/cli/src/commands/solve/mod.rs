@@ -3,7 +3,7 @@
 mod bars;
 mod run;
 
-use crate::args::{OutputArgs, SearchArgs, Shared, Style, notations, styles};
+use crate::args::{OutputArgs, SearchArgs, Shared, Style, styles};
 use crate::input::InputArgs;
 use crate::program::Exit;
 use anyhow::{Result, bail, ensure};
@@ -38,10 +38,9 @@ pub struct Solve {
     #[command(flatten)]
     destination: OutputArgs,
 
-    /// How to write moves
-    #[arg(long, value_name = "NOTATION", default_value = "blank", help_heading = "Output")]
-    #[arg(value_parser = notations())]
-    moves: Notation,
+    /// Write R2D3 for RRDDD
+    #[arg(long, help_heading = "Output")]
+    run_lengths: bool,
 
     /// Add the node counts under each bound
     #[arg(long, help_heading = "Output")]
@@ -88,6 +87,10 @@ impl Solve {
                 "--best-moves, --all and --bound need an optimal search, not {search}"
             );
         }
+        ensure!(
+            !(self.run_lengths && self.notation() == Notation::Numbers),
+            "--run-lengths needs letters, and --moves numbers writes none"
+        );
         let shares_a_board =
             self.bound.is_some() && self.shard.is_some_and(|shard| shard.count > 1);
         if style == Style::Length && shares_a_board {
@@ -100,6 +103,10 @@ impl Solve {
             "--resume works on jsonl and csv: name the output FILE.jsonl, or give --format"
         );
         run::run(&self, shared, &solver, search)
+    }
+
+    fn notation(&self) -> Notation {
+        self.input.moves.unwrap_or_default()
     }
 
     /// The groups of fields that its records have.

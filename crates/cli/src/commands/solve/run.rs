@@ -26,7 +26,7 @@ const MOST_MAKERS: usize = 3;
 
 pub fn run(args: &Solve, shared: &Shared, solver: &Solver, search: Search) -> Result<Exit> {
     let started = Instant::now();
-    let mut input = args.input.open(shared)?;
+    let mut input = args.input.open(shared, Some(group::STORED))?;
     input.refuse_as_output(args.destination.path())?;
     let (sharded, boards) = (args.groups() & group::SHARD != 0, args.boards());
     if args.resume || sharded {
@@ -99,9 +99,10 @@ fn open_output(
     let (step, inexact) = (u64::from(boards.count), !search.is_optimal());
     let is_for_programs = matches!(style, Style::Jsonl | Style::Csv | Style::Length);
     let preview = input.preview(if is_for_programs { 0 } else { 200 });
-    let table =
-        (preview.len() != 1).then(|| Table::new(input.has_several_parts(), inexact, groups));
-    let mut printer = Printer::new(style, groups, table, (boards.index.into(), step));
+    let table = (preview.len() != 1)
+        .then(|| Table::new(input.has_several_parts(), inexact, groups, input.kept()));
+    let mut printer =
+        Printer::new(style, (groups, input.kept()), table, (boards.index.into(), step));
     printer.fit(&preview);
     let mut target = Target::open(args.destination.path(), step)?;
     let (mut tally, mut finished) = (Tally::default(), Spans::new(step));
@@ -109,8 +110,17 @@ fn open_output(
         Target::Stream(_) => ensure!(!args.resume, "--resume needs a regular file as its --output"),
         Target::File(journal) if args.resume => {
             let weight = if args.bound.is_some() { f64::INFINITY } else { search.factor() };
-            let (format, notation) = (style.format(), args.moves);
-            let earlier = Earlier { format, groups, notation, share, weight, place_of: None };
+            let (format, notation) = (style.format(), args.notation());
+            let earlier = Earlier {
+                format,
+                groups,
+                kept: input.kept(),
+                threads: shared.threads(),
+                notation,
+                share,
+                weight,
+                place_of: None,
+            };
             let jobs = || input.rehearse().filter(|job| boards.holds(job.sequence));
             let (fields, makers);
             Resumed { spans: finished, fields, kept: (tally, makers) } =
@@ -148,7 +158,7 @@ fn resuming(records: u64, makers: &BTreeSet<String>) -> String {
 /// The fingerprint is stored, so what goes into it must never change.
 fn share_fields(args: &Solve, search: Search, input: &Input) -> Result<Record> {
     let (mut sum, mut total) = (crc32fast::Hasher::new(), 0);
-    sum.update(format!("{} {}\n", args.search.identity(search), args.moves).as_bytes());
+    sum.update(format!("{} {}\n", args.search.identity(search), args.notation()).as_bytes());
     for job in input.rehearse() {
         ensure!(!signals::cancelled(), "interrupted");
         total += 1;
@@ -199,7 +209,7 @@ impl Worker<'_> {
         if args.all {
             options = options.shortest_solutions(args.max_solutions as usize);
         }
-        let record = answered(job, args.moves, |job, board, goal| {
+        let record = answered(job, args.notation(), |job, board, goal| {
             let options = options.goal(goal);
             if let Some(checkpoints) =
                 self.checkpoints.as_ref().filter(|it| it.is_stale(job.sequence))
@@ -215,7 +225,10 @@ impl Worker<'_> {
         {
             terminal::note(format!("board {id}: no solution has fewer than {bound} moves"));
         }
-        let record = record?;
+        let mut record = record?;
+        if args.run_lengths {
+            record.use_run_lengths();
+        }
         let (run, version) = (share.run.clone(), share.version.clone());
         let Record { shard, bound, total, .. } = *share;
         let record = Record { shard, bound, total, run, version, ..record };

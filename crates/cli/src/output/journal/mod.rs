@@ -5,6 +5,7 @@
 //! board's record is synced.
 
 mod checkpoints;
+mod parse;
 mod recover;
 mod spans;
 

@@ -3,6 +3,7 @@
 //! Invariant: the file is changed only after every record in it is known to belong to this run.
 
 use super::Journal;
+use super::parse::parse_lines;
 use super::spans::Spans;
 use crate::input::located;
 use anyhow::{Context, Result, bail, ensure};
@@ -10,7 +11,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use tilepdb::Notation;
 use tilepdb_formats::records::{
-    Fields, Format, Record, Status, StoredLines, header_line, push_line, read_line,
+    Fields, Format, Record, Status, StoredLines, group, header_line, push_line, read_line,
 };
 use tilepdb_formats::search::Search;
 use tilepdb_formats::text::printable;
@@ -20,6 +21,9 @@ use tilepdb_platform::signals;
 pub struct Earlier<'a> {
     pub format: Format,
     pub groups: u16,
+    /// The names of the user's own fields.
+    pub kept: &'a [&'static str],
+    pub threads: usize,
     pub notation: Notation,
     /// The fields that say which share of which run a record belongs to.
     pub share: &'a Record,
@@ -74,9 +78,13 @@ impl Earlier<'_> {
 
     /// The fields of a CSV header. It may lack those that later releases have added.
     fn fields_of(&self, header: &[String]) -> Result<Fields> {
-        let names = || header.iter().map(String::as_str);
-        let fields =
-            Fields::named(names()).ok().filter(|_| Fields::groups_of(names()) == self.groups);
+        let (own, kept) = header.split_at(header.len().saturating_sub(self.kept.len()));
+        let names = || own.iter().map(String::as_str);
+        let is_same = kept == self.kept && Fields::groups_of(names()) == self.groups;
+        let fields = Fields::named(names())
+            .ok()
+            .filter(|_| is_same && names().all(|it| Fields::is_in(it, group::STORED)));
+        let fields = fields.map(|fields| fields.keeping(self.kept));
         fields.context("it has other columns: give the same flags as before")
     }
 }
@@ -173,7 +181,8 @@ impl Journal {
         self.spent = Vec::from_iter(
             self.checkpoints.stored().into_iter().filter(|&it| spans.is_finished(it)),
         );
-        let written = fields.clone().unwrap_or_else(|| Fields::of(earlier.groups));
+        let written =
+            fields.clone().unwrap_or_else(|| Fields::of(earlier.groups).keeping(earlier.kept));
         for (place, record) in mended {
             let mut line = Vec::new();
             push_line(&mut line, earlier.format, &written.columns(), &written.values(&record));
@@ -189,45 +198,51 @@ impl Journal {
         earlier: &Earlier,
         review: &mut Review<J, K>,
     ) -> Result<Scan> {
-        let (mut file, mut line, mut scan) = (self.file.reader(0), Vec::new(), Scan::default());
-        for number in 1.. {
-            ensure!(!signals::cancelled(), "interrupted");
-            read_line(&mut file, &mut line)?;
-            if !line.ends_with(b"\n") {
-                let header = header_line(earlier.format, &Fields::of(earlier.groups).columns());
-                let opening = if header.is_empty() { &b"{\"file\":"[..] } else { &header };
-                let ours = number > 1 || line.iter().zip(opening).all(|(&a, &b)| a == b || a == 0);
-                ensure!(ours, "this is not the jsonl or csv output of pdb-solve");
-                scan.torn = line.len() as u64;
-                break;
-            }
-            let offset = self.file.length();
-            self.file.adopt(&line);
-            let lines = match &mut self.lines {
-                Some(lines) => lines,
-                none => {
-                    let lines = none.insert(earlier.reader_of(&line)?);
-                    scan.fields = lines.header().map(|it| earlier.fields_of(it)).transpose()?;
-                    self.header = if scan.fields.is_some() { line.len() as u64 } else { 0 };
-                    lines
-                }
-            };
-            // A power cut can leave zeros in place of the last writes. Sorting drops such lines.
-            let parsed = if line.contains(&0) { Ok(None) } else { lines.parse(&line) };
-            let at_line = || format!("line {number}");
-            let Some((record, groups)) = parsed.with_context(at_line)? else { continue };
-            earlier.check(&record, groups)?;
-            let place = earlier.place_of.map_or(Ok(Some(record.sequence)), |place| place(&record));
-            let Some(place) = place.with_context(at_line)? else { continue };
-            scan.is_unsorted |= place <= std::mem::replace(&mut scan.last, place);
-            let is_finished = if scan.is_unsorted {
-                self.note_retry(place, record, earlier, &mut scan).with_context(at_line)?
-            } else {
-                review.add(&record, earlier)?;
-                earlier.is_finished(&record)
-            };
-            self.spans.add(place, offset, line.len() as u64, is_finished);
+        let (mut first, mut scan) = (Vec::new(), Scan::default());
+        read_line(&mut self.file.reader(0), &mut first)?;
+        if !first.ends_with(b"\n") {
+            let header = header_line(
+                earlier.format,
+                &Fields::of(earlier.groups).keeping(earlier.kept).columns(),
+            );
+            let opening = if header.is_empty() { &b"{\"file\":"[..] } else { &header };
+            let is_ours = first.iter().zip(opening).all(|(&a, &b)| a == b || a == 0);
+            ensure!(is_ours, "this is not the jsonl or csv output of pdb-solve");
+            return Ok(Scan { torn: first.len() as u64, ..scan });
         }
+        let lines = self.lines.insert(earlier.reader_of(&first)?);
+        scan.fields = lines.header().map(|it| earlier.fields_of(it)).transpose()?;
+        self.header = if scan.fields.is_some() { first.len() as u64 } else { 0 };
+        let (allows_estimates, mut number) = (lines.allows_estimates, 0);
+        parse_lines(
+            self.file.reader(0),
+            (&first, allows_estimates),
+            earlier.threads,
+            |line, parsed| {
+                let offset = self.file.length();
+                if !line.ends_with(b"\n") {
+                    scan.torn = line.len() as u64;
+                    return Ok(());
+                }
+                self.file.adopt(line);
+                number += 1;
+                let at_line = || format!("line {number}");
+                let Some((record, groups)) = parsed.with_context(at_line)? else { return Ok(()) };
+                earlier.check(&record, groups)?;
+                let place =
+                    earlier.place_of.map_or(Ok(Some(record.sequence)), |place| place(&record));
+                let Some(place) = place.with_context(at_line)? else { return Ok(()) };
+                scan.is_unsorted |= place <= std::mem::replace(&mut scan.last, place);
+                let is_finished = if scan.is_unsorted {
+                    self.note_retry(place, record, earlier, &mut scan).with_context(at_line)?
+                } else {
+                    review.add(&record, earlier)?;
+                    earlier.is_finished(&record)
+                };
+                self.spans.add(place, offset, line.len() as u64, is_finished);
+                Ok(())
+            },
+        )?;
         Ok(scan)
     }
 

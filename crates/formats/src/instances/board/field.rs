@@ -1,8 +1,10 @@
 //! Text that is one board or one goal and nothing else: an argument, or a record's field.
 
 use crate::instances::board::row::Row;
-use crate::instances::board::span::Span;
+use crate::instances::board::span::{Span, boards_in, boards_set_apart};
+use crate::instances::board::stack::stack;
 use crate::instances::board::tiles::{StatedGoal, Tiles};
+use crate::instances::limits::GRID_LINES;
 use crate::text::{quoted, simplified};
 
 use crate::instances::board::packed;
@@ -10,6 +12,24 @@ use tilepdb_puzzle::{Goal, Size};
 
 /// The tiles of a field, all of whose tokens belong to the board.
 pub(crate) fn tiles_in(text: &str, size: Option<Size>) -> Result<Tiles, String> {
+    let lines = || {
+        text.lines().filter(|line| !line.trim().is_empty()).map(|line| Row::new(0, line.to_owned()))
+    };
+    if text.trim().contains('\n')
+        && !text.contains(['[', '(', '{', '/'])
+        && lines().count() <= GRID_LINES
+    {
+        let rows = Vec::from_iter(lines().filter(|row| !row.tokens.is_empty()));
+        // Only a grid's own lines show where spaces stand for its blank.
+        if rows.windows(2).any(|pair| pair[0].tokens.len() != pair[1].tokens.len()) {
+            let packed =
+                packed::unpack_lines(&Vec::from_iter(&rows)).map(|tiles| Row::new(0, tiles));
+            return match packed {
+                Some(row) => Span::whole(&row).tiles(&row),
+                None => stack(&Vec::from_iter(&rows)).map_err(|fault| fault.message),
+            };
+        }
+    }
     let text = text.trim_matches([' ', '\n', '\r']);
     let text = match (text.find('['), text.rfind(']')) {
         // `array([...], dtype=int8)`
@@ -33,6 +53,20 @@ pub(crate) fn tiles_in(text: &str, size: Option<Size>) -> Result<Tiles, String> 
         row = gap.map(|gap| row.with_blank_at(gap)).unwrap_or(row);
     }
     Span::whole(&row).tiles(&row)
+}
+
+/// Whether some text that is about to be passed over has a valid board of nine cells or more in it.
+pub(crate) fn holds_board(text: &str) -> bool {
+    if text.bytes().filter(u8::is_ascii_digit).take(8).count() < 8 {
+        return false;
+    }
+    let row = Row::new(0, text.to_owned());
+    let row = packed::unpack_each(&row, None, 1).unwrap_or(row);
+    boards_in(&row, None).iter().any(|span| span.len() >= 9)
+        || !boards_set_apart(&row, None).is_empty()
+        || tiles_in(text, None).is_ok_and(|tiles| {
+            tiles.numbers.len() >= 9 && tiles.is_permutation() && tiles.size(None).is_ok()
+        })
 }
 
 pub(crate) fn goal_in(

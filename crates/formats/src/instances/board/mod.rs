@@ -2,6 +2,8 @@
 
 pub mod field;
 pub mod packed;
+pub mod pair;
 pub mod row;
 pub mod span;
+pub mod stack;
 pub mod tiles;

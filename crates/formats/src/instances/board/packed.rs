@@ -1,6 +1,7 @@
 //! Boards written as one word, a character a cell, such as `123456780` or 16 hex digits.
 
 use crate::instances::board::row::Row;
+use crate::instances::board::span::Span;
 use tilepdb_puzzle::Size;
 
 /// The word's tiles with spaces between them, if it has the characters for `cells` cells.
@@ -38,14 +39,36 @@ fn unpack_word(word: &str, size: Option<Size>, expected: bool) -> Option<String>
     plausible.then_some(tiles)
 }
 
-/// Whether the words are the rows of a square, as in `123/456/780`.
+/// The tiles of words that are the rows of a square, as in `123/456/780` and `1-2-3/4-5-6/7-8-0`.
 pub(crate) fn unpack_square<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
     let side = words.clone().count();
-    if !matches!(side, 3 | 4) || words.clone().any(|word| word.len() != side) {
+    let tiles = if side >= 3 && words.clone().all(|word| word.split('-').count() == side) {
+        Vec::from_iter(words).join(" ").replace('-', " ")
+    } else if matches!(side, 3 | 4) && words.clone().all(|word| word.len() == side) {
+        spread(&words.collect::<String>(), side * side)?
+    } else {
         return None;
-    }
-    let tiles = spread(&words.collect::<String>(), side * side)?;
+    };
     (Row::new(0, tiles.clone()).distinct_up_to(side * side) + 1 >= side * side).then_some(tiles)
+}
+
+/// The row with each word that is a valid board spread out in brackets, if there are at least `fewest`.
+pub(crate) fn unpack_each(row: &Row, size: Option<Size>, fewest: usize) -> Option<Row> {
+    let may_be_board =
+        |word: &&str| word.len() >= 9 || size.is_some_and(|size| size.cells() == word.len());
+    let board = |at: usize| {
+        let tiles =
+            Row::new(0, unpack_word(Some(row.word(at)).filter(may_be_board)?, size, false)?);
+        Span::whole(&tiles).is_board(&tiles, size).then_some(tiles.text)
+    };
+    let candidates = || (0..row.tokens.len()).filter(|&at| may_be_board(&row.word(at)));
+    candidates().nth(fewest - 1)?;
+    candidates().filter_map(board).nth(fewest - 1)?;
+    let word = |at| board(at).map_or(row.word(at).to_owned(), |tiles| format!("[{tiles}]"));
+    Some(Row::new(
+        row.line,
+        (0..row.tokens.len()).map(|at| row.before(at).to_owned() + &word(at)).collect(),
+    ))
 }
 
 /// The row with its packed board spread out in brackets, if it has one. After a packed line,
@@ -61,5 +84,26 @@ pub(crate) fn unpack(row: &Row, size: Option<Size>, expected: bool) -> Option<Ro
     let find =
         |expected| (0..count).find_map(|at| Some((at, unpack_word(row.word(at), size, expected)?)));
     let (index, tiles) = find(count == 1).or_else(|| expected.then(|| find(true))?)?;
-    Some(Row::new(row.line, format!("{}[{tiles}]{}", row.split_at(index).0, row.after(index))))
+    let unpacked =
+        Row::new(row.line, format!("{}[{tiles}]{}", row.split_at(index).0, row.after(index)));
+    Some(Row { was_packed: !row.word(index).contains('-'), ..unpacked })
+}
+
+/// The tiles of a square whose lines are each one word. One of them may have a space for the blank.
+pub(crate) fn unpack_lines(rows: &[&Row]) -> Option<String> {
+    let side = rows.len();
+    let is_whole = |row: &Row| row.tokens.len() == 1 && row.word(0).len() >= side;
+    let indent = rows.iter().find(|row| is_whole(row))?.before(0);
+    let word = |(number, row): (usize, &&Row)| {
+        if is_whole(row) {
+            return Some(row.word(0).to_owned());
+        }
+        let text = row.text.strip_prefix(indent)?;
+        // A space at the end of the last line may have been trimmed.
+        let padded = if number + 1 == side { format!("{text:side$}") } else { text.to_owned() };
+        let (cells, rest) = padded.split_at_checked(side)?;
+        rest.trim().is_empty().then(|| cells.replace(' ', "_"))
+    };
+    let words = rows.iter().enumerate().map(word).collect::<Option<Vec<_>>>()?;
+    unpack_square(words.iter().map(String::as_str))
 }

@@ -5,6 +5,7 @@
 use crate::instances::limits::CELLS;
 use crate::units::whole_number;
 use std::collections::HashSet;
+use std::ops::Range;
 
 /// Separators, weakest first. Of several between two tokens, the strongest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +31,22 @@ pub(crate) struct Token {
     pub before: Separator,
     /// An empty cell comes before it, as in `1,,2`.
     pub after_gap: bool,
+    /// It is the blank if the rest of a board is a full run of numbers.
+    pub sign: Option<Sign>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sign {
+    MinusOne,
+    Letter,
+}
+
+fn sign(word: &str) -> Option<Sign> {
+    match word.as_bytes() {
+        [letter] if letter.is_ascii_alphabetic() => Some(Sign::Letter),
+        [b'-', ..] if whole_number(&word[1..]) == Some(1) => Some(Sign::MinusOne),
+        _ => None,
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +57,8 @@ pub(crate) struct Row {
     /// It ends in a separator, which may hide an empty cell.
     pub ends_in_gap: bool,
     pub bracketed: bool,
+    /// Its board was written as one word, and has been spread out.
+    pub was_packed: bool,
 }
 
 fn is_blank_sign(word: &str) -> bool {
@@ -117,14 +136,14 @@ impl Row {
                     before = Separator::Edge;
                 }
                 let (start, end) = (at as u32, (at + length) as u32);
-                tokens.push(Token { start, end, value, before, after_gap });
+                tokens.push(Token { start, end, value, before, after_gap, sign: sign(word) });
                 (before, delimiters, closed, last_delimiter) = (Separator::Space, 0, false, ' ');
                 at += length;
             }
         }
         let ends_in_gap =
             delimiters > usize::from(separator(last_delimiter) == Some(Separator::Bar));
-        let mut row = Row { line, text, tokens, ends_in_gap, bracketed };
+        let mut row = Row { line, text, tokens, ends_in_gap, bracketed, was_packed: false };
         row.read_hex_cells();
         row
     }
@@ -159,6 +178,18 @@ impl Row {
         &self.text[self.tokens[first].start as usize..self.tokens[last].end as usize]
     }
 
+    /// The places of a token's characters on its line.
+    pub fn extent(&self, index: usize) -> Range<usize> {
+        let start = self.split_at(index).0.chars().count();
+        start..start + self.word(index).chars().count()
+    }
+
+    /// The text between a token and the one before it, or the start of the line.
+    pub fn before(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |previous| self.tokens[previous].end);
+        &self.text[start as usize..self.tokens[index].start as usize]
+    }
+
     /// The text before and from a token.
     pub fn split_at(&self, index: usize) -> (&str, &str) {
         self.text.split_at(self.tokens[index].start as usize)
@@ -184,7 +215,8 @@ impl Row {
             let word = self.word(index);
             word.len() <= 2 || word.parse::<f64>().is_ok() || word == "..."
         };
-        2 * self.numbers().count() > self.tokens.len()
+        let minus_ones = self.tokens.iter().filter(|it| it.sign == Some(Sign::MinusOne)).count();
+        2 * self.numbers().count() + minus_ones.min(1) > self.tokens.len()
             && (0..self.tokens.len()).all(|at| self.tokens[at].value.is_some() || is_slip(at))
     }
 
@@ -226,8 +258,14 @@ impl Row {
         let usual = self.tokens.iter().skip(1).map(|token| token.before).min();
         let usual = usual.unwrap_or(Separator::Comma);
         let at = self.tokens.get(index).map_or(self.text.len() as u32, |token| token.start);
-        let mut blank =
-            Token { start: at, end: at, value: Some(0), before: usual, after_gap: false };
+        let mut blank = Token {
+            start: at,
+            end: at,
+            value: Some(0),
+            before: usual,
+            after_gap: false,
+            sign: None,
+        };
         if index < count {
             row.tokens[index].after_gap = false;
             // In `[1,2,],[3` and `1,2,/3` the blank ends a row; in `1,2/,3` it begins one.

@@ -1,10 +1,13 @@
 //! Which tokens of one line could be a board, judged by that line alone.
 
-use crate::instances::board::row::{Row, Separator};
-use crate::instances::board::tiles::{Tiles, is_permutation, nearest_square, square};
+use crate::instances::board::row::{Row, Separator, Sign, Token};
+use crate::instances::board::tiles::{
+    Spelling, Tiles, is_permutation, nearest_square, square, with_sign_as_blank,
+};
 use crate::text::quoted;
 use crate::units::counted;
 use std::collections::HashSet;
+use std::ops::Range;
 use tilepdb_puzzle::Size;
 
 /// The most columns of numbers that may stand before a board, and beside it in all.
@@ -63,11 +66,14 @@ impl Span {
     pub fn is_permutation(self, row: &Row) -> bool {
         row.tokens.get(self.start..self.end).is_some_and(|tokens| {
             is_permutation(tokens.iter().map(|token| token.value.unwrap_or(u32::MAX)))
+                || with_sign_as_blank(tokens).is_some()
         })
     }
 
     pub fn has_zero(self, row: &Row) -> bool {
-        row.tokens[self.start..self.end].iter().any(|token| token.value == Some(0))
+        row.tokens[self.start..self.end]
+            .iter()
+            .any(|token| token.value == Some(0) || token.sign == Some(Sign::MinusOne))
     }
 
     pub fn has_gap(self, row: &Row) -> bool {
@@ -103,21 +109,28 @@ impl Span {
 
     /// Its numbers and its shape, or why it has none.
     pub fn tiles(self, row: &Row) -> Result<Tiles, String> {
-        let number = |index: usize| row.tokens[index].value.ok_or_else(|| not_a_tile(row, index));
-        let numbers = (self.start..self.end).map(number).collect::<Result<Vec<_>, _>>()?;
+        let (numbers, spelling) = numbers_of(&row.tokens[self.start..self.end])
+            .map_err(|at| not_a_tile(row, self.start + at))?;
+        let spelling =
+            if row.was_packed && spelling == Spelling::Plain { Spelling::Packed } else { spelling };
         let shape = match self.shape(row) {
             Shape::Rows(width, _) => Some((self.len() / width, width)),
             Shape::Ragged => return self.ragged(row, numbers),
             _ => None,
         };
-        Ok(Tiles { numbers, shape })
+        Ok(Tiles { numbers, shape, spelling })
     }
 
     fn ragged(self, row: &Row, numbers: Vec<u32>) -> Result<Tiles, String> {
         let tokens = &row.tokens[self.start..self.end];
         let rows = tokens.chunk_by(|_, next| next.before < Separator::Edge);
         let widths: Vec<usize> = rows.map(<[_]>::len).collect();
-        from_rows(numbers, &widths).map_err(|(_, message)| message)
+        // Spaces that no other row has may stand for the blank, which is then not at the end.
+        let last_row = self.end - widths.last().unwrap_or(&0);
+        let widest =
+            |tokens: Range<usize>| tokens.map(|at| row.before(at).matches(' ').count()).max();
+        let is_spaced = widest(last_row..self.end) > widest(self.start + 1..last_row).max(Some(1));
+        from_rows(numbers, &widths, !is_spaced).map_err(|(_, message)| message)
     }
 
     /// The part of a line with no valid board that was most likely meant for one.
@@ -164,22 +177,44 @@ pub(crate) fn not_a_tile(row: &Row, index: usize) -> String {
     format!("{} is not a tile", quoted(row.word(index)))
 }
 
-/// Tiles in rows of the given widths. A fault comes with the index of its row.
-pub(crate) fn from_rows(mut numbers: Vec<u32>, widths: &[usize]) -> Result<Tiles, (usize, String)> {
-    let width = usual_width(widths);
+/// The numbers of a board's tokens, or the place of one that is no tile.
+pub(crate) fn numbers_of(tokens: &[Token]) -> Result<(Vec<u32>, Spelling), usize> {
+    let plain = || {
+        tokens.iter().enumerate().map(|(at, it)| it.value.ok_or(at)).collect::<Result<Vec<_>, _>>()
+    };
+    match plain() {
+        Ok(numbers) if is_permutation(numbers.iter().copied()) => Ok((numbers, Spelling::Plain)),
+        plain => with_sign_as_blank(tokens).map_or(plain.map(|it| (it, Spelling::Plain)), Ok),
+    }
+}
+
+/// Tiles in rows of the given widths, where the blank `may_end` a short last row. A fault comes with the
+/// index of its row.
+pub(crate) fn from_rows(
+    mut numbers: Vec<u32>,
+    widths: &[usize],
+    may_end: bool,
+) -> Result<Tiles, (usize, String)> {
+    let (width, spelling) = (usual_width(widths), Spelling::Plain);
     let shape = Some((widths.len(), width));
     let Some(odd) = widths.iter().position(|&other| other != width) else {
-        return Ok(Tiles { numbers, shape });
+        return Ok(Tiles { numbers, shape, spelling });
     };
-    // The blank may be left out only where it is the very last cell.
-    if odd + 1 == widths.len() && widths[odd] + 1 == width {
+    if may_end && odd + 1 == widths.len() && widths[odd] + 1 == width {
         numbers.push(0);
         let cells = numbers.len() as u32;
         if is_permutation(numbers.iter().copied()) && !numbers.contains(&cells) {
-            return Ok(Tiles { numbers, shape });
+            return Ok(Tiles { numbers, shape, spelling });
         }
     }
-    Err((odd, format!("a row of {} in a grid {width} wide", counted(widths[odd], "number"))))
+    let lacks_blank = widths[odd] + 1 == width
+        && numbers.iter().filter(|&&it| it == 0).count()
+            <= usize::from(may_end && odd + 1 == widths.len());
+    let advice = if lacks_blank { "; if the blank is in that row, write it as 0" } else { "" };
+    Err((
+        odd,
+        format!("a row of {} in a grid {width} wide{advice}", counted(widths[odd], "number")),
+    ))
 }
 
 /// The commonest width; of equally common ones, the earliest.
@@ -190,8 +225,40 @@ pub(crate) fn usual_width(widths: &[usize]) -> usize {
 
 /// Every span of the row that is a valid board. Of two, a tidy one hides an untidy one.
 pub(crate) fn boards_in(row: &Row, size: Option<Size>) -> Vec<Span> {
+    boards_among(row, size, |token| token.value.is_some())
+}
+
+/// The same for boards that have -1 or a letter for the blank.
+pub(crate) fn boards_with_sign(row: &Row, size: Option<Size>) -> Vec<Span> {
+    match row.tokens.iter().any(|token| token.sign.is_some()) {
+        true => boards_among(row, size, |token| token.value.is_some() || token.sign.is_some()),
+        false => Vec::new(),
+    }
+}
+
+/// The boards of nine cells or more that their separators set apart, however much else the row holds.
+pub(crate) fn boards_set_apart(row: &Row, size: Option<Size>) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for kind in [Separator::Space, Separator::Tab, Separator::Comma, Separator::Semicolon] {
+        let is_cell = |token: &Token| token.value.is_some() || token.sign == Some(Sign::MinusOne);
+        let joins = |a: &Token, b: &Token| {
+            is_cell(a) && is_cell(b) && [kind, Separator::Row].contains(&b.before)
+        };
+        let mut end = 0;
+        for tokens in row.tokens.chunk_by(joins) {
+            let span = Span { start: end, end: end + tokens.len() };
+            spans.extend(Some(span).filter(|span| span.len() >= 9 && span.is_board(row, size)));
+            end = span.end;
+        }
+    }
+    spans.sort_by_key(|span| span.start);
+    spans
+}
+
+/// Looks in the longest run of tokens that are cells.
+fn boards_among(row: &Row, size: Option<Size>, is_cell: impl Fn(&Token) -> bool) -> Vec<Span> {
     let (mut run, mut at) = (Span { start: 0, end: 0 }, 0);
-    for tokens in row.tokens.chunk_by(|a, b| a.value.is_some() && b.value.is_some()) {
+    for tokens in row.tokens.chunk_by(|a, b| is_cell(a) && is_cell(b)) {
         if tokens.len() > run.len() {
             run = Span { start: at, end: at + tokens.len() };
         }
@@ -221,5 +288,13 @@ pub(crate) fn boards_in(row: &Row, size: Option<Size>) -> Vec<Span> {
     if spans.iter().any(|span| span.shape(row) != Shape::Untidy) {
         spans.retain(|span| span.shape(row) != Shape::Untidy);
     }
+    // Where one field has as many numbers, that is the board, and its neighbour must not make up for a wrong tile.
+    let has_field_of = |cells: usize| {
+        let usual = row.separator(run.start + run.len() / 2);
+        row.tokens[run.start..run.end]
+            .chunk_by(|_, next| next.before == usual)
+            .any(|it| it.len() == cells)
+    };
+    spans.retain(|span| span.shape(row) != Shape::Untidy || !has_field_of(span.len()));
     spans
 }

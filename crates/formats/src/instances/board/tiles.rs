@@ -1,5 +1,6 @@
 //! From numbers to a board: the checks that every layout ends in, and their messages.
 
+use crate::instances::board::row::{Sign, Token};
 use crate::setting::with_value;
 use crate::units::counted;
 use tilepdb_puzzle::{Board, Goal, Size};
@@ -9,6 +10,42 @@ use tilepdb_puzzle::{Board, Goal, Size};
 pub(crate) struct Tiles {
     pub numbers: Vec<u32>,
     pub shape: Option<(usize, usize)>,
+    pub spelling: Spelling,
+}
+
+/// How tiles were written, where the user may have to be told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    Plain,
+    /// As one word, which a spreadsheet takes for a number.
+    Packed,
+    /// With a letter for the blank.
+    Letter,
+    /// Numbered from 0, with a sign for the blank. They have been renumbered from 1.
+    FromZero(Sign),
+    /// With names, which have been numbered in their order.
+    Named,
+}
+
+/// The tiles of some tokens of which one is -1 or a letter, if the others are a full run from 1 or from 0.
+pub(crate) fn with_sign_as_blank(tokens: &[Token]) -> Option<(Vec<u32>, Spelling)> {
+    let mut signs = tokens.iter().enumerate().filter_map(|(at, token)| Some((at, token.sign?)));
+    let (Some((blank, sign)), None) = (signs.next(), signs.next()) else { return None };
+    let numbered = |added: u32| {
+        let tile = |(at, token): (usize, &Token)| match at == blank {
+            true => Some(0),
+            false => token.value?.checked_add(added),
+        };
+        let numbers = tokens.iter().enumerate().map(tile).collect::<Option<Vec<_>>>()?;
+        is_permutation(numbers.iter().copied()).then_some(numbers)
+    };
+    let is_letter = sign == Sign::Letter && tokens[blank].value != Some(0);
+    let from_one =
+        numbered(0).map(|it| (it, if is_letter { Spelling::Letter } else { Spelling::Plain }));
+    // A letter before or after a whole board is its name.
+    let may_renumber = sign == Sign::MinusOne || (1..tokens.len() - 1).contains(&blank);
+    from_one
+        .or_else(|| numbered(1).filter(|_| may_renumber).map(|it| (it, Spelling::FromZero(sign))))
 }
 
 /// Whether the numbers are `0..n`, or `1..=n` with `n` for the blank.
@@ -60,7 +97,18 @@ impl Tiles {
 
     pub fn size(&self, stated: Option<Size>) -> Result<Size, String> {
         let count = self.numbers.len();
+        let has_lost_zero = self.spelling == Spelling::Packed
+            && self.is_permutation()
+            && !self.numbers.contains(&0);
         match (self.shape, stated) {
+            (None, _)
+                if has_lost_zero
+                    && stated.or(square(count + 1)).is_some_and(|it| it.cells() == count + 1) =>
+            {
+                Err(format!(
+                    "the blank (0) is missing from these {count} digits: a spreadsheet takes a leading 0 off a number, so put it back and store the column as text"
+                ))
+            }
             (Some((rows, columns)), _) => {
                 let size = Size::new(rows, columns).map_err(|error| error.to_string())?;
                 match stated.filter(|&stated| stated != size) {
@@ -124,6 +172,7 @@ impl Tiles {
 #[derive(Clone, Debug)]
 pub(crate) enum StatedGoal {
     Known(Goal),
+    /// With whether the numbers are the cell of each tile.
     Flat(Tiles, bool),
 }
 

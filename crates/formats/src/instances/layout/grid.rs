@@ -4,7 +4,7 @@
 //! height with no header and no empty line, and keeps one bad grid from spoiling the next.
 
 use crate::instances::board::row::{Row, Separator};
-use crate::instances::board::span::{from_rows, not_a_tile, usual_width};
+use crate::instances::board::stack::stack;
 use crate::instances::board::tiles::{Tiles, square};
 use crate::instances::item::Fault;
 use crate::instances::limits::{CELLS, GRID_LINES};
@@ -29,11 +29,15 @@ struct Seen {
     marks: Vec<bool>,
     count: usize,
     distinct: usize,
+    /// Tokens that may be the blank, and are no numbers.
+    signs: usize,
 }
 
 impl Seen {
     fn add(&mut self, row: &Row) {
         self.count += row.tokens.len();
+        self.signs +=
+            row.tokens.iter().filter(|it| it.sign.is_some() && it.value.is_none()).count();
         for number in row.numbers().map(|number| number as usize).filter(|&n| n <= CELLS) {
             if number >= self.marks.len() {
                 self.marks.resize(number + 1, false);
@@ -48,7 +52,8 @@ impl Seen {
 
     fn is_complete(&self) -> bool {
         let from_one = self.marks.first() == Some(&false);
-        self.distinct == self.count && self.marks.len() == self.count + usize::from(from_one)
+        let numbers = self.count - self.signs.min(1);
+        self.distinct == numbers && self.marks.len() == numbers + usize::from(from_one)
     }
 }
 
@@ -81,6 +86,9 @@ pub(crate) fn look<R: Read>(pieces: &mut Pieces<R>, first: usize, likely: Option
             break;
         }
         let Some(following) = pieces.next_row(index + 1, Wait::Yes) else { break };
+        if width > 1 && rows.len() > 1 && pieces.moves_after_count(following, Wait::Yes).is_some() {
+            break;
+        }
         let Some(next) = pieces.row(following) else { break };
         let (count, repeats) = (next.tokens.len(), seen.repeats(next));
         let has_rows = (1..count).any(|at| next.separator(at) == Separator::Row);
@@ -101,46 +109,5 @@ pub(crate) fn look<R: Read>(pieces: &mut Pieces<R>, first: usize, likely: Option
     }
     let end = rows.last().map_or(first, |last| last + 1);
     let rows: Vec<&Row> = rows.iter().filter_map(|&index| pieces.row(index)).collect();
-    Grid { tiles: assemble(&rows), end }
-}
-
-fn assemble(rows: &[&Row]) -> Result<Tiles, Fault> {
-    let mut widths: Vec<usize> = rows.iter().map(|row| row.tokens.len()).collect();
-    let width = match widths[..] {
-        [first, second] if first + 1 == second && rows[0].gaps().next().is_some() => second,
-        _ => usual_width(&widths),
-    };
-    let mut numbers = Vec::new();
-    for (row, count) in rows.iter().zip(&mut widths) {
-        let start = numbers.len();
-        for (index, token) in row.tokens.iter().enumerate() {
-            let not_a_number = || Fault::new(row.line, not_a_tile(row, index));
-            numbers.push(token.value.ok_or_else(not_a_number)?);
-        }
-        if let Some(gap) = row.gaps().next().filter(|_| *count + 1 == width) {
-            numbers.insert(start + gap, 0);
-            *count = width;
-        }
-    }
-    // One row, or one number a line, says nothing about the shape.
-    if rows.len() == 1 || widths.iter().all(|&width| width == 1) {
-        return Ok(Tiles { numbers, shape: None });
-    }
-    let tiles =
-        from_rows(numbers, &widths).map_err(|(odd, why)| Fault::new(rows[odd].line, why))?;
-    match first_wrong_cell(&tiles.numbers) {
-        Some(cell) => match tiles.clone().into_board(None, false) {
-            Err(message) => Err(Fault::new(rows[cell / width.max(1)].line, message)),
-            Ok(_) => Ok(tiles),
-        },
-        None => Ok(tiles),
-    }
-}
-
-/// The cell that a message should point to: the first out of range, else the first repeat.
-fn first_wrong_cell(numbers: &[u32]) -> Option<usize> {
-    let largest = numbers.len() - usize::from(numbers.contains(&0));
-    let mut seen = vec![false; largest + 1];
-    let outside = numbers.iter().position(|&number| number as usize > largest);
-    outside.or_else(|| numbers.iter().position(|&n| std::mem::replace(&mut seen[n as usize], true)))
+    Grid { tiles: stack(&rows), end }
 }

@@ -17,15 +17,16 @@ struct Header {
     size: Option<Size>,
 }
 
-#[derive(Default)]
 pub(crate) struct Headers {
     /// A count of all the boards, where each of them has a header of its own.
     outer: Option<Header>,
     inner: Option<Header>,
+    /// Whether each board that is counted came with its goal, which a header may count too.
+    pairs: bool,
 }
 
 impl Header {
-    fn check(&self) -> Option<Fault> {
+    fn check(&self, pairs: bool) -> Option<Fault> {
         let is_square = |side| self.size.is_none_or(|size| Size::new(side, side) == Ok(size));
         let count = match self.numbers[..] {
             // The board's side, or its number in the file.
@@ -38,7 +39,7 @@ impl Header {
             [side, count] if side != count && self.size.is_some() && is_square(side) => count,
             _ => return None,
         };
-        (count != self.found).then(|| {
+        (count != self.found && !(pairs && count == 2 * self.found)).then(|| {
             let promised = counted(count, "board");
             let message =
                 format!("the header promises {promised} and the file holds {}", self.found);
@@ -48,6 +49,10 @@ impl Header {
 }
 
 impl Headers {
+    pub fn new(pairs: bool) -> Headers {
+        Headers { outer: None, inner: None, pairs }
+    }
+
     /// Starts a new header, and returns the previous header's fault, if it has one.
     pub fn begin(&mut self, line: u64, numbers: Vec<usize>) -> Option<Fault> {
         let ordinal = 1 + self.inner.as_ref().map_or(0, |header| header.ordinal);
@@ -57,7 +62,7 @@ impl Headers {
             self.outer = Some(previous);
             return None;
         }
-        previous.check()
+        previous.check(self.pairs)
     }
 
     /// Whether the header is a size and nothing else, with no board under it yet.
@@ -96,6 +101,6 @@ impl Headers {
         {
             return Vec::new();
         }
-        [outer, inner].iter().flatten().filter_map(Header::check).collect()
+        [outer, inner].iter().flatten().filter_map(|header| header.check(self.pairs)).collect()
     }
 }

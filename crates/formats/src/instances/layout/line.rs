@@ -3,14 +3,16 @@
 //! The board is the one span of columns that is a board on every line. An ambiguous line is resolved
 //! from the lines after it, and the chosen columns are remembered.
 
+use crate::instances::board::field::holds_board;
 use crate::instances::board::packed;
+use crate::instances::board::pair::{board_at, on_line};
 use crate::instances::board::row::{Row, Separator};
-use crate::instances::board::span::{Span, boards_in};
+use crate::instances::board::span::{Span, boards_in, boards_set_apart, boards_with_sign};
 use crate::instances::board::tiles::{Tiles, square, wrong_count};
 use crate::instances::item::Fault;
-use crate::instances::layout::grid;
+use crate::instances::layout::{grid, pair};
 use crate::instances::limits::{CELLS, COLUMN_LOOK_AHEAD};
-use crate::instances::pieces::named::Found;
+use crate::instances::pieces::named::{Found, Remark};
 use crate::instances::pieces::names::Titles;
 use crate::instances::pieces::{Pieces, Wait};
 use crate::instances::summary::Layout;
@@ -32,6 +34,8 @@ struct Columns {
 #[derive(Default)]
 pub(crate) struct Lines {
     columns: Option<Columns>,
+    /// The same for the last line with two boards.
+    pair: Option<(Span, usize)>,
     last_id: Option<u32>,
     packed: bool,
     /// The last line of words, if it named columns.
@@ -42,12 +46,17 @@ pub(crate) struct Lines {
 /// Whether the row is, or nearly is, one board that is larger than `span`.
 fn hides_larger_board(row: &Row, span: Span) -> bool {
     let (numbers, total) = (row.numbers().count(), row.tokens.len());
-    let extra = numbers - span.len();
+    let extra = numbers.saturating_sub(span.len());
     if extra == 0 || span.is_set_apart(row) || span.has_rows(row) {
         return false;
     }
     let tile_like = row.distinct_up_to(total + 1).saturating_sub(span.len());
     Span::whole(row).is_permutation(row) || (tile_like >= 2 && tile_like + 2 >= extra)
+}
+
+/// Whether a row is a fact of a logic program, as in `at(1,2,5).`, whose numbers are seldom a board.
+pub(crate) fn is_fact(row: &Row) -> bool {
+    row.text.trim_end().ends_with(").") && row.tokens[0].value.is_none()
 }
 
 impl Lines {
@@ -59,6 +68,9 @@ impl Lines {
         size: Option<Size>,
         ahead: &mut Pieces<R>,
     ) -> Result<Found, Row> {
+        if let Some(found) = self.pair(&row, size, ahead) {
+            return Ok(found);
+        }
         if let Some(unpacked) = packed::unpack(&row, size, self.packed) {
             let span = boards_in(&unpacked, size).pop();
             let span = span.unwrap_or_else(|| Span::likeliest(&unpacked, size));
@@ -75,6 +87,9 @@ impl Lines {
         let (filled, spans) = with_empty_cell(&row, size);
         let chosen = filled.as_ref().unwrap_or(&row);
         if spans.is_empty() {
+            if let [span] = boards_set_apart(&row, size)[..] {
+                return Ok(self.found(&row, span, Layout::Line));
+            }
             return if self.is_broken_board(&row, size) {
                 Ok(self.explain(&row, size))
             } else {
@@ -93,6 +108,66 @@ impl Lines {
             Err(Some(message)) => Found::fault(Fault::new(row.line, message)),
             Err(None) => self.explain(&row, size),
         })
+    }
+
+    /// A start and its goal, on this line or in grids side by side.
+    fn pair<R: Read>(
+        &mut self,
+        row: &Row,
+        size: Option<Size>,
+        ahead: &mut Pieces<R>,
+    ) -> Option<Found> {
+        // A count of nine digits may be a board by chance, so beside a spread-out board it needs a word between them.
+        let is_parted =
+            |row: &Row| on_line(row, size).iter().any(|[first, second]| first.end < second.start);
+        let beside_spread = || packed::unpack_each(row, size, 1).filter(is_parted);
+        let unpacked = packed::unpack_each(row, size, 2)
+            .or_else(|| (row.tokens.len() > 10).then(beside_spread)?);
+        let (row, is_titled_goal) =
+            (unpacked.as_ref().unwrap_or(row), self.titles.iter().any(Titles::has_goal_first));
+        let mut readings = on_line(row, size);
+        if readings.is_empty() {
+            let mut grids = pair::side_by_side(row, ahead)?;
+            grids.rotate_left(usize::from(is_titled_goal));
+            let [start, goal] = grids;
+            return Some(Found::new(row.line, Ok(start), Layout::Grid).with_goal(
+                row.line,
+                Ok(goal),
+                ahead.options.positions,
+            ));
+        }
+        let (total, side) = (row.tokens.len(), readings[0][0].len().isqrt() as u32);
+        let both = |[first, second]: [Span; 2]| Span { start: first.start, end: second.end };
+        let follows_side = |it: [Span; 2]| it[0].start == 1 && row.tokens[0].value == Some(side);
+        let clues: [&dyn Fn([Span; 2]) -> bool; 3] = [
+            &|it| it.iter().all(|span| span.is_set_apart(row)),
+            &|it| self.pair == Some((both(it), total)),
+            &follows_side,
+        ];
+        for clue in clues {
+            if readings.iter().any(|&it| clue(it)) {
+                readings.retain(|&it| clue(it));
+            }
+        }
+        let [mut spans] = readings[..] else {
+            let message = "the line holds several boards, and it is not clear which are the start and the goal";
+            return Some(Found::fault(Fault::new(row.line, message)));
+        };
+        self.pair = Some((both(spans), total));
+        let is_side =
+            follows_side(spans) && self.last_id.is_none_or(|id| id.saturating_add(1) != side);
+        let mut found = self.found(row, both(spans), Layout::Line);
+        if found.remarks.contains(&Remark::BoardIgnored(None)) {
+            return Some(Found::fault(Fault::new(row.line, "the line holds more than two boards")));
+        }
+        if is_side {
+            (found.id, self.last_id) = (None, None);
+        }
+        if is_titled_goal || pair::is_goal_first(row, spans) {
+            spans.reverse();
+        }
+        found.tiles = Ok(board_at(row, spans[0], size)?);
+        Some(found.with_goal(row.line, Ok(board_at(row, spans[1], size)?), ahead.options.positions))
     }
 
     /// Whether the next row has other tiles, so that the two can only be parts of one grid.
@@ -229,6 +304,9 @@ impl Lines {
 
     fn is_broken_board(&self, row: &Row, size: Option<Size>) -> bool {
         let count = row.tokens.len();
+        if is_fact(row) {
+            return count >= 9 && row.distinct_up_to(count) + 2 >= count;
+        }
         let has_rows = (1..count).any(|index| row.separator(index) == Separator::Row);
         let familiar = self.columns.is_some_and(|known| known.total.abs_diff(count) <= 1);
         let long = size.map_or(count >= 8, |size| count + 1 >= size.cells() && count > 3);
@@ -248,7 +326,7 @@ impl Lines {
                 .then_some(Span { end, ..span })
         });
         let mut found = self.found(row, span.unwrap_or(likeliest), Layout::Line);
-        if let (Some(known), Ok(Tiles { numbers, shape: None })) = (known, &found.tiles)
+        if let (Some(known), Ok(Tiles { numbers, shape: None, .. })) = (known, &found.tiles)
             && numbers.len() != known.span.len()
         {
             let message = wrong_count(numbers, known.span.len(), "the other lines have");
@@ -281,6 +359,10 @@ impl Lines {
         if let Some(last) = row.tokens.len().checked_sub(1).filter(|_| after > 0) {
             let is_moves = |word: &str| word.chars().all(|c| "UDLRudlr".contains(c));
             found.solution = Some(row.word(last)).filter(|word| is_moves(word)).map(str::to_owned);
+        }
+        let rest = [row.split_at(span.start).0, row.after(span.end - 1)];
+        if before + after > 0 && rest.into_iter().any(holds_board) {
+            found.remarks.push(Remark::BoardIgnored(None));
         }
         found
     }
@@ -320,5 +402,5 @@ fn with_empty_cell(row: &Row, size: Option<Size>) -> (Option<Row>, Vec<Span>) {
             return (Some(filled), found);
         }
     }
-    (None, spans)
+    (None, if spans.is_empty() { boards_with_sign(row, size) } else { spans })
 }

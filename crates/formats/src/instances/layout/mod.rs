@@ -3,3 +3,4 @@
 pub mod grid;
 pub mod header;
 pub mod line;
+pub mod pair;

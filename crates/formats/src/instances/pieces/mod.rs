@@ -4,17 +4,21 @@ pub mod label;
 pub mod named;
 pub mod names;
 pub mod object;
+mod pddl;
 pub mod table;
 
+use crate::instances::board::field::holds_board;
+use crate::instances::board::pair;
 use crate::instances::board::row::{Row, Separator};
 use crate::instances::item::{Fault, ReadOptions};
-use crate::instances::limits::GRID_LINES;
+use crate::instances::limits::{FIELD_BYTES, LINE_BYTES};
 use crate::instances::pieces::label::{Label, labels};
 use crate::instances::pieces::named::Found;
-use crate::instances::pieces::names::Titles;
+use crate::instances::pieces::names::{Role, Titles, role};
 use crate::instances::pieces::table::Table;
 use crate::instances::scan::chunks::{Chunk, Chunks};
 use crate::instances::summary::Layout;
+use crate::moves::Written;
 use std::collections::VecDeque;
 use std::io::Read;
 
@@ -24,6 +28,8 @@ pub(crate) enum Piece {
     Row(Row),
     Label(u64, Label),
     Titles(Titles),
+    /// A line of nothing but moves.
+    Moves(String),
     Object(u64, String),
     Found(Box<Found>),
     Fault(Fault),
@@ -38,19 +44,30 @@ pub(crate) enum Wait {
 
 pub(crate) struct Pieces<R> {
     chunks: Chunks<R>,
-    options: ReadOptions,
+    pub options: ReadOptions,
     queue: VecDeque<Piece>,
     table: Option<Table>,
     /// A comment said only "goal", so comments of numbers after it are the goal's rows.
     commented_goal: bool,
     /// Boards have had names, so `goal` with no colon after it is one more name.
     named_boards: bool,
+    /// The last line was a row of a grid with hyphens between its tiles.
+    in_hyphens: bool,
 }
 
 fn comment(text: &str) -> Option<&str> {
     let text = text.trim_start_matches([' ', '\t', '"']);
     let is_comment = text.starts_with(['#', '%']) || text.starts_with("//");
     is_comment.then(|| text.trim_start_matches(['#', '%', '/']))
+}
+
+/// Whether a line may be a row of a grid, as `2-3-8` may.
+fn is_hyphened(text: &str) -> bool {
+    let mut cells = text.trim().trim_matches(['"', ',', ';']).split('-');
+    text.len() < 64
+        && (3..9).contains(&cells.clone().count())
+        && text.contains(|c: char| c.is_ascii_digit())
+        && cells.all(|cell| cell.len() <= 2 && !cell.contains(' '))
 }
 
 /// A line drawn between rows or under a header.
@@ -62,7 +79,15 @@ fn is_rule(text: &str) -> bool {
 impl<R: Read> Pieces<R> {
     pub fn new(input: R, line: u64, options: ReadOptions) -> Self {
         let (chunks, queue) = (Chunks::new(input, line), VecDeque::new());
-        Pieces { chunks, options, queue, table: None, commented_goal: false, named_boards: false }
+        Pieces {
+            chunks,
+            options,
+            queue,
+            table: None,
+            commented_goal: false,
+            named_boards: false,
+            in_hyphens: false,
+        }
     }
 
     pub fn peek(&mut self, index: usize, wait: Wait) -> Option<&Piece> {
@@ -71,6 +96,9 @@ impl<R: Read> Pieces<R> {
                 return None;
             }
             match self.chunks.next(self.table.is_some())? {
+                Chunk::Definition(line, text) => {
+                    pddl::read(line, &text).into_iter().for_each(|it| self.push_found(it))
+                }
                 Chunk::Text(line, text) => self.classify(line, text),
                 Chunk::Object(line, text) => self.queue.push_back(Piece::Object(line, text)),
                 Chunk::Broken(fault) => self.push_found(Found::fault(fault)),
@@ -117,6 +145,29 @@ impl<R: Read> Pieces<R> {
         self.next_piece(index, wait).filter(|&index| self.row(index).is_some())
     }
 
+    /// The index of a line of moves, if the piece at `index` is a lone number and that line comes next.
+    pub fn moves_after_count(&mut self, index: usize, wait: Wait) -> Option<usize> {
+        self.row(index)
+            .filter(|row| row.tokens.len() == 1 && row.word(0).len() <= 7 && row.is_numeric())?;
+        self.next_piece(index + 1, wait).filter(|&next| matches!(self.queue[next], Piece::Moves(_)))
+    }
+
+    /// Takes the lines of moves that come next, and any number of moves before them.
+    pub fn take_moves(&mut self) -> Option<String> {
+        let first = self.next_piece(0, Wait::No)?;
+        let first = self.moves_after_count(first, Wait::No).unwrap_or(first);
+        matches!(self.queue[first], Piece::Moves(_)).then(|| self.discard(first))?;
+        let mut all = String::new();
+        while let Some(Piece::Moves(moves)) =
+            self.peek(0, Wait::No).filter(|_| all.len() < LINE_BYTES)
+        {
+            all += if all.is_empty() { "" } else { " " };
+            all += moves;
+            self.discard(1);
+        }
+        Some(all)
+    }
+
     fn push_found(&mut self, found: Found) {
         self.queue.push_back(Piece::Found(Box::new(found)));
     }
@@ -124,13 +175,22 @@ impl<R: Read> Pieces<R> {
     fn classify(&mut self, line: u64, text: String) {
         let numeric = text.trim_start().starts_with(|c: char| c.is_ascii_digit());
         let commented_goal = std::mem::take(&mut self.commented_goal);
+        let in_hyphens = std::mem::take(&mut self.in_hyphens);
+        if self.numbers_the_columns(&text) {
+            self.table = Table::new(&text, true);
+            let titles = self
+                .table
+                .is_none()
+                .then(|| Titles::new(&Vec::from_iter(text.split_whitespace()), true));
+            return self.queue.extend(titles.flatten().map(Piece::Titles));
+        }
         if !numeric {
             if is_rule(&text) {
                 return;
             }
             let may_be_header =
                 comment(&text).is_none_or(|rest| rest.starts_with([',', ';', '\t']));
-            if let Some(mut table) = may_be_header.then(|| Table::new(&text)).flatten() {
+            if let Some(mut table) = may_be_header.then(|| Table::new(&text, false)).flatten() {
                 // A header that is repeated is as good as the first.
                 table.confirmed = self.table.as_ref().is_some_and(|table| table.confirmed);
                 self.table = Some(table);
@@ -143,7 +203,16 @@ impl<R: Read> Pieces<R> {
         if self.table.is_some() && self.table_row(line, &text) {
             return;
         }
-        let row = Row::new(line, text);
+        if self.options.scramble.is_some() && !text.trim().is_empty() {
+            return self.scramble(Row::new(line, text));
+        }
+        if let Some(moves) = (!numeric).then(|| line_of_moves(&text)).flatten() {
+            return self.queue.push_back(Piece::Moves(moves.to_owned()));
+        }
+        // One such line alone may be a date.
+        self.in_hyphens = is_hyphened(&text)
+            && (in_hyphens || self.chunks.cursor.peek_line(0).is_some_and(is_hyphened));
+        let row = Row::new(line, if self.in_hyphens { text.replace('-', " ") } else { text });
         if row.tokens.is_empty() {
             if !matches!(self.queue.back(), Some(Piece::Gap)) {
                 self.queue.push_back(Piece::Gap);
@@ -152,6 +221,62 @@ impl<R: Read> Pieces<R> {
             self.queue.push_back(Piece::Row(row));
         } else {
             self.worded(row);
+        }
+    }
+
+    /// Whether a line is a header whose cells are named 0, 1, 2 and so on: it has a word in a column in which the
+    /// next line has a number.
+    fn numbers_the_columns(&mut self, text: &str) -> bool {
+        let digits = || text.bytes().filter(u8::is_ascii_digit);
+        let counts_up = || digits().take(4).eq(*b"0123") || digits().take(4).eq(*b"1234");
+        if self.table.is_some()
+            || !counts_up()
+            || !text.contains(char::is_alphabetic)
+            || comment(text).is_some()
+        {
+            return false;
+        }
+        let row = Row::new(0, text.to_owned());
+        let first = row.numbers().next().unwrap_or(0);
+        if row.numbers().count() < 4
+            || row.bracketed
+            || !row.numbers().zip(first..).all(|(a, b)| a == b)
+        {
+            return false;
+        }
+        let start = self.chunks.cursor.after_space(0);
+        let next = Row::new(0, self.chunks.cursor.peek_line(start).unwrap_or_default().to_owned());
+        // pandas leaves the column of its index without a name.
+        let index = next.tokens.len().checked_sub(row.tokens.len()).filter(|&extra| extra <= 1);
+        let is_title = |at: usize| {
+            row.tokens[at].value.is_none()
+                && row.word(at).len() > 1
+                && row.word(at).contains(char::is_alphabetic)
+        };
+        let is_number = |word: &str| word.parse::<f64>().is_ok_and(f64::is_finite);
+        index.is_some_and(|index| {
+            (0..row.tokens.len()).any(|at| is_title(at) && is_number(next.word(at + index)))
+        })
+    }
+
+    /// A line where each is a scramble, apart from those that state a goal or a size.
+    fn scramble(&mut self, row: Row) {
+        if let Some((labels, "")) =
+            labels(&row, true).filter(|(labels, _)| !labels.contains(&Label::Start))
+        {
+            return self
+                .queue
+                .extend(labels.into_iter().map(|label| Piece::Label(row.line, label)));
+        }
+        let moves = row.text.split('#').next().unwrap_or_default();
+        if role(moves) != Some(Role::BoardOrId)
+            && moves.contains(|c: char| !c.is_whitespace() && !",;\"".contains(c))
+        {
+            let no_tiles = Err(Fault::new(row.line, ""));
+            self.push_found(Found {
+                scramble: Some(moves.to_owned()),
+                ..Found::new(row.line, no_tiles, Layout::Scramble)
+            });
         }
     }
 
@@ -171,7 +296,9 @@ impl<R: Read> Pieces<R> {
         let line = row.line;
         // A start and its goal on one line are read as if on two.
         let is_goal = |&at: &usize| row.word(at).eq_ignore_ascii_case("goal");
-        let second = (5..row.tokens.len()).find(is_goal).filter(|_| row.numbers().count() >= 4);
+        let follows_board =
+            |&at: &usize| at >= 5 && row.numbers().count() >= 4 || holds_board(row.split_at(at).0);
+        let second = (1..row.tokens.len()).find(is_goal).filter(follows_board);
         let halves = second.map(|at| row.split_at(at));
         let rows = match halves {
             Some((start, goal)) => [start, goal].map(|half| Row::new(line, half.to_owned())).into(),
@@ -182,7 +309,8 @@ impl<R: Read> Pieces<R> {
                 && row.tokens.len() > 1
                 && row.separator(1) != Separator::Edge
                 && row.tokens[1].value.is_some();
-            if let Some((labels, rest)) = labels(&row, false).filter(|_| !is_name) {
+            let is_pair = !pair::on_line(&row, self.options.size).is_empty();
+            if let Some((labels, rest)) = labels(&row, false).filter(|_| !is_name && !is_pair) {
                 self.queue.extend(labels.into_iter().map(|label| Piece::Label(line, label)));
                 let rest = Row::new(line, rest.to_owned());
                 self.queue.extend((!rest.tokens.is_empty()).then_some(Piece::Row(rest)));
@@ -210,15 +338,16 @@ impl<R: Read> Pieces<R> {
             // A quoted field may hold line ends. If it never closes, only this line is lost.
             let cursor = &mut self.chunks.cursor;
             let mut offset = 0;
-            for _ in 0..GRID_LINES {
-                let Some(next) = cursor.peek_line(offset) else { break };
+            while let Some(next) = cursor.peek_line(offset).filter(|_| offset < FIELD_BYTES) {
                 offset += next.len() + 1;
-                let quotes = next.bytes().filter(|&byte| byte == b'"').count();
-                if quotes % 2 == 1 {
+                // Two quotes together are one of the field's own, and one before a delimiter ends the field.
+                let single = next.replace("\"\"", "");
+                let Some((_, after)) = single.split_once('"') else { continue };
+                if single.matches('"').count() % 2 == 1 {
                     fields = table.split(&format!("{text}\n{}", cursor.slice(0, offset - 1)));
                     cursor.skip(if fields.is_some() { offset } else { 0 });
-                }
-                if quotes > 0 {
+                    break;
+                } else if !after.starts_with(char::from(table.delimiter)) {
                     break;
                 }
             }
@@ -227,16 +356,28 @@ impl<R: Read> Pieces<R> {
             self.push_found(Found::fault(Fault::new(line, "a quote is never closed")));
             return true;
         };
-        let ReadOptions { size, positions } = self.options;
-        let found = table.record(&fields).read(line, Layout::Table, size, positions);
+        let found = table.record(&fields, self.options).read(line, Layout::Table, self.options);
         let delimited = table.confirmed || text.as_bytes().contains(&table.delimiter);
-        if !(found.is_permutation() && delimited || table.is_row(&fields)) {
+        if !((found.is_permutation() || found.scramble.is_some()) && delimited
+            || table.is_row(&fields))
+        {
             return false;
         }
         table.confirmed = true;
         self.push_found(found);
         true
     }
+}
+
+/// The moves of a line that holds nothing else, apart from a label such as `Solution:`.
+fn line_of_moves(text: &str) -> Option<&str> {
+    let is_label =
+        |label: &str| matches!(role(label), Some(Role::Solution | Role::Moves | Role::Answer));
+    let moves =
+        text.split_once(':').filter(|(label, _)| is_label(label)).map_or(text, |it| it.1).trim();
+    let may_be = moves.starts_with(|c: char| "UDLRudlr[↑↓←→".contains(c));
+    (may_be && matches!(moves.parse(), Ok(Written::Directions(moves)) if !moves.is_empty()))
+        .then_some(moves)
 }
 
 fn titles(row: &Row) -> Option<Titles> {

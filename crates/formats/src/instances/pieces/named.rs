@@ -1,13 +1,14 @@
 //! Named fields, from a table's row or a JSON object, and the board that they describe.
 
-use crate::instances::item::Fault;
+use crate::instances::board::field::{goal_in, holds_board, named_goal, size_in, tiles_in};
+use crate::instances::board::row::Row;
+use crate::instances::board::tiles::{Spelling, StatedGoal, Tiles, square};
+use crate::instances::item::{Fault, ReadOptions};
 use crate::instances::pieces::names::Role;
-use crate::moves::Notation;
-
-use crate::instances::board::field::{goal_in, size_in, tiles_in};
-use crate::instances::board::tiles::{StatedGoal, Tiles, square};
 use crate::instances::summary::Layout;
-use crate::text::{printable, quoted};
+use crate::moves::Notation;
+use crate::records::Kept;
+use crate::text::{printable, quoted, simplified};
 use crate::units::whole_number;
 use tilepdb_puzzle::Size;
 
@@ -21,13 +22,41 @@ pub(crate) struct Found {
     pub positions: bool,
     pub goal: Option<StatedGoal>,
     pub expected: Option<u32>,
-    /// A field for the length that holds something else.
-    pub unread_claim: Option<String>,
+    pub remarks: Vec<Remark>,
+    /// The moves that make the board, where the input holds scrambles. `tiles` then means nothing.
+    pub scramble: Option<String>,
+    pub kept: Vec<Kept>,
     pub solution: Option<String>,
     pub notation: Option<Notation>,
 }
 
+/// What the user is told about a board's line, once in a file.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Remark {
+    /// A field for the length holds something else.
+    UnreadClaim(String),
+    /// A field of this name, or the rest of the line, holds a board too.
+    BoardIgnored(Option<String>),
+    Spelling(Spelling),
+    /// The line before the board was taken for its id and its figures.
+    Caption,
+}
+
 impl Found {
+    /// With a goal of its own, from some line. One that cannot be read makes the board invalid.
+    pub fn with_goal(mut self, line: u64, goal: Result<Tiles, Fault>, positions: bool) -> Found {
+        match goal.and_then(|tiles| {
+            StatedGoal::new(tiles, positions).map_err(|why| Fault::new(line, why))
+        }) {
+            Ok(goal) => self.goal = Some(goal),
+            Err(Fault { line, message }) => {
+                self.tiles =
+                    self.tiles.and(Err(Fault::new(line, format!("in the goal, {message}"))));
+            }
+        }
+        self
+    }
+
     pub fn new(line: u64, tiles: Result<Tiles, Fault>, layout: Layout) -> Found {
         Found {
             line,
@@ -38,7 +67,9 @@ impl Found {
             positions: false,
             goal: None,
             expected: None,
-            unread_claim: None,
+            remarks: Vec::new(),
+            scramble: None,
+            kept: Vec::new(),
             solution: None,
             notation: None,
         }
@@ -56,6 +87,9 @@ impl Found {
 #[derive(Default)]
 pub(crate) struct NamedFields {
     pub fields: Vec<(Role, String)>,
+    /// The first field that holds a board, and is not read as one.
+    ignored_board: Option<String>,
+    kept: Vec<Kept>,
 }
 
 /// Whether a field says, in one of the usual ways, that there is no length.
@@ -65,6 +99,51 @@ fn is_no_value(text: &str) -> bool {
 }
 
 impl NamedFields {
+    /// Adds a field of the input. `json` is its value as it was written, if that is JSON but no string.
+    pub fn add(
+        &mut self,
+        (name, role): (&str, Option<Role>),
+        text: &str,
+        json: Option<&str>,
+        options: ReadOptions,
+    ) {
+        let is_named = |wanted: &&&str| {
+            **wanted == name
+                || simplified(wanted) == simplified(name) && !simplified(name).is_empty()
+        };
+        for &wanted in options.keep.iter().filter(is_named) {
+            self.kept.retain(|kept| kept.name != wanted || wanted != name);
+            self.kept.push(Kept::new(wanted, text, json));
+        }
+        let looks_like_board = || {
+            tiles_in(text, options.size)
+                .is_ok_and(|tiles| tiles.numbers.len() >= 4 && tiles.is_permutation())
+                || Row::new(0, text.to_owned()).is_nearly_a_board() && !text.contains(':')
+        };
+        let role = match role {
+            Some(Role::End) => {
+                (looks_like_board() || named_goal(text).is_some()).then_some(Role::Goal)
+            }
+            role => role,
+        };
+        let is_board = |role| matches!(role, Role::Board | Role::Positions | Role::BoardOrId);
+        let is_used = role.is_some_and(|role| match role {
+            Role::Goal => self.get(role).is_none_or(|goal| goal == text),
+            _ if is_board(role) => {
+                self.fields.iter().all(|it| !is_board(it.0) || it.1 == text || !holds_board(&it.1))
+            }
+            _ => true,
+        });
+        if !is_used
+            && self.ignored_board.is_none()
+            && !options.keep.iter().any(|it| is_named(&it))
+            && holds_board(text)
+        {
+            self.ignored_board = Some(name.to_owned());
+        }
+        self.fields.extend(role.map(|role| (role, text.to_owned())));
+    }
+
     /// The first field in that role that is not empty.
     pub fn get(&self, role: Role) -> Option<&str> {
         let mut fields = self.fields.iter().filter(|(other, _)| *other == role);
@@ -100,7 +179,8 @@ impl NamedFields {
         size_in(&text).map(Some).ok_or_else(|| format!("{} is not a size", quoted(&text)))
     }
 
-    pub fn read(&self, line: u64, layout: Layout, size: Option<Size>, positions: bool) -> Found {
+    pub fn read(&self, line: u64, layout: Layout, options: ReadOptions) -> Found {
+        let ReadOptions { size, positions, .. } = options;
         let role = self.board_role().unwrap_or(Role::Board);
         let own_size = self.get(Role::Size).and_then(|text| text.parse().ok());
         let tiles = match (self.get(role), self.get(Role::Message)) {
@@ -114,15 +194,25 @@ impl NamedFields {
         let other_id = self.get(Role::BoardOrId).filter(|_| role != Role::BoardOrId);
         found.id = self.get(Role::Id).or(other_id).map(str::to_owned);
         found.positions = positions || role == Role::Positions;
+        found.scramble = options
+            .scramble
+            .and(self.get(role).or(self.has(role).then_some("")))
+            .map(str::to_owned);
+        found
+            .remarks
+            .extend(self.ignored_board.clone().map(|name| Remark::BoardIgnored(Some(name))));
+        found.kept = self.kept.clone();
         if let Err(message) = self.read_rest(&mut found) {
-            found.tiles = Err(Fault::new(line, message));
+            (found.tiles, found.scramble) = (Err(Fault::new(line, message)), None);
         }
         found
     }
 
     fn read_rest(&self, found: &mut Found) -> Result<(), String> {
-        let Ok(tiles) = &found.tiles else { return Ok(()) };
-        found.size = self.size(tiles.numbers.len())?;
+        if found.tiles.is_err() && found.scramble.is_none() {
+            return Ok(());
+        }
+        found.size = self.size(found.tiles.as_ref().map_or(0, |tiles| tiles.numbers.len()))?;
         // A column called `target` that holds one small number is a label for learning.
         let is_label = |text: &&str| text.len() < 4 && whole_number(text).is_some();
         if let Some(text) = self.get(Role::Goal).filter(|text| !is_label(text)) {
@@ -131,8 +221,14 @@ impl NamedFields {
         }
         found.notation = self.get(Role::Notation).and_then(|name| name.parse().ok());
         let solution = self.get(Role::Solution).or(self.get(Role::Moves));
+        // `moves` may be a count beside an answer.
+        let is_count = self.get(Role::Solution).is_none()
+            && solution.is_some_and(|it| whole_number(it).is_some());
+        let solution =
+            self.get(Role::Answer).filter(|_| is_count || solution.is_none()).or(solution);
         // An empty field is the solution of a board that is solved already.
-        let has_field = self.has(Role::Solution) || self.has(Role::Moves);
+        let has_field =
+            [Role::Solution, Role::Moves, Role::Answer].into_iter().any(|it| self.has(it));
         found.solution = solution.or(has_field.then_some("")).map(str::to_owned);
 
         let status = self.get(Role::Status).unwrap_or_default().to_lowercase();
@@ -146,7 +242,9 @@ impl NamedFields {
             let length = length.or(self.get(Role::Length)).or(count);
             found.expected = length.and_then(|text| whole_number(&text.replace(',', ".")));
             let claim = self.get(Role::Length).filter(|_| found.expected.is_none());
-            found.unread_claim = claim.filter(|text| !is_no_value(text)).map(str::to_owned);
+            found.remarks.extend(
+                claim.filter(|it| !is_no_value(it)).map(|it| Remark::UnreadClaim(it.to_owned())),
+            );
         }
         Ok(())
     }

@@ -12,6 +12,8 @@ pub(crate) enum Role {
     BoardOrId,
     Id,
     Goal,
+    /// The goal if it holds a board: `end`, `final`, `solved`.
+    End,
     Size,
     Rows,
     Columns,
@@ -19,6 +21,8 @@ pub(crate) enum Role {
     Optimal,
     Length,
     Solution,
+    /// The solution if no other field is: `answer`, `response`.
+    Answer,
     /// A solution, or a number of moves.
     Moves,
     Notation,
@@ -42,7 +46,9 @@ pub(crate) fn role(name: &str) -> Option<Role> {
         "" => return None,
         "id" | "name" | "no" | "nr" | "num" | "number" | "index" | "idx" | "label" | "case"
         | "boardid" | "puzzleid" | "instanceid" | "problemid" | "unnamed0" => Role::Id,
-        "puzzle" | "instance" | "problem" | "input" | "position" | "scramble" => Role::BoardOrId,
+        "puzzle" | "instance" | "problem" | "input" | "position" | "scramble" | "from" => {
+            Role::BoardOrId
+        }
         "positions" | "tilepositions" => Role::Positions,
         "cells" | "permutation" => Role::Board,
         "size" | "shape" | "boardsize" | "dimensions" => Role::Size,
@@ -53,11 +59,15 @@ pub(crate) fn role(name: &str) -> Option<Role> {
         | "movecount" | "solutionlength" | "sollen" | "solutionlen" | "solutioncost"
         | "solutiondepth" | "pathlength" | "expectedlength" => Role::Length,
         "solution" | "path" | "actions" => Role::Solution,
+        "solutionpath" | "solutionmoves" | "movesequence" | "movelist" | "plan" | "answer"
+        | "response" | "completion" => Role::Answer,
+        "end" | "final" | "finish" | "solved" | "to" | "destination" => Role::End,
         "moves" => Role::Moves,
         "notation" => Role::Notation,
         "status" => Role::Status,
         "message" => Role::Message,
-        _ if is(&["goal", "target"]) || (is(&["final", "end"]) && name.len() > 5) => Role::Goal,
+        _ if is(&["goal", "target", "final", "end"]) => Role::Goal,
+        _ if is(&["solved", "solution", "desired", "finish", "finished", "ending"]) => Role::End,
         _ if is(&["", "start", "starting", "init", "initial", "puzzle", "scrambled"]) => {
             Role::Board
         }
@@ -94,6 +104,12 @@ impl Titles {
         is_header.then_some(Titles { roles, before_board: before_board.filter(|_| known >= 2) })
     }
 
+    /// Whether it names a goal, and then a board.
+    pub fn has_goal_first(&self) -> bool {
+        let goal = self.roles.iter().position(|role| matches!(role, Some(Role::Goal | Role::End)));
+        goal.is_some_and(|goal| Some(goal) < self.before_board)
+    }
+
     /// Whether it puts the board at `start..end` of a line of `total` tokens: by the board's name,
     /// or by naming every other column.
     pub fn places_board(&self, start: usize, end: usize, total: usize) -> bool {
@@ -126,8 +142,16 @@ pub fn usual_name(name: &str) -> Option<&'static str> {
     match role(name)? {
         Role::Board => Some("board"),
         Role::Goal => Some("goal"),
+        Role::End => Some("end"),
         Role::Size => Some("size"),
         Role::Optimal | Role::Length => Some("length"),
         _ => None,
     }
+}
+
+/// Whether a row that begins with this word sums up the rows above it.
+pub fn is_sum(word: &str) -> bool {
+    let sums =
+        ["total", "totals", "grandtotal", "sum", "mean", "average", "avg", "median", "min", "max"];
+    sums.contains(&simplified(word).as_str())
 }

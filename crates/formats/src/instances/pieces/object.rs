@@ -2,8 +2,11 @@
 
 use super::named::NamedFields;
 use super::names::{Role, role};
+use crate::instances::item::ReadOptions;
 use crate::instances::scan::chunks::{Chunk, Chunks};
 use crate::json::{Member, unquoted};
+
+const LONGEST_FIELD: usize = 1 << 16;
 
 /// Whether a value is a record or a list of boards, and so cannot be one field.
 fn is_container(value: &str) -> bool {
@@ -19,13 +22,17 @@ fn is_container(value: &str) -> bool {
     }
 }
 
-pub(crate) fn record(members: &[Member]) -> NamedFields {
-    let field = |member: &Member| {
-        let role = role(&member.key)?;
-        let is_board = matches!(role, Role::Board | Role::BoardOrId | Role::Positions);
-        let is_absent = matches!(member.value, "null" | "None") && !is_board;
-        let skipped = is_absent || (is_board && is_container(member.value));
-        (!skipped).then(|| (role, unquoted(member.value).into_owned()))
-    };
-    NamedFields { fields: members.iter().filter_map(field).collect() }
+pub(crate) fn record(members: &[Member], options: ReadOptions) -> NamedFields {
+    let mut record = NamedFields::default();
+    for Member { key, value, .. } in members {
+        let role = role(key).filter(|role| match role {
+            Role::Board | Role::BoardOrId | Role::Positions => !is_container(value),
+            _ => !matches!(*value, "null" | "None"),
+        });
+        // A longer value is a list of boards, which a wrapper reads by itself.
+        if role.is_some() || value.len() <= LONGEST_FIELD || !options.keep.is_empty() {
+            record.add((key, role), &unquoted(value), Some(value), options);
+        }
+    }
+    record
 }

@@ -1,10 +1,12 @@
 //! CSV, TSV and their like, under a header that says where the board is.
 
 use crate::csv::Splitter;
+use crate::instances::item::ReadOptions;
 use crate::instances::pieces::named::NamedFields;
-use crate::instances::pieces::names::{Role, role};
+use crate::instances::pieces::names::{Role, is_sum, role};
 use crate::text::{from_csv_safe, simplified};
 use crate::units::whole_number;
+use std::borrow::Cow;
 use std::ops::Range;
 
 const DELIMITERS: [u8; 4] = *b"\t;,|";
@@ -12,6 +14,7 @@ const DELIMITERS: [u8; 4] = *b"\t;,|";
 pub(crate) struct Table {
     pub delimiter: u8,
     parser: Splitter,
+    names: Vec<String>,
     roles: Vec<Option<Role>>,
     /// The board's columns: one, or one for each cell.
     board: Range<usize>,
@@ -19,6 +22,8 @@ pub(crate) struct Table {
     order: Vec<usize>,
     /// A goal with a column for each cell.
     goal: Option<Range<usize>>,
+    /// More columns of cells, which are not read.
+    other: Option<Range<usize>>,
     /// Whether a row has shown that the header is one, and not a title with a comma in it.
     pub confirmed: bool,
 }
@@ -44,16 +49,16 @@ fn cell_columns(names: &[String]) -> Vec<(String, Range<usize>)> {
 }
 
 impl Table {
-    /// The table that `line` is the header of, if it is one.
-    pub fn new(line: &str) -> Option<Table> {
+    /// The table that `line` is the header of, if it is one. With `is_header` its numbers are known to be names.
+    pub fn new(line: &str, is_header: bool) -> Option<Table> {
         if line.len() > 1 << 16 {
             return None;
         }
         let mut used = DELIMITERS.into_iter().filter(|byte| line.as_bytes().contains(byte));
-        used.find_map(|delimiter| Table::with(line, delimiter))
+        used.find_map(|delimiter| Table::with(line, delimiter, is_header))
     }
 
-    fn with(line: &str, delimiter: u8) -> Option<Table> {
+    fn with(line: &str, delimiter: u8, is_header: bool) -> Option<Table> {
         // Building a parser is slow, and most lines that come here are boards with a name.
         let plain = || line.split(delimiter as char).map(|name| name.trim_matches([' ', '"']));
         let numbers = plain().filter(|name| whole_number(name).is_some()).count();
@@ -64,7 +69,9 @@ impl Table {
         let is_index = |name: &str| name.is_empty() || role(name) == Some(Role::Id);
         let numbered = plain().next().is_some_and(is_index)
             && (counts_up(0) || line.starts_with(char::is_alphabetic) && counts_up(1));
-        if (numbers > 0 && !numbered) || plain().any(|name| name.split(' ').count() > 6) {
+        if (numbers > 0 && !numbered && !is_header)
+            || plain().any(|name| name.split(' ').count() > 6)
+        {
             return None;
         }
         let mut parser = Splitter::new(delimiter);
@@ -73,9 +80,10 @@ impl Table {
             names.pop();
         }
         let mut roles: Vec<_> = names.iter().map(|name| role(name)).collect();
-        let (goals, boards): (Vec<_>, Vec<_>) = cell_columns(&names)
-            .into_iter()
-            .partition(|(stem, _)| stem == "g" || role(stem) == Some(Role::Goal));
+        let (goals, boards): (Vec<_>, Vec<_>) =
+            cell_columns(&names).into_iter().partition(|(stem, _)| {
+                stem == "g" || matches!(role(stem), Some(Role::Goal | Role::End))
+            });
         let mut order: Vec<usize> = (0..names.len()).collect();
         for (_, run) in goals.iter().chain(&boards) {
             order[run.clone()].sort_by_cached_key(|&column| {
@@ -89,7 +97,8 @@ impl Table {
             let merged = names[start + 1..].iter().take_while(|name| name.is_empty()).count();
             Some((wanted, start..start + 1 + if merged >= 3 { merged } else { 0 }))
         };
-        let cells = boards.into_iter().next().map(|(_, run)| (Role::Board, run));
+        let mut boards = boards.into_iter().map(|(_, run)| run);
+        let cells = boards.next().map(|run| (Role::Board, run));
         let named = column(Role::Board).or(column(Role::Positions));
         let (board_role, board) = named.or(cells).or(column(Role::BoardOrId))?;
         roles[board.start] = Some(board_role);
@@ -98,7 +107,8 @@ impl Table {
             roles[0] = Some(Role::Id);
         }
         let goal = goals.into_iter().next().map(|(_, run)| run);
-        Some(Table { delimiter, parser, roles, board, order, goal, confirmed: false })
+        let other = boards.find(|run| run.len() == board.len());
+        Some(Table { delimiter, parser, names, roles, board, order, goal, other, confirmed: false })
     }
 
     pub fn split(&mut self, line: &str) -> Option<Vec<String>> {
@@ -108,9 +118,7 @@ impl Table {
     /// Whether a row that holds no valid board was still meant to, and is not a remark or a sum.
     pub fn is_row(&self, fields: &[String]) -> bool {
         let filled = || fields.iter().filter(|field| !field.is_empty());
-        let sums = ["total", "totals", "sum", "mean", "average", "avg", "median", "min", "max"];
-        let is_sum =
-            filled().next().is_some_and(|first| sums.contains(&simplified(first).as_str()));
+        let is_sum = filled().next().is_some_and(|first| is_sum(first));
         let last = fields.iter().rposition(|field| !field.is_empty()).unwrap_or(0);
         let lines_up = fields.len() >= self.roles.len() && last < self.roles.len();
         let is_data = |field: &String| field.contains(|c: char| c.is_ascii_digit());
@@ -126,7 +134,7 @@ impl Table {
             }
     }
 
-    pub fn record(&self, fields: &[String]) -> NamedFields {
+    pub fn record(&self, fields: &[String], options: ReadOptions) -> NamedFields {
         let mut count = fields.len();
         while count > self.roles.len() && fields[count - 1].is_empty() {
             count -= 1;
@@ -151,14 +159,34 @@ impl Table {
             }
         };
         let mut record = NamedFields::default();
-        for (column, role) in self.roles.iter().enumerate() {
-            let Some(role) = *role else { continue };
-            let start = column + shift(column);
-            if column == self.board.start {
-                record.fields.insert(0, (role, joined(start..self.board.end + shift(column + 1))));
-            } else if let Some(cells) = fields.get(start..=column + shift(column + 1)) {
-                record.fields.push((role, from_csv_safe(&cells.join(",")).to_owned()));
-            }
+        let (first, role) = (self.board.start, self.roles[self.board.start]);
+        record.add(
+            (&self.names[first], role),
+            &joined(first..self.board.end + shift(first + 1)),
+            None,
+            options,
+        );
+        let others = self
+            .names
+            .iter()
+            .zip(&self.roles)
+            .enumerate()
+            .filter(|(column, _)| !self.board.contains(column));
+        for (column, (name, &role)) in others {
+            let text = match fields.get(column + shift(column)..=column + shift(column + 1)) {
+                Some([cell]) => Cow::from(cell),
+                Some(cells) => Cow::from(cells.join(",")),
+                None => continue,
+            };
+            record.add((name, role), from_csv_safe(&text), None, options);
+        }
+        if let Some(columns) = self.other.clone() {
+            record.add(
+                (&self.names[columns.start], None),
+                &joined(columns.clone()),
+                None,
+                ReadOptions { keep: &[], ..options },
+            );
         }
         record.fields.extend(self.goal.clone().map(|columns| (Role::Goal, joined(columns))));
         record

@@ -3,7 +3,9 @@
 //! Invariant: every piece that could be a board becomes exactly one item, valid or not.
 
 mod object;
+mod remarks;
 mod rows;
+mod scramble;
 
 use crate::instances::board::field::goal_in;
 use crate::instances::board::row::Row;
@@ -12,7 +14,7 @@ use crate::instances::item::{Entry, Fault, Item, ReadOptions};
 use crate::instances::layout::header::Headers;
 use crate::instances::layout::line::Lines;
 use crate::instances::pieces::label::Label;
-use crate::instances::pieces::named::Found;
+use crate::instances::pieces::named::{Found, Remark};
 use crate::instances::pieces::{Piece, Pieces};
 use crate::instances::summary::{Layout, Summary};
 use crate::setting::name_of;
@@ -20,6 +22,9 @@ use crate::text::quoted;
 use std::collections::VecDeque;
 use std::io::Read;
 use tilepdb_puzzle::Size;
+
+/// The most remarks of one kind about a file.
+const MOST_REMARKS: usize = 20;
 
 /// Reads boards in any layout, in order and in bounded memory.
 ///
@@ -42,13 +47,26 @@ pub struct Reader<R> {
     goal: Option<StatedGoal>,
     /// The line of the latest goal, if that could not be read.
     bad_goal: Option<u64>,
-    overruled: bool,
-    said_unread_claim: bool,
+    /// The caller's own goal, as text.
+    given_goal: Option<String>,
+    /// The remarks that have been made.
+    said: Vec<Remark>,
+    /// The lines that were passed over though they hold a board, and whether any held numbers or moves.
+    passed_boards: usize,
+    passed_numbers: bool,
+    passed_moves: bool,
+    /// The id on the line before the next board, and the last such id.
+    caption: Option<u32>,
+    last_caption: Option<u32>,
+    /// Where boards come in twos, a start that waits for its goal.
+    start: Option<Found>,
     /// The line of a goal that no board has come after.
     unused_goal: Option<u64>,
     /// Whether a board has been read that had no goal stated for it.
     goalless: bool,
     after_start_label: bool,
+    /// Whether a board has had a 0 for its blank.
+    has_plain_boards: bool,
     finished: bool,
 }
 
@@ -63,7 +81,7 @@ impl<R: Read> Reader<R> {
             pieces: Pieces::new(input, line, options),
             options,
             lines: Lines::default(),
-            headers: Headers::default(),
+            headers: Headers::new(options.pairs),
             out: VecDeque::new(),
             wrapper: None,
             summary: Summary::default(),
@@ -72,19 +90,31 @@ impl<R: Read> Reader<R> {
             last_grid: None,
             goal: None,
             bad_goal: None,
-            overruled: false,
-            said_unread_claim: false,
+            given_goal: None,
+            said: Vec::new(),
+            passed_boards: 0,
+            passed_numbers: false,
+            passed_moves: false,
+            caption: None,
+            last_caption: None,
+            start: None,
             unused_goal: None,
             goalless: false,
             after_start_label: false,
+            has_plain_boards: false,
             finished: false,
         }
     }
 
-    /// Says whether the caller has a goal of its own. If not, the boards after a goal that cannot
-    /// be read are invalid.
-    pub fn overruled(self, overruled: bool) -> Self {
-        Reader { overruled, ..self }
+    /// Gives the caller's own goal, from which scrambles are then played. Without one, the boards after a goal
+    /// that cannot be read are invalid.
+    pub fn given_goal(self, given_goal: Option<String>) -> Self {
+        Reader { given_goal, ..self }
+    }
+
+    /// Whether the items so far are just two boards with no goal, which may be a start and its goal.
+    pub fn may_be_pair(&self) -> bool {
+        self.given_goal.is_none() && self.options.scramble.is_none() && self.summary.may_be_pair()
     }
 
     /// How the items given so far were read: their count, layout, size and goal, in one line.
@@ -94,7 +124,12 @@ impl<R: Read> Reader<R> {
 
     fn fault(&mut self, fault: Fault) {
         let Fault { line, message } = fault;
-        self.out.push_back(Err(Item::Invalid { line: Some(line), id: None, message }));
+        self.out.push_back(Err(Item::Invalid {
+            line: Some(line),
+            id: None,
+            kept: Vec::new(),
+            message,
+        }));
     }
 
     fn note(&mut self, note: String) {
@@ -113,6 +148,7 @@ impl<R: Read> Reader<R> {
                 Some(Piece::Row(row)) => self.row(row),
                 Some(Piece::Label(line, label)) => self.label(line, label),
                 Some(Piece::Titles(titles)) => self.lines.titles = Some(titles),
+                Some(Piece::Moves(_)) => self.passed_moves = true,
                 Some(Piece::Object(line, text)) => self.object(line, text),
                 Some(Piece::Found(found)) => self.accept(*found),
                 Some(Piece::Fault(fault)) => self.fault(fault),
@@ -124,6 +160,13 @@ impl<R: Read> Reader<R> {
 
     fn finish(&mut self) {
         self.finished = true;
+        if let Some(start) = self.start.take() {
+            let fault = Fault::new(
+                start.line,
+                "the boards come in pairs, and this one has no goal after it",
+            );
+            self.accept_whole(Found { tiles: start.tiles.clone().and(Err(fault)), ..start });
+        }
         self.headers.finish().into_iter().for_each(|fault| self.fault(fault));
         if let Some(line) = self.unused_goal.filter(|_| self.goalless) {
             self.late_goal(line);
@@ -142,15 +185,19 @@ impl<R: Read> Reader<R> {
             Label::Size(size) => self.size = Some(size),
             Label::Positions if self.options.positions => {}
             Label::Positions => {
-                self.options.positions = true;
+                (self.options.positions, self.pieces.options.positions) = (true, true);
                 self.note(format!(
                     "line {line}: by this label, the numbers are read as the cell of each tile, \
                      the blank's first; if they are the tile on each cell, remove the label"
                 ));
             }
             Label::Goal => {
-                if let Some(goal) = self.goal_ahead() {
-                    self.set_goal(line, goal);
+                if let Some(Found { line: first, tiles, .. }) = self.goal_ahead() {
+                    let goal = |it| {
+                        StatedGoal::new(it, self.options.positions)
+                            .map_err(|why| Fault::new(first, why))
+                    };
+                    self.set_goal(line, tiles.and_then(goal));
                 }
             }
             Label::GoalIs(text) => {
@@ -182,35 +229,44 @@ impl<R: Read> Reader<R> {
         self.options.size.or(self.headers.size(None)).or(self.size)
     }
 
+    /// Takes a board, which may be one of a pair.
+    fn accept(&mut self, found: Found) {
+        match self.start.take() {
+            Some(start) => self.accept_whole(start.with_goal(
+                found.line,
+                found.tiles,
+                self.options.positions || found.positions,
+            )),
+            None if self.options.pairs && found.goal.is_none() => self.start = Some(found),
+            None => self.accept_whole(found),
+        }
+    }
+
     /// Gives a board what the file has said so far, and queues it.
-    fn accept(&mut self, mut found: Found) {
+    fn accept_whole(&mut self, mut found: Found) {
         let shape = found.tiles.as_ref().ok().and_then(|tiles| tiles.shape);
         found.size = found.size.or(self.headers.size(shape)).or(self.size);
         found.positions |= self.options.positions;
         found.goal = found.goal.or_else(|| self.goal.clone());
+        self.play_scramble(&mut found);
         self.goalless |= found.goal.is_none();
         self.unused_goal = None;
         let size =
             found.tiles.as_ref().ok().and_then(|t| t.size(self.options.size.or(found.size)).ok());
         self.headers.count(size);
-        if let Some(line) = self.bad_goal.filter(|_| found.goal.is_none() && !self.overruled) {
+        if let Some(line) =
+            self.bad_goal.filter(|_| found.goal.is_none() && self.given_goal.is_none())
+        {
             let fault = Fault::new(found.line, format!("its goal, on line {line}, cannot be read"));
             found.tiles = found.tiles.and(Err(fault));
         }
-        if let Some(claim) = found.unread_claim.take()
-            && !std::mem::replace(&mut self.said_unread_claim, true)
-        {
-            let (line, claim) = (found.line, quoted(&claim));
-            self.note(format!(
-                "line {line}: a length such as {claim} is no number of moves, and is not checked"
-            ));
-        }
+        self.remark_on(&mut found);
         self.out.push_back(Ok(found));
     }
 
     fn check(&mut self, found: Found) -> Item {
         self.ordinal += 1;
-        let Found { line, layout, positions, expected, solution, notation, .. } = found;
+        let Found { line, layout, positions, expected, solution, notation, kept, .. } = found;
         self.summary.ids |= found.id.is_some();
         let id = found.id.unwrap_or_else(|| self.ordinal.to_string());
         let checked = found.tiles.and_then(|tiles| {
@@ -232,13 +288,13 @@ impl<R: Read> Reader<R> {
         });
         match checked {
             Ok((board, goal)) => {
-                let entry = Entry { line, id, board, goal, expected, solution, notation };
+                let entry = Entry { line, id, board, goal, expected, solution, notation, kept };
                 self.summary.add(&entry, layout);
                 self.summary.positions |= positions;
                 Item::Board(entry)
             }
             Err(Fault { line, message }) => {
-                Item::Invalid { line: Some(line), id: Some(id), message }
+                Item::Invalid { line: Some(line), id: Some(id), kept, message }
             }
         }
     }
@@ -252,7 +308,12 @@ impl<R: Read> Iterator for Reader<R> {
             Some(Ok(found)) => self.check(found),
             Some(Err(item)) => item,
             None if self.summary.boards + self.summary.invalid > 0 => return None,
-            None => Item::Invalid { line: None, id: None, message: "no boards in the file".into() },
+            None => Item::Invalid {
+                line: None,
+                id: None,
+                kept: Vec::new(),
+                message: self.why_no_boards(),
+            },
         };
         self.summary.invalid += u64::from(matches!(item, Item::Invalid { .. }));
         Some(item)

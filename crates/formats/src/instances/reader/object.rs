@@ -42,7 +42,9 @@ pub(super) struct Wrapper {
 impl Wrapper {
     /// Goes to the next member that holds a board, if there is one.
     fn next_member(&mut self) -> Option<()> {
-        let is_board = |found: &Found| found.layout == Layout::Object || found.is_permutation();
+        let is_board = |found: &Found| {
+            found.layout == Layout::Object || found.scramble.is_some() || found.is_permutation()
+        };
         loop {
             let (key, line, value) = self.members.pop_front()?;
             let inner = self.inner.insert(Reader::from_line(value, line, self.options));
@@ -74,16 +76,17 @@ impl<R: Read> Reader<R> {
     pub(super) fn object(&mut self, line: u64, text: String) {
         let text = Arc::new(text);
         let members = json::members(&text);
-        let record = object::record(&members);
-        let ReadOptions { size, positions } = self.options;
+        let record = object::record(&members, self.options);
+        let ReadOptions { size, positions, .. } = self.options;
         if record.board_role().is_some() {
-            return self.accept(record.read(line, Layout::Object, size, positions));
+            return self.accept(record.read(line, Layout::Object, self.options));
         }
         // An object around the boards: its goal and its size are theirs.
         let is_nested = |member: &&json::Member| {
             member.value.len() > 8
                 && member.value.starts_with(['[', '{', '(', '"'])
                 && !matches!(role(&member.key), Some(Role::Goal | Role::Message))
+                && record.get(Role::Goal) != Some(member.value)
         };
         let nested = members.iter().filter(is_nested).map(|member| {
             let start = member.value.as_ptr().addr() - text.as_ptr().addr();
@@ -91,7 +94,7 @@ impl<R: Read> Reader<R> {
             (member.key.clone(), line + member.lines_down, value)
         });
         let mut wrapper = Wrapper {
-            options: self.options,
+            options: ReadOptions { pairs: false, ..self.options },
             size: record.size(0).ok().flatten().or(record.get(Role::Size).and_then(size_in)),
             members: nested.collect(),
             inner: None,
@@ -102,7 +105,7 @@ impl<R: Read> Reader<R> {
         match record.get(Role::Goal).map(|text| goal_in(text, size, positions)) {
             Some(goal) => self.set_goal(line, goal.map_err(|why| Fault::new(line, why))),
             None if has_boards => {}
-            None => self.accept(record.read(line, Layout::Object, size, positions)),
+            None => self.accept(record.read(line, Layout::Object, self.options)),
         }
         self.wrapper = has_boards.then(|| Box::new(wrapper));
     }

@@ -1,14 +1,17 @@
 //! What a row with no named fields begins: a board, a board and its goal, a header, or nothing.
 
+use super::MOST_REMARKS;
 use super::Reader;
+use crate::instances::board::field::{goal_in, holds_board};
 use crate::instances::board::packed;
 use crate::instances::board::row::Row;
-use crate::instances::board::span::Span;
-use crate::instances::board::tiles::{StatedGoal, Tiles};
+use crate::instances::board::span::{Span, boards_in};
+use crate::instances::board::tiles::Tiles;
 use crate::instances::item::Fault;
 use crate::instances::layout::grid;
+use crate::instances::layout::line::is_fact;
 use crate::instances::pieces::label::Label;
-use crate::instances::pieces::named::Found;
+use crate::instances::pieces::named::{Found, Remark};
 use crate::instances::pieces::{Piece, Wait};
 use crate::instances::summary::Layout;
 use crate::text::quoted;
@@ -27,9 +30,22 @@ impl<R: Read> Reader<R> {
         let Some(mut found) = self.board_from(row, true) else { return };
         let labelled = std::mem::take(&mut self.after_start_label);
         let wait = if labelled { Wait::Yes } else { Wait::No };
-        // Once a goal has come before its boards, the next one does too.
-        let goal = if self.goal.is_none() && self.take_goal_label(wait) {
-            if self.goalless {
+        // Once a goal has come before its boards, the next one does too, unless it is on this board's line.
+        let is_on_line = matches!(self.pieces.peek(0, Wait::No), Some(Piece::Label(line, _)) if *line == found.line);
+        let goal = if found.goal.is_some() {
+            None
+        } else if let (true, Some(Piece::Label(_, Label::GoalIs(text)))) =
+            (is_on_line, self.pieces.peek(0, Wait::No))
+        {
+            let (text, line) = (text.clone(), found.line);
+            self.pieces.discard(1);
+            match goal_in(&text, self.stated_size(), self.options.positions) {
+                Ok(goal) => found.goal = Some(goal),
+                Err(why) => found = found.with_goal(line, Err(Fault::new(line, why)), false),
+            }
+            None
+        } else if (self.goal.is_none() || is_on_line) && self.take_goal_label(wait) {
+            if self.goalless && !is_on_line && !labelled {
                 self.late_goal(found.line + 1);
             }
             self.goal_ahead()
@@ -40,12 +56,13 @@ impl<R: Read> Reader<R> {
         } else {
             None
         };
-        match goal {
-            Some(Ok(goal)) => found.goal = Some(goal),
-            Some(Err(Fault { line, message })) if found.tiles.is_ok() => {
-                found.tiles = Err(Fault::new(line, format!("in the goal, {message}")));
-            }
-            _ => {}
+        found = goal.into_iter().fold(found, |found, goal| {
+            found.with_goal(goal.line, goal.tiles, self.options.positions)
+        });
+        found.solution = found.solution.or_else(|| self.pieces.take_moves());
+        if let Some(id) = self.caption.take() {
+            found.id.get_or_insert(id.to_string());
+            found.remarks.push(Remark::Caption);
         }
         self.accept(found);
     }
@@ -61,7 +78,7 @@ impl<R: Read> Reader<R> {
 
     /// Whether `found` is the first of exactly two flat boards under a size.
     fn is_start_and_goal(&mut self, found: &Found) -> bool {
-        let sized = self.headers.is_fresh_size() && self.goal.is_none();
+        let sized = self.headers.is_fresh_size() && self.goal.is_none() && !self.options.pairs;
         if !sized || found.layout != Layout::Line || found.id.is_some() {
             return false;
         }
@@ -87,6 +104,7 @@ impl<R: Read> Reader<R> {
         let (line, width, numeric) = (row.line, row.tokens.len(), row.is_numeric());
         let is_short = width <= 3 && row.numbers().count() == width && !row.bracketed;
         let is_date = row.text.contains(['/', ':']) && !Span::whole(&row).is_permutation(&row);
+        let is_fact = is_fact(&row);
         let has_digit = row.text.contains(|c: char| c.is_ascii_digit());
         if !numeric && row.text.trim_start().starts_with('{') {
             let message = format!("{} is not a JSON record", quoted(&row.text));
@@ -96,7 +114,12 @@ impl<R: Read> Reader<R> {
         if let Some(found) = self.packed_grid() {
             return Some(found);
         }
-        if !numeric || (is_date && width <= 6) {
+        if !numeric || is_fact || (is_date && width <= 6) {
+            self.pass_over();
+            return None;
+        }
+        if may_be_header && let Some(id) = self.caption_id() {
+            (self.caption, self.last_caption) = (Some(id), Some(id));
             self.pieces.discard(1);
             return None;
         }
@@ -130,17 +153,69 @@ impl<R: Read> Reader<R> {
         Some(Found::new(line, grid.tiles, Layout::Grid))
     }
 
+    /// Drops the first row, which is no board in any layout. The user is told if it holds one all the same.
+    fn pass_over(&mut self) {
+        let Some(Piece::Row(row)) = self.pieces.pop() else { return };
+        self.passed_numbers |= row.numbers().count() >= 6;
+        if holds_board(&row.text) {
+            self.passed_boards += 1;
+            if self.passed_boards <= MOST_REMARKS {
+                let more = if self.passed_boards == MOST_REMARKS {
+                    "; further such lines are not named"
+                } else {
+                    ""
+                };
+                self.note(format!(
+                    "line {}: {} holds a board, and was not read{more}",
+                    row.line,
+                    quoted(&row.text)
+                ));
+            }
+        }
+    }
+
+    /// The id of the first row, if that is an id and some figures on a line of their own before a board. They are no
+    /// size, and either go on from the last such id or cannot be tiles.
+    fn caption_id(&mut self) -> Option<u32> {
+        let row = self
+            .pieces
+            .row(0)
+            .filter(|row| (2..=6).contains(&row.tokens.len()) && !row.bracketed)?;
+        let (id, numbers, width) =
+            (row.tokens[0].value?, Vec::from_iter(row.numbers().map(u64::from)), row.tokens.len());
+        let (size, next) = (self.options.size.or(self.size), self.pieces.next_row(1, Wait::Yes)?);
+        let cells =
+            boards_in(self.pieces.row(next)?, size).first().filter(|span| span.len() >= 9)?.len()
+                as u64;
+        let is_size = width <= 3
+            && numbers.get(1).is_some_and(|second| {
+                numbers[0] * second == cells || width == 2 && numbers[0].pow(2) == cells
+            });
+        let goes_on = self.last_caption.is_some_and(|last| last.checked_add(1) == Some(id));
+        (goes_on || !is_size && numbers.iter().any(|&number| number > cells)).then_some(id)
+    }
+
     /// Rows with nothing between their tiles: `123`, `456`, `780`.
     fn packed_grid(&mut self) -> Option<Found> {
-        let first = self.pieces.row(0).filter(|row| row.tokens.len() == 1)?;
-        let (line, side) = (first.line, first.word(0).len());
-        let mut words = Vec::new();
-        for index in 0..if side <= 4 { side } else { 0 } {
-            self.pieces.peek(index, Wait::Yes)?;
-            let row = self.pieces.row(index).filter(|row| row.tokens.len() == 1)?;
-            words.push(row.word(0).to_owned());
-        }
-        let row = Row::new(line, packed::unpack_square(words.iter().map(String::as_str))?);
+        let first = self.pieces.row(0).filter(|row| row.tokens.len() <= 2)?;
+        let line = first.line;
+        let is_word = |row: &Row| match row.tokens.len() {
+            1 => (2..=4).contains(&row.word(0).len()),
+            count => count == 2 && row.words(0, 1).len() <= 4,
+        };
+        let (side, tiles) = (3..=4).find_map(|side| {
+            for index in 0..side {
+                self.pieces.peek(index, Wait::Yes)?;
+                self.pieces.row(index).filter(|row| is_word(row))?;
+            }
+            Some((
+                side,
+                packed::unpack_lines(&Vec::from_iter(
+                    (0..side).filter_map(|index| self.pieces.row(index)),
+                ))?,
+            ))
+        })?;
+        let row = Row::new(line, tiles);
         self.pieces.discard(side);
         let tiles = Span::whole(&row).tiles(&row).map_err(|why| Fault::new(line, why));
         Some(Found::new(line, tiles, Layout::Packed))
@@ -201,13 +276,10 @@ impl<R: Read> Reader<R> {
     }
 
     /// Takes the board that comes next, if one does, as a goal.
-    pub(super) fn goal_ahead(&mut self) -> Option<Result<StatedGoal, Fault>> {
+    pub(super) fn goal_ahead(&mut self) -> Option<Found> {
         let index = self.pieces.next_row(0, Wait::Yes)?;
         self.pieces.discard(index);
         let Some(Piece::Row(row)) = self.pieces.pop() else { return None };
-        let found = self.board_from(row, false)?;
-        let (line, positions) = (found.line, self.options.positions);
-        let goal = |tiles| StatedGoal::new(tiles, positions).map_err(|why| Fault::new(line, why));
-        Some(found.tiles.and_then(goal))
+        self.board_from(row, false)
     }
 }

@@ -10,10 +10,15 @@ use crate::instances::scan::cursor::Cursor;
 use crate::json::{closes, opens};
 use std::io::Read;
 
+/// The most bytes of comments before a definition of PDDL.
+const LONGEST_PREAMBLE: usize = 1 << 16;
+
 pub(crate) enum Chunk {
     Text(u64, String),
     /// A JSON object or a Python dictionary.
     Object(u64, String),
+    /// A `(define ...)` of PDDL.
+    Definition(u64, String),
     /// A board that cannot be read; what follows it can.
     Broken(Fault),
     /// A fault of the whole file.
@@ -24,11 +29,13 @@ pub(crate) struct Chunks<R> {
     pub cursor: Cursor<R>,
     /// The lines on which the open lists of boards began.
     lists: Vec<u64>,
+    /// Whether the text so far is nothing or PDDL, in which a comment starts with a semicolon.
+    may_be_pddl: bool,
 }
 
 impl<R: Read> Chunks<R> {
     pub fn new(input: R, line: u64) -> Self {
-        Chunks { cursor: Cursor::new(input, line), lists: Vec::new() }
+        Chunks { cursor: Cursor::new(input, line), lists: Vec::new(), may_be_pddl: true }
     }
 
     /// The next chunk. With `verbatim`, as in a CSV table, only an object's brackets count.
@@ -57,6 +64,13 @@ impl<R: Read> Chunks<R> {
     }
 
     fn at_top(&mut self, verbatim: bool) -> Option<Chunk> {
+        if self.may_be_pddl {
+            let definition = self.definition();
+            self.may_be_pddl = definition.is_some();
+            if definition.is_some() {
+                return definition;
+            }
+        }
         let line = self.cursor.line;
         let indent = self.cursor.run(0, |byte| matches!(byte, b' ' | b'\t'));
         let start = match self.cursor.byte(indent) {
@@ -90,6 +104,35 @@ impl<R: Read> Chunks<R> {
             self.cursor.skip(end + usize::from(ends_line));
         }
         chunk
+    }
+
+    /// Takes a definition of PDDL and the comments before it, if one comes next.
+    fn definition(&mut self) -> Option<Chunk> {
+        let mut start = 0;
+        loop {
+            start = self.cursor.after_space(start);
+            if self.cursor.byte(start)? != b';' || start > LONGEST_PREAMBLE {
+                break;
+            }
+            start = self.cursor.line_end(start);
+        }
+        self.cursor.byte(start).filter(|&byte| byte == b'(')?;
+        let word = self.cursor.after_space(start + 1);
+        let end = self.cursor.run(word, |byte| byte.is_ascii_alphabetic());
+        self.cursor.slice(word, end).eq_ignore_ascii_case("define").then_some(())?;
+        self.cursor.skip(start);
+        let (line, mut end, mut depth) = (self.cursor.line, 1, 1usize);
+        while depth > 0 {
+            match self.cursor.byte(end) {
+                Some(b';') => end = self.cursor.line_end(end) - 1,
+                Some(b'(') => depth += 1,
+                Some(b')') => depth -= 1,
+                Some(_) => {}
+                None => return Some(self.give_up(Unclosed::Torn(end))),
+            }
+            end += 1;
+        }
+        Some(Chunk::Definition(line, self.cursor.take(end)))
     }
 
     /// A bracket that starts the line, or follows `name =`, `name:` or `array`.

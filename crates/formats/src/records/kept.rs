@@ -1,0 +1,67 @@
+//! Fields of the user's own, which are copied from the input into the records.
+
+use super::value::Value;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+/// The most such fields in one run.
+pub const MOST_KEPT: usize = 256;
+
+/// One such field of one record.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kept {
+    /// Its name in the output.
+    pub name: &'static str,
+    text: String,
+    /// Whether the text is a number, a list or the like in JSON, which stays one.
+    is_json: bool,
+}
+
+impl Kept {
+    /// `json` is the value as it was written, if the input is JSON or Python.
+    pub(crate) fn new(name: &'static str, text: &str, json: Option<&str>) -> Kept {
+        let json = match json {
+            Some("True") => Some("true"),
+            Some("False") => Some("false"),
+            Some("None" | "NaN") => Some("null"),
+            // A cell that holds a plain number stays a number, and so gets no apostrophe for its minus sign.
+            None => Some(text)
+                .filter(|it| it.parse::<f64>().is_ok_and(|number| number.to_string() == *it)),
+            json => json.filter(|it| !it.starts_with('"')),
+        };
+        let is_json = |it: &&str| serde_json::from_str::<serde::de::IgnoredAny>(it).is_ok();
+        match json.filter(is_json) {
+            // A record is one line, and JSON has line breaks only between its tokens.
+            Some(json) => Kept {
+                name,
+                text: json.lines().map(str::trim).collect::<String>().replace('\t', " "),
+                is_json: true,
+            },
+            None => Kept { name, text: text.to_owned(), is_json: false },
+        }
+    }
+
+    /// The value of the field of some name, which is null where a record lacks it.
+    pub fn value_of<'a>(all: &'a [Kept], name: &str) -> Value<'a> {
+        match all.iter().rfind(|kept| kept.name == name) {
+            Some(Kept { text, is_json: true, .. }) if text != "null" => Value::Json(text),
+            Some(Kept { text, is_json: false, .. }) => Value::from(&text[..]),
+            _ => Value::Null,
+        }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        size_of::<Kept>() + self.text.len()
+    }
+}
+
+/// A name that lasts as long as those of the program's own columns. Each is stored once, and `None` is given
+/// once the process has stored many runs' worth.
+pub fn lasting_name(name: &str) -> Option<&'static str> {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    if !names.contains(name) && names.len() < 16 * MOST_KEPT && name.len() <= 1 << 10 {
+        names.insert(String::from(name).leak());
+    }
+    names.get(name).copied()
+}

@@ -1,0 +1,207 @@
+//! The rules that keep a board or a goal from being misread in silence.
+
+use crate::{all_are_a, check, check_with, sized};
+use tilepdb_formats::instances::{Item, ReadOptions, Reader, parse_entry, parse_goal};
+use tilepdb_formats::moves::Notation;
+
+fn notes(text: &str) -> String {
+    let note = |item| if let Item::Note(note) = item { Some(note + "\n") } else { None };
+    Reader::new(text.as_bytes(), ReadOptions::default()).filter_map(note).collect()
+}
+
+#[test]
+fn two_boards_on_a_line_or_side_by_side_are_a_start_and_its_goal() {
+    let pairs = [
+        "8 6 7 2 5 4 3 0 1 1 2 3 4 0 6 7 5 8",
+        "3 8 6 7 2 5 4 3 0 1 1 2 3 4 0 6 7 5 8",
+        "867254301 123406758",
+        "867254301 -> 123406758",
+        "8 6 7/2 5 4/3 0 1 to 1 2 3/4 0 6/7 5 8",
+        "[8,6,7,2,5,4,3,0,1] [1,2,3,4,0,6,7,5,8]",
+        "[[8,6,7],[2,5,4],[3,0,1]] [[1,2,3],[4,0,6],[7,5,8]]",
+        "867254301\tGOAL\tSTATE:\t123406758",
+        "# goal: first\nStart: 8 6 7 2 5 4 3 0 1 Goal: 1 2 3 4 0 6 7 5 8",
+        "Start  Goal\n8 6 7   1 2 3\n2 5 4   4 0 6\n3 0 1   7 5 8",
+        "Goal  Start\n1 2 3 | 8 6 7\n4 0 6 | 2 5 4\n7 5 8 | 3 0 1",
+        "8 6 7      1 2 3\n2 5 4  ->  4 . 6\n3 . 1      7 5 8",
+        "8,6,7,,1,2,3\n2,5,4,,4,0,6\n3,0,1,,7,5,8",
+        "start,end\n867254301,123406758",
+        "board;final\n867254301;123406758",
+        "{\"board\": \"867254301\", \"solved_state\": [1,2,3,4,0,6,7,5,8]}",
+        "{\"from\": [8,6,7,2,5,4,3,0,1], \"to\": [1,2,3,4,0,6,7,5,8]}",
+    ];
+    check(&pairs.map(|text| (text, "1={A} >{B}")));
+    check(&[
+        ("a 867254301 123406758 12", "a={A} >{B} #12"),
+        ("867254301 goal=first\n123406758", "1={A} >first ; 2={B}"),
+        ("[[8,6,7,2,5,4,3,0,1], [1,2,3,4,0,6,7,5,8]]", "1={A} ; 2={B}"),
+        ("867254301 123406758 123456780", "!1 the line holds several boards"),
+        ("board,end,solved\n867254301,12:30:45,true", "1={A}"),
+    ]);
+}
+
+#[test]
+fn under_pairs_every_second_board_is_a_goal() {
+    check_with(
+        ReadOptions { pairs: true, ..ReadOptions::default() },
+        &[
+            ("867254301\n123406758\n123406758\n867254301", "1={A} >{B} ; 2={B} >{A}"),
+            ("3\n8 6 7\n2 5 4\n3 0 1\n\n1 2 3\n4 0 6\n7 5 8", "1={A} >{B}"),
+            ("{\"boards\": [\"8 6 7 2 5 4 3 0 1\", \"1 2 3 4 0 6 7 5 8\"]}", "1={A} >{B}"),
+            (
+                "867254301\n123406755\n123406758",
+                "!2 in the goal, tile 5 ; !3 the boards come in pairs",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_board_that_is_not_used_is_reported() {
+    for (text, words) in [
+        ("state,next_state\n867254301,867254310", "line 2: \"next_state\" holds another board"),
+        ("{\"board\": \"867254301\", \"other\": [1,2,3,4,0,6,7,5,8]}", "\"other\" holds another"),
+        ("867254301 31 77 [1,2,3,4,0,6,7,5,8]", "line 1: the line holds another board"),
+        (
+            "we tried all of it in 2020 and then we also tried 123406758 again\n867254301",
+            "line 1: \"we tried",
+        ),
+    ] {
+        assert!(notes(text).contains(words), "{text}: {}", notes(text));
+    }
+    assert_eq!(notes("id,board,nodes,date\n1,867254301,123456789012,2020-01-02"), "");
+}
+
+#[test]
+fn a_line_with_a_word_above_numbers_is_a_header() {
+    check(&[
+        ("0,1,2,3,4,5,6,7,8,cost\n8,6,7,2,5,4,3,0,1,31", "1={A} #31"),
+        ("cost\t1\t2\t3\t4\t5\t6\t7\t8\t9\n31\t8\t6\t7\t2\t5\t4\t3\t0\t1", "1={A} #31"),
+        ("0 1 2 3 4 5 6 7 8 cost time\n8 6 7 2 5 4 3 0 1 31 0.5", "1={A} #31"),
+        ("0,1,2,3,4,5,6,7,8,easy\n8,6,7,2,5,4,3,0,1,hard", "1=0 1 2/3 4 5/6 7 8 ; 2={A}"),
+    ]);
+}
+
+#[test]
+fn a_gap_in_a_grid_is_its_blank() {
+    all_are_a(&[
+        "8 6 7\n2 5 4\n3   1",
+        " 8  6  7\n 2  5  4\n 3     1",
+        "867\n254\n3 1",
+        "{\"board\": \"8 6 7\\n2 5 4\\n3   1\"}",
+    ]);
+    check(&[
+        ("  6 7\n2 5 4\n3 8 1", "1=0 6 7/2 5 4/3 8 1"),
+        ("8 6 7\n2 5 4\n  3 1", "1=8 6 7/2 5 4/0 3 1"),
+        ("8 6 7\n2 5 4\n3 1", "1=8 6 7/2 5 4/3 1 0"),
+        ("8 6 7\n2 5  \n3 4 1", "1=8 6 7/2 5 0/3 4 1"),
+        (
+            "8 6 7\n2 5\n3 4 1",
+            "!2 a row of 2 numbers in a grid 3 wide; if the blank is in that row",
+        ),
+        ("8 6 7\n2 5 4\n3  1", "1=8 6 7/2 5 4/3 0 1"),
+        ("8 6 7/2 5 4/  3 1", "!1 a row of 2"),
+        ("1 2 3 4\n5 6 7 8\n9 10 11 12\n13   14 15", "1=1 2 3 4/5 6 7 8/9 10 11 12/13 0 14 15"),
+    ]);
+}
+
+#[test]
+fn minus_one_or_a_letter_among_a_full_run_is_the_blank() {
+    all_are_a(&[
+        "8 6 7 2 5 4 3 -1 1",
+        "8 6 7 2 5 4 3 B 1",
+        "8 6 7\n2 5 4\n3 b 1",
+        "[[8,6,7],[2,5,4],[3,-1,1]]",
+        "7,5,6,1,4,3,2,-1,0",
+        "7 5 6\n1 4 3\n2 -1 0",
+        "8-6-7\n2-5-4\n3-e-1",
+    ]);
+    check(&[
+        ("1 2 3 4\n5 B 7 8\n9 6 10 11\n12 13 14 15", "1=1 2 3 4/5 0 7 8/9 6 10 11/12 13 14 15"),
+        ("a 8 6 7 2 5 4 3 -1 1 31", "a={A} #31"),
+        ("a,1,2,3,4,5,6,7,8,", "a=1 2 3/4 5 6/7 8 0"),
+    ]);
+    assert!(notes("7,5,6,1,4,3,2,-1,0").contains("renumbered"));
+    assert!(notes("8 6 7 2 5 4 3 B 1").contains("a letter is read as the blank"));
+}
+
+#[test]
+fn what_stands_around_a_board_does_not_hide_it() {
+    check(&[
+        ("8,6,7,2,5,4,3,0,1  31  70452 4,5,8,7,6,3,4,7,8,5,2,1,4,5,2,1,0", "1={A}"),
+        ("7 31 73310\n8 6 7 2 5 4 3 0 1\n8 2 5\n1 2 3 4 0 6 7 5 8", "7={A} ; 8={B}"),
+        ("in(1,1,3; 1,2,1; 1,3,8).\nin(2,1,6; 2,2,2; 2,3,4).", "!0 no boards were found in a form"),
+        ("id,board\na,65183472", "!2 the blank (0) is missing from these 8 digits: a spreadsheet"),
+        ("R2 D L\nU R", "!0 no boards in the file; if its moves are scrambles"),
+    ]);
+    let solution = |text: &str| parse_entry(text, ReadOptions::default(), None).unwrap().0.solution;
+    for text in [
+        "3 3\n1 2 3\n4 0 6\n7 5 8\n2\nDR",
+        "123406758\nSolution: DR",
+        "{\"board\": \"123406758\", \"solution_path\": \"DR\"}",
+    ] {
+        assert_eq!(solution(text).as_deref(), Some("DR"), "{text}");
+    }
+    assert_eq!(parse_goal("2 3\n1 2 3 4 5 0", None).unwrap().to_string(), "1 2 3/4 5 0");
+}
+
+#[test]
+fn a_pddl_problem_is_a_board_and_its_goal() {
+    let problem = |init: &str, goal: &str| {
+        format!(
+            ";; 1 2\n;; 3 0\n(define (problem p) (:domain d)\n (:init {init})\n (:goal (and {goal})))\n"
+        )
+    };
+    let (start, end) = (
+        "(at t1 p_1_1) (at t2 p_2_2) (at t3 p_2_1) (empty p_1_2)",
+        "(at t1 p_1_1) (at t2 p_1_2) (at t3 p_2_1)",
+    );
+    let texts = [
+        problem(start, end),
+        problem(
+            &start.replace("p_", "c").replace('_', ""),
+            &end.replace("p_", "c").replace('_', ""),
+        ),
+        problem("(on t1 p1) (on t2 p4) (on t3 p3) (clear p2)", "(on t1 p1) (on t2 p2) (on t3 p3)"),
+        problem(
+            "(inc x1 x2) (at t1 x1 y1) (at t2 x2 y2) (at t3 x1 y2)",
+            "(at t1 x1 y1) (at t2 x2 y1) (at t3 x1 y2)",
+        ),
+    ];
+    check(&texts.each_ref().map(|text| (&text[..], "p=1 0/3 2 >1 2/3 0")));
+    check(&[
+        (
+            &problem(start, "(at t1 p_1_1)"),
+            "!3 the PDDL problem is not read as a board: it does not put each",
+        ),
+        (
+            &problem(&format!("{start} (next p_1_1 p_2_2)"), end),
+            "!3 the PDDL problem is not read as a board: \"next",
+        ),
+        (
+            &problem(&format!("{start} (next p_1_1 p_1_2)"), end),
+            "!3 the PDDL problem is not read as a board: it joins 1",
+        ),
+        ("(define (domain d) (:predicates (at ?t ?p)))", "!0 no boards"),
+    ]);
+}
+
+#[test]
+fn a_scramble_is_played_from_the_goal() {
+    let scrambles = |notation, size| ReadOptions { scramble: Some(notation), ..sized(size) };
+    check_with(
+        scrambles(Notation::Tile, "3x3"),
+        &[
+            ("R D\n\n2. R D # again", "1={B} ; 2={B}"),
+            ("id,scramble\na,RD", "a={B}"),
+            ("{\"scramble\": \"RD\", \"length\": 2}", "1={B} #2"),
+            ("# goal: first\nL", "1=1 0 2/3 4 5/6 7 8 >first"),
+            (
+                "L U",
+                "!1 in the scramble on 3x3, move 1: no tile can slide L; it can be played with --moves blank",
+            ),
+            ("R X", "!1 in the scramble, move 2"),
+        ],
+    );
+    check_with(scrambles(Notation::Numbers, "3x3"), &[("8 5", "1={B}")]);
+}

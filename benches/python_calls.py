@@ -2,7 +2,8 @@
 
     python benches/python_calls.py
 
-The cases take turns, and each call is on another of 1,000 boards.
+The cases take turns, and no board is estimated twice. The tables remember some of their values, so
+the first round and the later ones are shown apart.
 """
 
 import statistics
@@ -11,11 +12,16 @@ from collections.abc import Callable
 
 import tilepdb
 
-ROUNDS = 21
+ROUNDS = 41
+CALLS = 5000
 
 
 def manhattan(board: list[int]) -> int:
-    return sum(abs(cell // 4 - (tile - 1) // 4) + abs(cell % 4 - (tile - 1) % 4) for cell, tile in enumerate(board) if tile)
+    return sum(
+        abs(cell // 4 - (tile - 1) // 4) + abs(cell % 4 - (tile - 1) % 4)
+        for cell, tile in enumerate(board)
+        if tile
+    )
 
 
 def microseconds(call: Callable[[list[int]], object], boards: list[list[int]]) -> float:
@@ -26,19 +32,22 @@ def microseconds(call: Callable[[list[int]], object], boards: list[list[int]]) -
 
 
 def main() -> None:
-    uniform = tilepdb.random_boards(1000, seed=1).tolist()
-    near = tilepdb.random_boards(1000, seed=1, distance=2).tolist()
-    tables = tilepdb.Solver(heuristic="7-8")
-    cases: dict[str, tuple[Callable[[list[int]], object], list[list[int]]]] = {
-        "Manhattan distance in pure Python": (manhattan, uniform),
-        "estimate, manhattan": (tilepdb.Solver(heuristic="manhattan").estimate, uniform),
-        "estimate, 7-8": (tables.estimate, uniform),
-        "estimate, 7-8, one board again and again": (tables.estimate, uniform[:1] * 1000),
-        "solve, two moves": (tables.solve, near),
-    }
-    rounds = [[microseconds(*case) for case in cases.values()] for _ in range(ROUNDS)]
-    for name, times in zip(cases, zip(*rounds, strict=True), strict=True):
-        print(f"{statistics.median(times):6.1f} microseconds  {name}")
+    near = tilepdb.random_boards(CALLS, seed=1, walk=2).tolist()
+    plain, tables = tilepdb.Solver(heuristic="manhattan"), tilepdb.Solver(heuristic="7-8")
+    tables.solve(near[0])
+    times: dict[str, list[float]] = {}
+    for seed in range(ROUNDS):
+        uniform = tilepdb.random_boards(CALLS, seed=seed).tolist()
+        for name, call, boards in [
+            ("Manhattan distance in pure Python", manhattan, uniform),
+            ("estimate, manhattan", plain.estimate, uniform),
+            ("estimate, 7-8", tables.estimate, uniform),
+            ("solve, two moves", tables.solve, near),
+        ]:
+            times.setdefault(name, []).append(microseconds(call, boards))
+    print("microseconds a call: first round, median round")
+    for name, rounds in times.items():
+        print(f"{rounds[0]:6.1f} {statistics.median(rounds):6.1f}  {name}")
 
 
 if __name__ == "__main__":

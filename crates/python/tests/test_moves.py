@@ -19,7 +19,12 @@ def test_each_prefix_of_a_shortest_solution_leads_one_move_nearer():
 
 
 def test_moves_come_in_every_form():
-    for moves, notation in [("RDR", "blank"), ([3, 1, 3], "blank"), ("LUL", "tile"), ("4 5 8", "numbers")]:
+    for moves, notation in [
+        ("RDR", "blank"),
+        ([3, 1, 3], "blank"),
+        ("LUL", "tile"),
+        ("4 5 8", "numbers"),
+    ]:
         assert tilepdb.apply_moves(BOARD, moves, SIZE, notation=notation).tolist() == GOAL
     for moves in ["RDR", ["RDR", [3, 1, 3]], np.array([[3, 1, 3, -1]] * 2)]:
         assert tilepdb.apply_moves([BOARD, BOARD], moves, size=SIZE).tolist() == [GOAL, GOAL]
@@ -41,7 +46,15 @@ def test_the_neighbours_are_those_of_one_move_each():
 
 def test_one_board_has_the_estimate_of_a_batch_of_one():
     solver, array = tilepdb.Solver(SIZE, heuristic="manhattan"), np.array(BOARD, np.uint8)
-    for board in [BOARD, BOARD, tuple(BOARD), array, array.reshape(SIZE), array.reshape(SIZE).tolist(), "123046758"]:
+    for board in [
+        BOARD,
+        BOARD,
+        tuple(BOARD),
+        array,
+        array.reshape(SIZE),
+        array.reshape(SIZE).tolist(),
+        "123046758",
+    ]:
         value = solver.estimate(board)
         assert (value, type(value)) == (3, int)
     assert solver.estimate([BOARD]).tolist() == [3]
@@ -55,7 +68,11 @@ def test_an_unreadable_answer_can_be_marked():
     with pytest.raises(tilepdb.InputError, match="row 1"):
         solver.grade([BOARD] * 3, answers)
     grades = solver.grade([BOARD] * 3, answers, on_error="mark")
-    assert [(it.status, it.remaining) for it in grades] == [("incomplete", 1), ("invalid", None), ("invalid", None)]
+    assert [(it.status, it.remaining) for it in grades] == [
+        ("incomplete", 1),
+        ("invalid", None),
+        ("invalid", None),
+    ]
     assert "in the solution" in grades[1].message
 
 

@@ -3,6 +3,7 @@
 //! This crate is internal to `tilepdb` and changes without notice.
 #![forbid(unsafe_code)]
 
+mod anchors;
 mod automaton;
 mod file;
 pub mod grid;
@@ -11,6 +12,7 @@ mod key;
 mod store;
 mod table;
 
+pub use anchors::Anchors;
 pub use automaton::Automaton;
 pub use file::{
     Contents, EXTENSION, FORMAT_VERSION, Fault, FileError, HEADER_BYTES, Header, Subject,

@@ -1,10 +1,12 @@
 //! A finished table. Invariant: its index fits its key, and its payload has the length that the
 //! index expects. The searches rely on that to read it without bounds checks.
 
+use crate::anchors::{self, Anchors};
 use crate::{Index, Kind, TableKey};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use tilepdb_platform::pages::{Mmap, Pages};
 
 /// Where a payload's bytes are.
@@ -35,6 +37,9 @@ pub struct Table {
     histogram: Vec<u64>,
     payload: Payload,
     pub(crate) path: Option<PathBuf>,
+    anchors: OnceLock<Anchors>,
+    /// How often the anchors have been asked for, until they are made.
+    asked: AtomicUsize,
 }
 
 impl Table {
@@ -59,7 +64,15 @@ impl Table {
         };
         let found = (index.grid().size(), index.tiles(), payload.len());
         assert_eq!(found, (key.size(), key.tiles(), expected));
-        Table { key, index, histogram, payload, path }
+        Table {
+            key,
+            index,
+            histogram,
+            payload,
+            path,
+            anchors: OnceLock::new(),
+            asked: AtomicUsize::new(0),
+        }
     }
 
     /// What it is a table of.
@@ -79,6 +92,18 @@ impl Table {
     #[inline]
     pub fn payload(&self) -> &[u8] {
         &self.payload
+    }
+
+    /// The anchors of a zero-aware table, once they have been asked for so often that making them pays.
+    #[inline]
+    pub fn anchors(&self) -> Option<&Anchors> {
+        self.anchors.get().or_else(|| {
+            let is_due =
+                self.asked.fetch_add(1, Ordering::Relaxed) == self.index.cohorts().count() / 32;
+            let is_small = self.index.tiles() <= anchors::MOST_TILES;
+            (is_due && is_small)
+                .then(|| self.anchors.get_or_init(|| Anchors::new(&self.key, &self.index)))
+        })
     }
 
     /// The number of entries at each depth, from 0 to the greatest.

@@ -75,14 +75,17 @@ def tiles_of(board: BoardLike, size: Size) -> list[int]:
 
 
 def plain(board: object) -> object:
-    """A small flat array as a list, which the native module reads quickly. Anything else stays as it is."""
+    """A small flat array as a list, which the native module reads quickly, or else the board."""
     is_flat = type(board) is np.ndarray and board.ndim == 1 and board.size <= 1024
     return board.tolist() if is_flat else board  # type: ignore[attr-defined]
 
 
 def bytes_of(board: BoardLike, size: Size) -> bytes:
     """One board's tiles, checked, as the native module takes them."""
-    return _native.plain_tiles(plain(board), size) or np.array(tiles_of(board, size), np.uint32).tobytes()
+    return (
+        _native.plain_tiles(plain(board), size)
+        or np.array(tiles_of(board, size), np.uint32).tobytes()
+    )
 
 
 def is_one_board(boards: Any, size: Size) -> bool:
@@ -99,7 +102,7 @@ def is_one_board(boards: Any, size: Size) -> bool:
         is_numeric = isinstance(first[0] if inner and len(first) else first, int | np.integer)
     else:
         return False
-    return is_numeric and (len(shape) == 1 and shape != (0,) or shape == size and size[0] > 1)
+    return is_numeric and ((len(shape) == 1 and shape != (0,)) or (shape == size and size[0] > 1))
 
 
 def _tile(item: Any, cells: int) -> int:

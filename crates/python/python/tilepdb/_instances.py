@@ -52,7 +52,11 @@ class Instances:
 
 
 def read_instances(
-    file: PathLike | Readable, size: SizeLike | None = None, *, positions: bool = False, pairs: bool = False
+    file: PathLike | Readable,
+    size: SizeLike | None = None,
+    *,
+    positions: bool = False,
+    pairs: bool = False,
 ) -> Instances:
     """Read an instance file in any layout that `pdb-solve` reads.
 

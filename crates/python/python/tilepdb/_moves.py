@@ -7,7 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._boards import Batch, BoardLike, BoardsLike, Tiles, encodable, is_one_board, ordered, spans, tile_type, tiles_of
+from ._boards import (
+    Batch,
+    BoardLike,
+    BoardsLike,
+    Tiles,
+    encodable,
+    is_one_board,
+    ordered,
+    spans,
+    tile_type,
+    tiles_of,
+)
 from ._errors import InputError
 from ._records import Notation
 from ._settings import SizeLike, choice, size_of
@@ -17,7 +28,9 @@ SolutionsLike: TypeAlias = ArrayLike | Iterable[str | ArrayLike]
 PADDING = -1
 
 
-def texts_of(solutions: SolutionsLike, count: int, notation: str) -> tuple[list[str], dict[int, str]]:
+def texts_of(
+    solutions: SolutionsLike, count: int, notation: str
+) -> tuple[list[str], dict[int, str]]:
     """One solution for each of `count` boards, and by row why any is not one."""
     rows = ordered(
         np.asarray(solutions) if hasattr(solutions, "__array__") else solutions, "solutions"
@@ -27,7 +40,9 @@ def texts_of(solutions: SolutionsLike, count: int, notation: str) -> tuple[list[
     faults: dict[int, str] = {}
     for row, solution in enumerate(rows):
         try:
-            rows[row] = encodable(solution) if isinstance(solution, str) else _spell(solution, notation)
+            rows[row] = (
+                encodable(solution) if isinstance(solution, str) else _spell(solution, notation)
+            )
         except InputError as error:
             rows[row], faults[row] = "", error._cause
     return rows, faults
@@ -49,8 +64,8 @@ def apply_moves(
 
     Args:
         boards: A batch as for `Solver.distances`, or one board.
-        moves: One solution for each board, as for `Solver.grade`, or a flat array of one move for each.
-            A string is played on every board. One board takes one solution, or several.
+        moves: One solution for each board, as for `Solver.grade`, or a flat array of one move
+            for each. A string is played on every board. One board takes one solution, or several.
         size: Rows and columns, as for `Solver`.
         notation: As for `Solver.grade`.
 
@@ -65,7 +80,9 @@ def apply_moves(
     is_one, (solutions, is_flat) = is_one_board(boards, sides), _rows_of(moves)
     if is_one:
         solutions = [solutions] if is_flat else solutions
-        boards = np.broadcast_to(tiles_of(cast(BoardLike, boards), sides), (len(solutions), sides[0] * sides[1]))
+        boards = np.broadcast_to(
+            tiles_of(cast(BoardLike, boards), sides), (len(solutions), sides[0] * sides[1])
+        )
     batch = Batch(boards, sides)
     if isinstance(moves, str) and not is_one:
         solutions = [moves] * len(batch)
@@ -81,14 +98,16 @@ def apply_moves(
 
 
 def _rows_of(moves: SolutionsLike | str) -> tuple[Any, bool]:
-    """The moves as something with a length, and whether they are a string or a flat run of numbers."""
+    """The moves with a length, and whether they are a string or a flat run of numbers."""
     if isinstance(moves, str):
         return moves, True
     rows = np.asarray(moves) if hasattr(moves, "__array__") else ordered(moves, "moves")
     return rows, len(rows) == 0 or isinstance(rows[0], int | np.integer)
 
 
-def neighbours(boards: BoardsLike | BoardLike, size: SizeLike = (4, 4)) -> tuple[Tiles, NDArray[np.bool_]]:
+def neighbours(
+    boards: BoardsLike | BoardLike, size: SizeLike = (4, 4)
+) -> tuple[Tiles, NDArray[np.bool_]]:
     """The boards after the blank's U, D, L and R, and which of those moves can be made.
 
     Args:
@@ -96,13 +115,16 @@ def neighbours(boards: BoardsLike | BoardLike, size: SizeLike = (4, 4)) -> tuple
         size: Rows and columns, as for `Solver`.
 
     Returns:
-        Arrays of shapes (n, 4, cells) and (n, 4), without the first axis for one board. Where a move
-        cannot be made, the board is the one that was given.
+        Arrays of shapes (n, 4, cells) and (n, 4), without the first axis for one board. Where a
+        move cannot be made, the board is the one that was given.
     """
     sides = size_of(size)
     is_one, cells = is_one_board(boards, sides), sides[0] * sides[1]
     batch = Batch([tiles_of(cast(BoardLike, boards), sides)] if is_one else boards, sides)
-    after, legal = np.empty((len(batch), 4, cells), tile_type(sides)), np.empty((len(batch), 4), np.bool_)
+    after, legal = (
+        np.empty((len(batch), 4, cells), tile_type(sides)),
+        np.empty((len(batch), 4), np.bool_),
+    )
     for span in spans(len(batch), sides):
         tiles, flags = _native.neighbours(batch.tiles(span), span.start, sides)
         after[span] = np.frombuffer(tiles, np.uint32).reshape(-1, 4, cells)

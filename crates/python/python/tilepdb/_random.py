@@ -40,10 +40,10 @@ def random_boards(
         goal: As for `Solver`.
         seed: From 0 to 2**64 - 1.
         walk: End a random walk of so many moves from the goal, which never undoes its last move.
-        distance: Make boards whose shortest solutions have exactly so many moves: one number, or one
-            for each board. On up to ten cells they are uniform over all such boards. On more they end a walk that steps away
-            from the goal wherever it can, which is not uniform and needs searches. On 4x4 at 55 moves,
-            their mean Manhattan distance is 35.5, and that of uniform boards of that length 38.6.
+        distance: Make boards whose shortest solutions have exactly so many moves: one number, or
+            one for each board. On up to ten cells they are uniform over all such boards. On more
+            they end a walk that steps away from the goal wherever it can, which needs searches and
+            is not uniform: on 4x4 at 55 moves their mean Manhattan distance is 35.5, against 38.6.
         tables: For those searches, as for `Solver`.
         threads: As for `Solver`.
         time_limit: Seconds for each of those searches.
@@ -85,6 +85,8 @@ def _distances(distance: ArrayLike, count: int) -> list[int]:
     """One distance for each board, checked."""
     given = np.asarray(distance, dtype=object)
     if given.shape not in ((), (count,)):
-        raise SettingsError(f"distance must be one number or have shape ({count},), not {given.shape}")
+        raise SettingsError(
+            f"distance must be one number or have shape ({count},), not {given.shape}"
+        )
     checked_ones = [whole("distance", item, 0, 2**32 - 1) for item in given.flat]
     return checked_ones if given.ndim else checked_ones * count

@@ -219,8 +219,8 @@ class Solver:
     def estimate(self, boards: BoardsLike | BoardLike, *, progress: Progress = False) -> Any:
         """The heuristic's value for each board, or -1 if it is unsolvable. It does not search.
 
-        A batch gives an array of int32, and one board an int. A function's value is rounded to a whole
-        number. The arguments are those of `distances`.
+        A batch gives an array of int32, and one board an int. A function's value is rounded to a
+        whole number. The arguments are those of `distances`.
         """
         if (value := self._engine.quick_estimate(plain(boards))) is not None:
             return value
@@ -265,8 +265,8 @@ class Solver:
         Args:
             boards: As for `distances`.
             solutions: Each is a string ("RRD", "R2D", or tile numbers as in "4 5 8") or an array
-                of moves: 0 U, 1 D, 2 L, 3 R. An array may be padded at its end with -1. A string may be
-                a longer text that marks its answer, as "Answer:" or a code fence does.
+                of moves: 0 U, 1 D, 2 L, 3 R. An array may be padded at its end with -1. A string
+                may be a longer text that marks its answer, as "Answer:" or a code fence does.
             notation: Whose way the moves give, "blank" or "tile". With "numbers", an array holds
                 the tiles that slide.
             on_limit: "mark" gives a grade whose `wasted` is None where a limit was met.
@@ -283,7 +283,9 @@ class Solver:
         def work(span: slice, tick: Tick | None) -> None:
             rows = range(span.start, span.stop)
             given = [None if row in faults else texts[row] for row in rows]
-            records = self._engine.grade((batch.tiles(span), span.start, tick), given, notation, mark)
+            records = self._engine.grade(
+                (batch.tiles(span), span.start, tick), given, notation, mark
+            )
             for row, record in zip(rows, records, strict=True):
                 grades.append(Grade(**{**record, "message": faults.get(row, record["message"])}))
 

@@ -22,7 +22,7 @@ pub use estimator::Estimator;
 pub(crate) use evaluator::{Batch, Child, Evaluator};
 pub(crate) use manhattan::Manhattan;
 pub use pattern_view::TableSet;
-pub(crate) use pattern_view::{Descent, PatternView};
+pub(crate) use pattern_view::{PatternView, values_at};
 pub use plan::{PatternTable, Plan, partition_name};
 pub use pool::Pool;
 pub(crate) use pool::Tilings;

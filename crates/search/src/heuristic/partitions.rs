@@ -5,7 +5,7 @@
 //! blank is at home, so it is made only then, and from scratch: no neighbour had one.
 
 use super::evaluator::{Child, Evaluator, Value};
-use super::pattern_view::{Descent, PatternView, TableSet};
+use super::pattern_view::{PatternView, TableSet, values_at};
 use super::term::Partition;
 use crate::Result;
 use crate::position::{Geometry, Position, Slide};
@@ -149,21 +149,21 @@ impl Evaluator for Partitions {
 
     fn restore(&self, board: Position, memo: &[u8], state: &mut [u32]) -> Value {
         let (geometry, (_, cells)) = (board.geometry, permutations(board, None));
-        let (mut descents, mut unknown) = (Vec::new(), Vec::new());
+        let (mut places, mut unknown) = (Vec::new(), Vec::new());
         for (number, pattern) in self.patterns.iter().enumerate() {
             let place = pattern.place_of(&cells);
             let value = match (memo.get(number), pattern.table().key().kind()) {
                 (Some(&value), _) if value != UNKNOWN => value.into(),
                 (_, Kind::Classic) => pattern.classic_value(place),
                 (_, Kind::ZeroAware) => {
-                    descents.push(Descent::new(pattern, place, board.blank));
+                    places.push((pattern, place));
                     unknown.push(number);
                     0
                 }
             };
             Entry { place, value }.write(&mut state[self.entry_at(number)..]);
         }
-        for (number, value) in unknown.into_iter().zip(Descent::finish(descents)?) {
+        for (number, value) in unknown.into_iter().zip(values_at(&places, board.blank)?) {
             state[self.entry_at(number)] = value;
         }
         let mut best = 0;

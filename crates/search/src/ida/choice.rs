@@ -6,7 +6,7 @@
 //! leaves the fewest of those nodes within the bound.
 
 use crate::error::Halt;
-use crate::heuristic::{Descent, PatternView, Pool, TableSet, Tilings};
+use crate::heuristic::{PatternView, Pool, TableSet, Tilings, values_at};
 use crate::ida::candidate::{Candidate, Candidates};
 use crate::ida::sample::Sampling;
 use crate::kernel::tables::Views;
@@ -123,7 +123,7 @@ impl<'a> Side<'a> {
         let start = |&pattern: &u64| {
             let view = chooser.tables.view(size, blank_home, pattern, Kind::ZeroAware)?;
             let place = view.place(problem.homes());
-            let value = Descent::finish(vec![Descent::new(&view, place, problem.blank())])?[0];
+            let value = values_at(&[(&view, place)], problem.blank())?[0];
             Ok((view, place, value))
         };
         let patterns = tilings.patterns.iter().map(start).collect::<Result<_>>()?;

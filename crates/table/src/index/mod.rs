@@ -146,7 +146,12 @@ impl Index {
     /// The byte of a zero-aware payload that holds an entry, and the bit in that byte.
     #[inline(always)]
     pub fn zero_aware_position(&self, place: Place, blank: usize) -> (usize, usize) {
-        let cohort = self.cohorts.number(place.mask, blank);
+        self.position_in_cohort(place, self.cohorts.number(place.mask, blank))
+    }
+
+    /// The same, where the number of the cohort is known.
+    #[inline(always)]
+    pub fn position_in_cohort(&self, place: Place, cohort: usize) -> (usize, usize) {
         (self.order_number(place) * self.row_bytes() + cohort / 8, cohort % 8)
     }
 

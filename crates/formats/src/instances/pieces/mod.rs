@@ -19,6 +19,8 @@ use crate::instances::pieces::table::Table;
 use crate::instances::scan::chunks::{Chunk, Chunks};
 use crate::instances::summary::Layout;
 use crate::moves::Written;
+use crate::text::quoted;
+use crate::units::whole_number;
 use std::collections::VecDeque;
 use std::io::Read;
 
@@ -227,11 +229,11 @@ impl<R: Read> Pieces<R> {
     /// Whether a line is a header whose cells are named 0, 1, 2 and so on: it has a word in a column in which the
     /// next line has a number.
     fn numbers_the_columns(&mut self, text: &str) -> bool {
-        let digits = || text.bytes().filter(u8::is_ascii_digit);
-        let counts_up = || digits().take(4).eq(*b"0123") || digits().take(4).eq(*b"1234");
+        let numbers = || text.split([' ', '\t', ',', ';', '|', '"']).filter_map(whole_number);
+        let counts_up = || numbers().take(4).eq(0..4) || numbers().take(4).eq(1..5);
         if self.table.is_some()
-            || !counts_up()
             || !text.contains(char::is_alphabetic)
+            || !counts_up()
             || comment(text).is_some()
         {
             return false;
@@ -299,6 +301,19 @@ impl<R: Read> Pieces<R> {
         let follows_board =
             |&at: &usize| at >= 5 && row.numbers().count() >= 4 || holds_board(row.split_at(at).0);
         let second = (1..row.tokens.len()).find(is_goal).filter(follows_board);
+        // Where the start is spoilt, its goal must not be taken for it.
+        let label = (1..row.tokens.len())
+            .find(is_goal)
+            .filter(|&at| second.is_none() && holds_board(row.after(at)));
+        let is_spoilt = |&at: &usize| {
+            row.word(at).chars().count() >= 8 && row.word(at).starts_with(char::is_numeric)
+        };
+        if let Some(word) =
+            label.and_then(|label| (0..label).find(is_spoilt)).map(|at| row.word(at))
+        {
+            let message = format!("{} stands before a goal, and is not a board", quoted(word));
+            return self.push_found(Found::fault(Fault::new(line, message)));
+        }
         let halves = second.map(|at| row.split_at(at));
         let rows = match halves {
             Some((start, goal)) => [start, goal].map(|half| Row::new(line, half.to_owned())).into(),

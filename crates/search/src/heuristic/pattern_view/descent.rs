@@ -19,7 +19,7 @@ struct Step<'a> {
 }
 
 /// A descent on its way, in the table's frame.
-pub(crate) struct Descent<'a> {
+pub(super) struct Descent<'a> {
     pattern: &'a PatternView,
     place: Place,
     blank: usize,

@@ -2,8 +2,9 @@
 //! the table's frame here.
 
 mod descent;
+mod values;
 
-pub(crate) use descent::Descent;
+pub(crate) use values::values_at;
 
 use crate::{Result, SearchError};
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use super::Views;
 use super::index_tables::{IndexTables, Origin};
 use super::node::{AbstractState, ScalarNode};
 use crate::Result;
-use crate::heuristic::{Descent, PatternView};
+use crate::heuristic::{PatternView, values_at};
 use crate::kernel::{Edge, EdgeLists, Head};
 use std::array::from_fn;
 use std::sync::Arc;
@@ -129,14 +129,14 @@ impl<const N: usize, const V: usize, const P: usize> LookupTables<N, V, P> {
         assert!(self.patterns.iter().all(|it| it.1.pattern() >> problem.blank_home() & 1 == 0));
         let (homes, mut states, mut sums) =
             (problem.homes(), [AbstractState::default(); P], [0; V]);
-        let mut descents = Vec::with_capacity(self.patterns.len());
+        let mut places = Vec::with_capacity(self.patterns.len());
         for ((_, pattern, origin), state) in self.patterns.iter().zip(&mut states) {
             let place = pattern.place(homes);
             let word = origin.word + place.word as u16;
             *state = AbstractState { mask: place.mask as u32, word, bit: place.bit, below: 0 };
-            descents.push(Descent::new(pattern, place, problem.blank()));
+            places.push((pattern, place));
         }
-        let values = Descent::finish(descents)?;
+        let values = values_at(&places, problem.blank())?;
         for (((view, ..), state), value) in self.patterns.iter().zip(&mut states).zip(values) {
             state.below = (value as u8).wrapping_sub(1);
             sums[*view] += value as u16;

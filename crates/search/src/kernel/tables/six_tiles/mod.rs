@@ -13,7 +13,7 @@ use super::columns::{load_fields, store_fields};
 use super::lookup_tables::Successors;
 use super::{Ends, IndexTables, Views, with_ends};
 use crate::Result;
-use crate::heuristic::{Descent, PatternView};
+use crate::heuristic::{PatternView, values_at};
 use crate::kernel::{BATCH, Edge, EdgeLists, Head, Kernel, Lists, Node};
 use moves::{COHORT_BITS, MOVES, ORDERS, TILES};
 use node::{
@@ -341,8 +341,7 @@ impl<S: Simd> Kernel for SixTileKernel<S> {
         assert!((problem.size(), problem.blank_home()) == (self.size, self.blank_home));
         let (homes, blank) = (problem.homes(), problem.blank());
         let places = Vec::from_iter(self.patterns.iter().map(|it| (it, it.place(homes))));
-        let descents = places.iter().map(|&(pattern, place)| Descent::new(pattern, place, blank));
-        let values = Descent::finish(descents.collect())?;
+        let values = values_at(&places, blank)?;
         let (mut sums, mut states) = ([0u8; VIEWS], [0; PATTERNS]);
         for (number, ((pattern, place), value)) in places.into_iter().zip(values).enumerate() {
             let index = pattern.table().index();

@@ -9,6 +9,7 @@ pub mod answer;
 mod csv;
 pub mod instances;
 mod json;
+mod kept;
 pub mod moves;
 pub mod records;
 pub mod search;

@@ -115,7 +115,7 @@ impl EachBoard<'_> {
         batch.run(jobs, &progress::options(), examine, emit)?;
         drop(bar);
         let exit = input.verdict()?.max(tally.exit());
-        if let Output::File(file) = &mut writer.out {
+        if let (Output::File(file), 1..) = (&mut writer.out, tally.records()) {
             file.refuse_if_nothing_ran(&tally)?;
             file.begin()?;
         }

@@ -1,7 +1,7 @@
 //! What a reader is told, and what it gives back.
 
+use crate::kept::Kept;
 use crate::moves::Notation;
-use crate::records::Kept;
 use tilepdb_puzzle::{Board, Goal, Size};
 
 /// What a file may be unable to say for itself.

@@ -5,11 +5,11 @@
 //! Invariant: a field that a release has written keeps its name and its meaning. A file from an
 //! earlier release lacks the newer fields, so the default of a field must be true of such a file.
 
-use super::kept::Kept;
 use super::shard::Shard;
 use super::value::Value;
 use crate::ParseError;
 use crate::align::Column;
+use crate::kept::Kept;
 use crate::moves::{Notation, Written, with_run_lengths};
 use crate::units::parse_count;
 use group::*;

@@ -3,9 +3,9 @@
 //! Invariant: a record is one line in both formats, and fields that are not known are taken for the
 //! user's own.
 
-use super::kept::{Kept, MOST_KEPT, lasting_name};
 use super::lines::{LineFormat, Texts};
 use super::schema::{Fields, Record, Status, group};
+use crate::kept::{Kept, MOST_KEPT, lasting_name};
 use crate::moves::Notation;
 use crate::{ParseError, json};
 use std::io::{self, BufRead, Read};

@@ -1,5 +1,6 @@
 //! One field of a record, in each format.
 
+use crate::kept::Kept;
 use crate::text::{csv_safe, printable};
 use crate::units;
 use std::borrow::Cow;
@@ -149,6 +150,17 @@ impl<'a> Value<'a> {
             Value::Real(number, decimals) if number.is_finite() => format!("{number:.decimals$}"),
             Value::Real(..) => "-".to_owned(),
             _ => self.plain(),
+        }
+    }
+}
+
+impl Kept {
+    /// The value of the field of some name, which is null where a record lacks it.
+    pub fn value_of<'a>(all: &'a [Kept], name: &str) -> Value<'a> {
+        match all.iter().rfind(|kept| kept.name == name) {
+            Some(Kept { text, is_json: true, .. }) if text != "null" => Value::Json(text),
+            Some(Kept { text, is_json: false, .. }) => Value::from(&text[..]),
+            _ => Value::Null,
         }
     }
 }

@@ -57,7 +57,7 @@ pub fn run(args: &Solve, shared: &Shared, solver: &Solver, search: Search) -> Re
         batch.run(jobs, &progress::options(), |job, options| worker.solve(job, *options), emit);
     bars.end();
     let ended = ended.and_then(|()| input.verdict());
-    let closed = sink.close(ended.is_ok());
+    let closed = sink.close(ended.is_ok() && input.total() != Some(0));
     if signals::cancelled() {
         // The exit status will be the signal's, so a failure to save must be told here.
         let failures = [ended.as_ref().err(), closed.as_ref().err()].into_iter().flatten();

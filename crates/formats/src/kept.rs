@@ -1,6 +1,5 @@
 //! Fields of the user's own, which are copied from the input into the records.
 
-use super::value::Value;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
@@ -12,9 +11,9 @@ pub const MOST_KEPT: usize = 256;
 pub struct Kept {
     /// Its name in the output.
     pub name: &'static str,
-    text: String,
+    pub(crate) text: String,
     /// Whether the text is a number, a list or the like in JSON, which stays one.
-    is_json: bool,
+    pub(crate) is_json: bool,
 }
 
 impl Kept {
@@ -41,16 +40,7 @@ impl Kept {
         }
     }
 
-    /// The value of the field of some name, which is null where a record lacks it.
-    pub fn value_of<'a>(all: &'a [Kept], name: &str) -> Value<'a> {
-        match all.iter().rfind(|kept| kept.name == name) {
-            Some(Kept { text, is_json: true, .. }) if text != "null" => Value::Json(text),
-            Some(Kept { text, is_json: false, .. }) => Value::from(&text[..]),
-            _ => Value::Null,
-        }
-    }
-
-    pub(super) fn heap_bytes(&self) -> usize {
+    pub(crate) fn heap_bytes(&self) -> usize {
         size_of::<Kept>() + self.text.len()
     }
 }

@@ -18,6 +18,10 @@ use tilepdb_puzzle::Problem;
 
 /// The forecast of an iteration that repays the lists of the faster kernel.
 const SPEED_UP: f64 = 4e6;
+/// No iteration is so many times as long as the one before it.
+const MOST_GROWTH: f64 = 20.0;
+/// How much longer a plain depth-first search takes, since it is not batched and meets duplicate paths.
+const PLAIN_FACTOR: f64 = 4.0;
 /// The forecast of an iteration at which each choice is made, and the paths that it draws for a view.
 /// The last iteration often ends early, so a choice comes only where it costs a small part of the forecast.
 const CHOICES: [(f64, usize); 2] = [(1.5e8, 500), (2e9, 2000)];
@@ -32,7 +36,7 @@ pub struct Planner<'a> {
     /// The choices that are still to be made.
     choices: &'static [(f64, usize)],
     /// The lowest bound that has not been looked at for a choice.
-    bound: u32,
+    unexamined: u32,
 }
 
 impl<'a> Planner<'a> {
@@ -44,7 +48,7 @@ impl<'a> Planner<'a> {
     ) -> Self {
         let choices = if ida.estimator.plan.pool().is_some() { &CHOICES[..] } else { &[] };
         let may_speed_up = ida.candidates.can_speed_up();
-        Planner { ida, problem, name, control, may_speed_up, choices, bound: 0 }
+        Planner { ida, problem, name, control, may_speed_up, choices, unexamined: 0 }
     }
 
     /// The first phase.
@@ -53,7 +57,7 @@ impl<'a> Planner<'a> {
         let candidates = self.ida.candidates.for_proof(self.problem.blank());
         let started = self.first_phase(candidates, self.name, self.control)?;
         // The two iterations after the first phase are too short for a choice.
-        self.bound = started.outcome.lower_bound + 4;
+        self.unexamined = started.outcome.lower_bound + 4;
         Ok(started)
     }
 
@@ -76,15 +80,14 @@ impl<'a> Planner<'a> {
     /// A new split for the iteration of `bound`, if one falls due by then.
     pub fn replan(&mut self, split: &Split, bound: u32) -> Result<Option<Split<'static>>, Halt> {
         let mut new = None::<Split>;
-        while self.bound <= bound
+        while self.unexamined <= bound
             && let [(due, paths), later @ ..] = self.choices
         {
-            let forecast = new.as_ref().unwrap_or(split).rough_forecast(self.bound)?;
+            let forecast = new.as_ref().unwrap_or(split).rough_forecast(self.unexamined)?;
             if forecast >= *due {
                 (new, self.choices) = (self.choose(*paths)?.or(new), later);
             }
-            // No iteration is twenty times as long as the one before it.
-            self.bound += if 20.0 * forecast < *due { 4 } else { 2 };
+            self.unexamined += if MOST_GROWTH * forecast < *due { 4 } else { 2 };
         }
         if new.is_none() && self.may_speed_up && split.rough_forecast(bound)? >= SPEED_UP {
             // The first phase is made again, and gives the same split.
@@ -106,8 +109,7 @@ impl<'a> Planner<'a> {
             .clone()
             .sample(self.problem, Sampling { bound, width: ROUGH_WIDTH, paths: 0, seed: 0 })?
             .generated;
-        // That search takes longer for a node, and meets the duplicate paths too.
-        let chooser = if 4.0 * forecast >= CHOICES[0].0 { self.chooser()? } else { None };
+        let chooser = if PLAIN_FACTOR * forecast >= CHOICES[0].0 { self.chooser()? } else { None };
         let Some(chooser) = chooser else { return Ok(None) };
         let Some(choice) = chooser.choose(bound, &[false], CHOICES[0].1)? else { return Ok(None) };
         let terms = choice.views.into_iter().map(|view| Term::zero_aware(view, false)).collect();
@@ -131,7 +133,7 @@ impl<'a> Planner<'a> {
     fn choose(&self, paths: usize) -> Result<Option<Split<'static>>, Halt> {
         let Some(chooser) = self.chooser()? else { return Ok(None) };
         // Most of the work is still to come, so the choice is made for a later iteration.
-        let Some(choice) = chooser.choose(self.bound + 2, &[false, true], paths)? else {
+        let Some(choice) = chooser.choose(self.unexamined + 2, &[false, true], paths)? else {
             return Ok(None);
         };
         let (way, views) = (if choice.reversed { "backward" } else { "forward" }, choice.name());

@@ -11,6 +11,7 @@ use crate::kernel::{BATCH, Edge, EdgeLists, Kernel, Lists, Node, scale_of};
 use crate::{Counts, Result};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
+use tilepdb_platform::cpu::prefetch;
 use tilepdb_puzzle::{Move, Problem, neighbour};
 
 /// In `Head::parent`: the node is a copy of the one with this number in the frontier's tree.
@@ -140,7 +141,9 @@ impl<K: Kernel> Tree<K> {
         self.lists.clear();
         let (Lists { nodes, rows, stack, .. }, words) =
             (&mut self.lists, self.pool.kernel.row_words());
-        for edge in &frontier.lists.stack[edges] {
+        let edges = &frontier.lists.stack[edges];
+        edges.iter().for_each(|edge| prefetch(&frontier.lists.nodes[edge.node()]));
+        for edge in edges {
             let parent = COPIED | edge.node() as u32;
             if nodes.last().is_none_or(|last| last.head().parent != parent) {
                 nodes.push(frontier.lists.nodes[edge.node()].with_parent(parent));

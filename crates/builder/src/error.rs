@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use tilepdb_formats::setting::name_of;
 use tilepdb_formats::units::show_bytes;
-use tilepdb_table::{FileError, Subject, TableKey};
+use tilepdb_table::{FileError, Subject};
 
 /// Why a table could not be built, stored or opened.
 #[derive(Debug, thiserror::Error)]
@@ -14,10 +14,10 @@ pub enum BuildError {
     #[error("cancelled")]
     Cancelled,
     /// The table is not stored, and the policy forbids building it.
-    #[error("the {key} ({}) is not in {}", show_bytes(*.bytes), folder.display())]
+    #[error("the {subject} ({}) is not in {}", show_bytes(*.bytes), folder.display())]
     Missing {
         /// The table.
-        key: TableKey,
+        subject: Subject,
         /// The length of its file.
         bytes: u64,
         /// Where it was looked for.
@@ -48,10 +48,10 @@ pub enum BuildError {
         error: io::Error,
     },
     /// The table is beyond the index, on any machine.
-    #[error("the {key} is too large: it would take {} on disk, and {limit}", show_bytes(*.bytes))]
+    #[error("the {subject} is too large: it would take {} on disk, and {limit}", show_bytes(*.bytes))]
     TooLarge {
         /// The table.
-        key: TableKey,
+        subject: Subject,
         /// The length of its file.
         bytes: u64,
         /// The limit that it passes.

@@ -3,8 +3,10 @@
 //! This crate is internal to `tilepdb` and changes without notice.
 
 mod build_lock;
+mod cost;
 mod error;
 mod export;
+mod labelled;
 mod memory;
 mod move_pruning;
 mod retrograde;
@@ -14,10 +16,12 @@ mod store;
 mod progress;
 mod verify;
 
+pub use cost::{Cost, cost};
 pub use error::BuildError;
 pub use export::lexicographic;
-pub use move_pruning::{MAX_AUTOMATON_DEPTH, build_automaton};
-pub use retrograde::{Cost, build_table, cost};
+pub use labelled::build_labelled;
+pub use move_pruning::{MAX_AUTOMATON_DEPTH, automaton_for, build_automaton};
+pub use retrograde::build_table;
 pub use store::{Policy, TableStore};
 
 pub use progress::{BuildControl, BuildProgress};

@@ -4,10 +4,10 @@
 //! whether someone else has stored it, so programs that want the same file build it once.
 
 use crate::build_lock::BuildLock;
-use crate::memory::{Need, TINY_BYTES};
+use crate::cost::{buildable, need};
+use crate::memory::TINY_BYTES;
 use crate::retrograde::build_on;
-use crate::retrograde::{buildable, need};
-use crate::{BuildControl, BuildError, Result, build_automaton, cost, move_pruning, shared};
+use crate::{BuildControl, BuildError, Result, build_automaton, cost, labelled, shared};
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -37,7 +37,7 @@ pub struct TableStore {
     folder: Option<Folder>,
     indexes: Indexes,
     open: Mutex<HashMap<Subject, Contents>>,
-    build_times: Mutex<HashMap<TableKey, Duration>>,
+    build_times: Mutex<HashMap<Subject, Duration>>,
     tidied: AtomicBool,
 }
 
@@ -62,7 +62,7 @@ impl TableStore {
     ) -> Result<Arc<Table>> {
         match self.get(Subject::Table(*key), policy, control)? {
             Contents::Table(table) => Ok(table),
-            Contents::Automaton(_) => unreachable!("contents are filed under their subject"),
+            _ => unreachable!("contents are filed under their subject"),
         }
     }
 
@@ -77,7 +77,7 @@ impl TableStore {
     ) -> Result<Arc<Automaton>> {
         match self.get(Subject::Automaton(size, depth), policy, control)? {
             Contents::Automaton(automaton) => Ok(automaton),
-            Contents::Table(_) => unreachable!("contents are filed under their subject"),
+            _ => unreachable!("contents are filed under their subject"),
         }
     }
 
@@ -85,25 +85,23 @@ impl TableStore {
         self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn get(&self, subject: Subject, policy: Policy, control: BuildControl) -> Result<Contents> {
+    /// The contents of any subject. A damaged file is refused, whatever the policy.
+    pub fn get(&self, subject: Subject, policy: Policy, control: BuildControl) -> Result<Contents> {
         if let Some(contents) = self.opened().get(&subject) {
             return Ok(contents.clone());
         }
         control.check()?;
-        let open = self.folder().and_then(|folder| shared::find(&folder.path_of(&subject)));
         let open =
-            open.filter(|table| Subject::Table(*table.key()) == subject).map(Contents::Table);
+            self.folder().and_then(|folder| shared::find(&folder.path_of(&subject), subject));
         let found = if open.is_some() { open } else { self.find(subject)? };
-        let contents = match found.map_or_else(|| self.provide(subject, policy, control), Ok)? {
-            Contents::Table(table) => Contents::Table(shared::offer(table)),
-            automaton => automaton,
-        };
+        let contents = found.map_or_else(|| self.provide(subject, policy, control), Ok)?;
+        let contents = shared::offer(subject, contents);
         Ok(self.opened().entry(subject).or_insert(contents).clone())
     }
 
     /// How long this store took to build a table, if it did.
-    pub fn build_time(&self, key: &TableKey) -> Option<Duration> {
-        self.build_times.lock().unwrap_or_else(PoisonError::into_inner).get(key).copied()
+    pub fn build_time(&self, subject: &Subject) -> Option<Duration> {
+        self.build_times.lock().unwrap_or_else(PoisonError::into_inner).get(subject).copied()
     }
 
     /// Opens and checks what the folder holds for a subject, without keeping it.
@@ -122,11 +120,11 @@ impl TableStore {
     /// Builds what is missing, if the policy allows.
     fn provide(&self, subject: Subject, policy: Policy, control: BuildControl) -> Result<Contents> {
         let mut may_stay_in_memory = true;
-        if let Subject::Table(key) = subject {
-            let cost = buildable(&key)?;
+        if !matches!(subject, Subject::Automaton(..)) {
+            let cost = buildable(subject)?;
             if policy == Policy::Never || policy == Policy::Quick && !cost.quick {
                 let folder = self.folder_for(subject)?.path().to_owned();
-                return Err(BuildError::Missing { key, bytes: cost.file_bytes, folder });
+                return Err(BuildError::Missing { subject, bytes: cost.file_bytes, folder });
             }
             may_stay_in_memory = cost.memory_bytes <= TINY_BYTES;
         }
@@ -181,10 +179,9 @@ impl TableStore {
     pub fn check_room(&self, subjects: &[Subject]) -> Result<()> {
         let mut files = Vec::new();
         for &subject in subjects {
-            if let Subject::Table(key) = subject {
-                files.push((subject, buildable(&key)?.file_bytes));
-            }
-            memory_for(subject).check()?;
+            let cost = buildable(subject)?;
+            files.extend((cost.file_bytes > 0).then_some((subject, cost.file_bytes)));
+            need(subject, cost).check()?;
         }
         let Some(&(largest, bytes)) = files.iter().max_by_key(|file| file.1) else { return Ok(()) };
         let (folder, needed) = (self.folder_for(largest)?, files.iter().map(|file| file.1).sum());
@@ -218,31 +215,28 @@ impl TableStore {
                 BuildError::Store { subject, folder, error }
             }
         };
-        memory_for(subject).check()?;
-        match subject {
+        need(subject, cost(subject)).check()?;
+        let (started, mut task) = (Instant::now(), control.start(subject));
+        let stop = &|| control.check().is_err();
+        let contents = match subject {
             Subject::Table(key) => {
-                let (started, mut task) = (Instant::now(), control.start(subject));
                 let mut table = build_on(&key, self.indexes.get(&key), &mut task)?;
-                path.map(|path| table.save(path, &|| control.check().is_err()))
-                    .transpose()
-                    .map_err(unsaved)?;
-                let mut times = self.build_times.lock().unwrap_or_else(PoisonError::into_inner);
-                times.insert(key, started.elapsed());
-                Ok(Contents::Table(Arc::new(table)))
+                path.map(|path| table.save(path, stop)).transpose().map_err(unsaved)?;
+                Contents::Table(Arc::new(table))
+            }
+            Subject::Labelled(key) => {
+                let mut table = labelled::build_on(&key, &self.indexes, &mut task)?;
+                path.map(|path| table.save(path, stop)).transpose().map_err(unsaved)?;
+                Contents::Labelled(Arc::new(table))
             }
             Subject::Automaton(size, depth) => {
-                let _task = control.start(subject);
                 let automaton = build_automaton(size, depth);
                 path.map(|path| automaton.save(size, depth, path)).transpose().map_err(unsaved)?;
-                Ok(Contents::Automaton(Arc::new(automaton)))
+                Contents::Automaton(Arc::new(automaton))
             }
-        }
-    }
-}
-
-fn memory_for(subject: Subject) -> Need {
-    match subject {
-        Subject::Table(key) => need(&key, cost(&key)),
-        Subject::Automaton(size, depth) => move_pruning::need(size, depth),
+        };
+        let mut times = self.build_times.lock().unwrap_or_else(PoisonError::into_inner);
+        times.insert(subject, started.elapsed());
+        Ok(contents)
     }
 }

@@ -10,6 +10,8 @@ use std::fmt;
 use std::str::FromStr;
 use tilepdb_puzzle::{Board, Move, neighbour};
 
+pub use tilepdb_puzzle::length_from;
+
 /// Moves in one solution, with its run lengths written out.
 pub const MOVES: usize = 10_000_000;
 

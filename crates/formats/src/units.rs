@@ -1,6 +1,7 @@
 //! Sizes, times and counts as people write and read them. The parsers suit clap's `value_parser`.
 
 use std::time::Duration;
+use tilepdb_puzzle::Metric;
 
 /// The number that opens `text`, and the unit after it in lower case.
 fn quantity(text: &str) -> Option<(f64, String)> {
@@ -108,6 +109,16 @@ pub fn ranges(numbers: &[usize], separator: &str) -> String {
 pub fn show_count(count: u64) -> String {
     let digits = count.to_string();
     Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
+}
+
+/// A length with its unit: `31 moves`, `24 multi-tile moves` or `461 cost units`.
+pub fn show_length(length: u32, metric: Metric) -> String {
+    let unit = match metric {
+        Metric::MultiTile => "multi-tile move",
+        Metric::Heavy => "cost unit",
+        _ => "move",
+    };
+    counted(length, unit)
 }
 
 /// `1 board`, `1,000 boards`.

@@ -7,6 +7,7 @@ use memmap2::MmapMut;
 use std::fs::File;
 use std::io;
 use std::ops::{Deref, DerefMut, Range};
+use std::sync::atomic::AtomicU16;
 
 /// The size of a huge page on the common systems.
 pub const HUGE_PAGE: usize = 2 << 20;
@@ -30,6 +31,14 @@ impl Pages {
         let _only_a_hint = map.advise(memmap2::Advice::HugePage);
         let start = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
         Ok(Pages { map, used: start..start + length })
+    }
+
+    /// The bytes as 16-bit numbers that several threads may change.
+    pub fn as_atomics(&mut self) -> &[AtomicU16] {
+        let numbers: &mut [u16] = bytemuck::cast_slice_mut(self);
+        // SAFETY: the pages are aligned, the two types have the same size and the same valid values, and
+        // the borrow is exclusive for as long as the result lives.
+        unsafe { std::slice::from_raw_parts(numbers.as_mut_ptr().cast(), numbers.len()) }
     }
 
     /// Keeps only the first `length` bytes.

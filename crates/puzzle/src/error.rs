@@ -2,7 +2,7 @@
 
 use crate::Size;
 
-/// Why a size, a board or a goal is not valid.
+/// Why a size, a board, a goal or a metric is not valid.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BoardError {
@@ -18,6 +18,9 @@ pub enum BoardError {
     /// Text that is not of the form `RxC`.
     #[error("{0:?} is not a size: write rows by columns, such as 4x4")]
     SizeText(String),
+    /// Text that names no metric.
+    #[error("{0:?} is not a metric: the metrics are single-tile, multi-tile and heavy")]
+    Metric(String),
     /// The number of tiles differs from the number of cells.
     #[error("a {size} board has {} cells, not {found}", size.cells())]
     #[non_exhaustive]

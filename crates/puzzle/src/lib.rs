@@ -1,8 +1,8 @@
 //! Boards, goals, moves, metrics, symmetry, solvability and random boards. No I/O.
 //!
 //! This crate is internal to `tilepdb` and changes without notice. `tilepdb` offers [`Board`],
-//! [`BoardError`], [`Goal`], [`Move`] and [`Size`] to its users, so every public method of those
-//! five is a promise; what only the workspace needs is a free function or lives on another type.
+//! [`BoardError`], [`Goal`], [`Metric`], [`Move`] and [`Size`] to its users, so every public method of those
+//! is a promise; what only the workspace needs is a free function or lives on another type.
 #![forbid(unsafe_code)]
 
 mod board;
@@ -20,7 +20,7 @@ pub mod truth;
 pub use board::Board;
 pub use error::BoardError;
 pub use goal::Goal;
-pub use metric::Metric;
+pub use metric::{Costs, METRICS, Metric, length_from, metric_name, step_cost};
 pub use moves::{Move, undone};
 pub use problem::Problem;
 pub use size::{MAX_SIDE, Size, distance, is_line, neighbour};

@@ -3,7 +3,8 @@
 //! The searches see only this form, so they never learn what the tiles are called. The board is
 //! not turned, so a solution's moves are the user's own.
 
-use crate::{Board, BoardError, Metric, Move, Size, distance, neighbour};
+use crate::metric::total;
+use crate::{Board, BoardError, Costs, Metric, Move, Size, distance, neighbour};
 use std::borrow::Cow;
 
 /// For each cell, the home of the tile on it. The blank is the "tile" `blank_home`.
@@ -13,19 +14,41 @@ pub struct Problem {
     blank: usize,
     blank_home: usize,
     homes: Vec<u32>,
-    metric: Metric,
+    costs: Costs,
 }
 
 impl Problem {
-    /// Relabels `board` by `goal`, which must be of the same size.
+    /// Relabels `board` by `goal`, which must be of the same size. The metric is single-tile.
     pub fn new(board: &Board, goal: &Board) -> Result<Problem, BoardError> {
+        Problem::in_metric(board, goal, Metric::SingleTile)
+    }
+
+    /// The same in any metric.
+    pub fn in_metric(board: &Board, goal: &Board, metric: Metric) -> Result<Problem, BoardError> {
         if board.size() != goal.size() {
             return Err(BoardError::GoalSize { board: board.size(), goal: goal.size() });
         }
         let home_of = invert(goal.tiles());
         let homes = board.tiles().iter().map(|&tile| home_of[tile as usize]).collect();
         let (size, blank, blank_home) = (board.size(), board.blank(), goal.blank());
-        Ok(Problem { size, blank, blank_home, homes, metric: Metric::default() })
+        Ok(Problem { size, blank, blank_home, homes, costs: Costs::new(metric, goal) })
+    }
+
+    /// The same board and goal in the single-tile metric.
+    pub fn single_tile(&self) -> Problem {
+        Problem { costs: Costs::default(), ..self.clone() }
+    }
+
+    /// What its moves cost.
+    #[inline]
+    pub fn costs(&self) -> &Costs {
+        &self.costs
+    }
+
+    /// How its lengths are counted.
+    #[inline]
+    pub fn metric(&self) -> Metric {
+        self.costs.metric()
     }
 
     /// The board's size.
@@ -57,26 +80,68 @@ impl Problem {
         self.homes.is_sorted()
     }
 
-    /// The blank's distance from home. Every solution's length has its parity.
+    /// The blank's distance from home. Every solution's number of steps has its parity.
     pub fn blank_distance(&self) -> usize {
         distance(self.size, self.blank, self.blank_home)
     }
 
     /// The length of a solution, in the problem's metric.
     pub fn length_of(&self, moves: &[Move]) -> u32 {
-        self.metric.length(moves)
+        if self.metric() == Metric::SingleTile {
+            return moves.len() as u32;
+        }
+        let mut state = self.clone();
+        total(self.metric(), moves, |step| {
+            let vacated = state.blank;
+            state.slide(step);
+            self.costs.weight(state.homes[vacated] as usize)
+        })
+    }
+
+    /// The parity of every solution's length, if they all have the same.
+    pub fn parity(&self) -> Option<u32> {
+        // A tile's number of steps has the parity of its distance from home.
+        let tile = |(cell, &home): (usize, &u32)| {
+            distance(self.size, cell, home as usize) as u32 & self.costs.weight(home as usize) & 1
+        };
+        match self.metric() {
+            Metric::SingleTile => Some(self.blank_distance() as u32 % 2),
+            Metric::MultiTile => None,
+            Metric::Heavy => Some(self.homes.iter().enumerate().map(tile).sum::<u32>() % 2),
+        }
+    }
+
+    /// How far apart the bounds of a batched IDA* are. Heavy lengths lie so close together that a bound for
+    /// each would repeat most of the work.
+    pub fn bound_step(&self) -> u32 {
+        if self.metric() == Metric::MultiTile { 1 } else { 2 * self.costs.unit() }
+    }
+
+    /// The bound to search once no solution is shorter than `lower_bound`.
+    pub fn bound_after(&self, lower_bound: u32) -> u32 {
+        self.round_up(lower_bound).saturating_add(self.bound_step().saturating_sub(2))
+    }
+
+    /// What a search that has come to this bound has proved.
+    pub fn proved_at(&self, bound: u32) -> u32 {
+        bound.saturating_sub(self.bound_step().saturating_sub(2))
+    }
+
+    /// The bounds of the iterations from `first` on that prove a solution of `length` shortest.
+    pub fn bounds(&self, first: u32, length: u32) -> impl Iterator<Item = u32> + use<> {
+        let (last, step) = (self.round_down(length.saturating_sub(1)), self.bound_step());
+        let next = move |&bound: &u32| (bound < last).then(|| bound.saturating_add(step).min(last));
+        std::iter::successors((first < length).then_some(first), next)
     }
 
     /// The least length from `estimate` up that a solution can have.
     pub fn round_up(&self, estimate: u32) -> u32 {
-        (estimate..u32::MAX)
-            .find(|&n| self.metric.allows(n, self.blank_distance()))
-            .unwrap_or(u32::MAX)
+        estimate.saturating_add(self.parity().map_or(0, |parity| (parity ^ estimate) % 2))
     }
 
     /// The greatest length up to `bound` that a solution can have, or else 0.
     pub fn round_down(&self, bound: u32) -> u32 {
-        (0..=bound).rfind(|&n| self.metric.allows(n, self.blank_distance())).unwrap_or(0)
+        bound.saturating_sub(self.parity().map_or(0, |parity| (parity ^ bound) % 2))
     }
 
     /// Moves the blank, unless that would take it off the board.
@@ -101,8 +166,8 @@ impl Problem {
 
     /// The way from the goal to the board. Its solutions, undone, are this problem's.
     pub fn reversed(&self) -> Problem {
-        let homes = invert(&self.homes);
-        Problem { blank: self.blank_home, blank_home: self.blank, homes, ..*self }
+        let (homes, costs) = (invert(&self.homes), self.costs.renamed(&self.homes));
+        Problem { size: self.size, blank: self.blank_home, blank_home: self.blank, homes, costs }
     }
 }
 

@@ -1,8 +1,8 @@
-//! Plain breadth-first search over whole boards, which shares nothing with the tables or the
-//! searches. It is the truth that they are tested against, on boards of up to about ten cells.
+//! Plain breadth-first search and Dijkstra's algorithm over whole boards, which share nothing with the tables or the
+//! searches. They are the truth that those are tested against, on boards of up to about ten cells.
 
-use crate::{Board, Move};
-use std::collections::HashSet;
+use crate::{Board, Metric, Move};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Every board that can reach `goal`, grouped by distance, each group in order of discovery.
 pub fn boards_by_distance(goal: &Board) -> Vec<Vec<Board>> {
@@ -23,4 +23,28 @@ pub fn boards_by_distance(goal: &Board) -> Vec<Vec<Board>> {
         }
         levels.push(next);
     }
+}
+
+/// The distance to `goal` of every board that can reach it.
+pub fn distances(goal: &Board, metric: Metric) -> HashMap<Board, u32> {
+    let (mut known, mut open) = (HashMap::new(), BTreeMap::from([(0, vec![goal.clone()])]));
+    while let Some((distance, boards)) = open.pop_first() {
+        for board in boards {
+            if known.contains_key(&board) {
+                continue;
+            }
+            for step in Move::ALL {
+                let mut child = board.clone();
+                while let Some(tile) = child.slide(step) {
+                    let cost = if metric == Metric::Heavy { tile } else { 1 };
+                    open.entry(distance + cost).or_default().push(child.clone());
+                    if metric != Metric::MultiTile {
+                        break;
+                    }
+                }
+            }
+            known.insert(board, distance);
+        }
+    }
+    known
 }

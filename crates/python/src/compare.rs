@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use tilepdb::{Batch, Comparison, Goal, Instance, Options, Rows, Work};
 
-/// The rows, and the sentence on any disagreement between them. `engines` have one goal, and `expected`
+/// The rows, and the sentence on any disagreement between them. `engines` have one goal and one metric, and `expected`
 /// has a length or -1 for each board.
 #[pyfunction]
 pub fn compare<'py>(
@@ -22,10 +22,12 @@ pub fn compare<'py>(
 ) -> PyResult<(Vec<Bound<'py, PyDict>>, Option<String>)> {
     let Some(first) = engines.first() else { return Ok((Vec::new(), None)) };
     let (goal, piece) = (&*first.goal, Piece { size: first.goal.size(), tiles, start: 0 });
+    let metric = Some(first.metric);
     let instance = |(row, &length): (usize, &i64)| {
         let mut instance = Instance::new(row.to_string(), piece.board(row)?);
         (instance.goal, instance.expected) =
             (Some(Goal::Board(goal.clone())), length.try_into().ok());
+        instance.metric = metric;
         Ok(instance)
     };
     let boards = expected.iter().enumerate().map(instance).collect::<Result<Vec<_>, Failure>>()?;

@@ -16,8 +16,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tilepdb::{
-    Algorithm, Batch, Board, GradeStatus, Move, Notation, Options, Solution, Solver, SolverBuilder,
-    Status,
+    Algorithm, Batch, Board, GradeStatus, Metric, Move, Notation, Options, Solution, Solver,
+    SolverBuilder, Status,
 };
 use tilepdb_formats::records::{Answer, Record};
 use tilepdb_formats::search::Search;
@@ -44,6 +44,7 @@ pub struct Settings {
     fast: bool,
     search: Option<String>,
     anytime: bool,
+    metric: String,
 }
 
 /// A heuristic's name, or a function.
@@ -65,8 +66,13 @@ impl Settings {
         }
     }
 
+    fn metric(&self) -> Result<Metric, Failure> {
+        self.metric.parse().map_err(Failure::settings)
+    }
+
     fn builder(&self) -> Result<SolverBuilder, Failure> {
         let builder = Solver::builder()
+            .metric(self.metric()?)
             .build_missing(self.build_missing)
             .algorithm(self.algorithm()?)
             .textbook(self.textbook)
@@ -91,6 +97,7 @@ pub struct Engine {
     pub settings: SolverBuilder,
     function: Option<Arc<Function>>,
     pub goal: Arc<Board>,
+    pub metric: Metric,
     /// Whether an estimate has opened the tables, so that the next cannot start a build.
     has_tables: AtomicBool,
     /// The process that opened it.
@@ -181,12 +188,14 @@ impl Engine {
                 (settings.builder()?.custom_heuristic(function.clone()), Some(function))
             }
         };
+        let metric = settings.metric()?;
         let goal = Arc::new(settings.goal.board(size_of_sides(settings.size)?)?);
         Ok(Engine {
             solver: Some(builder.clone().open()?),
             settings: builder,
             function,
             goal,
+            metric,
             has_tables: AtomicBool::new(false),
             pid: std::process::id(),
         })
@@ -194,6 +203,10 @@ impl Engine {
 
     fn goal_tiles(&self) -> Vec<u32> {
         self.goal.tiles().to_vec()
+    }
+
+    fn metric_name(&self) -> String {
+        self.metric.to_string()
     }
 
     /// Fails if the heuristic does not suit the size and goal. It opens no table.
@@ -310,7 +323,9 @@ impl Engine {
         let records = self.map(py, piece.count(), tick, |index, options| {
             let board = piece.board(index)?;
             // A record is invalid until it is filled.
-            let Some(solution) = &solutions[index] else { return Ok(Record::default()) };
+            let Some(solution) = &solutions[index] else {
+                return Ok(Record { metric: self.metric, ..Record::default() });
+            };
             let grade = self.solver().grade_with(&board, solution, notation, options)?;
             let met_limit = grade.wasted.is_none() && grade.status != GradeStatus::Unsolvable;
             if met_limit && !mark {

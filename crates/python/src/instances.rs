@@ -1,4 +1,4 @@
-//! An instance file, read into columns. Invariant: its boards share one size and one goal, since
+//! An instance file, read into columns. Invariant: its boards share one size, goal and metric, since
 //! they are bound for one array and one solver.
 
 use crate::boards::{Sides, sides, size_of_sides};
@@ -60,6 +60,9 @@ impl Columns {
         if entry.goal != first.goal && stated_goal(&entry) != stated_goal(first) {
             return Err(format!("this board's goal is not that of line {line}"));
         }
+        if entry.metric.unwrap_or_default() != first.metric.unwrap_or_default() {
+            return Err(format!("this board's metric is not that of line {line}"));
+        }
         // The widths of `tilepdb._boards.tile_type`.
         for &tile in entry.board.tiles() {
             match size.cells() {
@@ -81,6 +84,7 @@ impl Columns {
 pub struct Contents<'py> {
     size: Option<Sides>,
     goal: Option<String>,
+    metric: String,
     tiles: Bound<'py, PyByteArray>,
     lines: Bound<'py, PyByteArray>,
     expected: Bound<'py, PyByteArray>,
@@ -127,6 +131,12 @@ pub fn read_instances<'py>(
     let column = |bytes: Vec<u8>| PyByteArray::new(read.py(), &bytes);
     Ok(Contents {
         size: columns.first.as_ref().map(|first| sides(first.board.size())),
+        metric: columns
+            .first
+            .as_ref()
+            .and_then(|first| first.metric)
+            .unwrap_or_default()
+            .to_string(),
         goal: columns.first.and_then(|first| first.goal).as_ref().map(Goal::to_string),
         tiles: column(columns.tiles),
         lines: column(columns.lines),

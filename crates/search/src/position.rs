@@ -5,7 +5,7 @@
 use crate::Result;
 use crate::error::{refuse, unreachable_goal};
 use std::ops::{Index, IndexMut};
-use tilepdb_puzzle::{Move, Problem, Size, neighbour, solvability};
+use tilepdb_puzzle::{Costs, Metric, Move, Problem, Size, neighbour, solvability};
 
 /// The longest side that can be searched.
 const MAX_SIDE: usize = 32;
@@ -40,10 +40,11 @@ impl<T> IndexMut<usize> for ByCell<T> {
     }
 }
 
-/// What depends only on the board's size and the blank's home.
+/// What depends only on the board's size, the blank's home and the metric.
 pub struct Geometry {
     pub size: Size,
     pub blank_home: usize,
+    pub costs: Costs,
     /// The row and the column of a cell.
     pub lines: ByCell<[u8; 2]>,
     /// The moves that keep the blank on the board, as bits `1 << Move`.
@@ -55,7 +56,7 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub fn new(size: Size, blank_home: usize) -> Result<Geometry> {
+    pub fn new(size: Size, blank_home: usize, costs: Costs) -> Result<Geometry> {
         if size.rows().max(size.columns()) > MAX_SIDE {
             return refuse(format!(
                 "boards can be solved up to {MAX_SIDE}x{MAX_SIDE}, and this is {size}"
@@ -72,13 +73,15 @@ impl Geometry {
             Move::ALL.into_iter().map(bit).sum()
         });
         let offsets = [-(width as isize), width as isize, -1, 1];
-        Ok(Geometry { size, blank_home, lines, open, ahead, offsets })
+        Ok(Geometry { size, blank_home, costs, lines, open, ahead, offsets })
     }
 
     /// Refuses a problem of another kind, and an unsolvable one, whose search would never end.
     pub fn check(&self, problem: &Problem) -> Result<()> {
-        if (problem.size(), problem.blank_home()) != (self.size, self.blank_home) {
-            return refuse("the heuristic was prepared for another size or goal");
+        if (problem.size(), problem.blank_home()) != (self.size, self.blank_home)
+            || *problem.costs() != self.costs
+        {
+            return refuse("the heuristic was prepared for another size, goal or metric");
         }
         if solvability::is_solvable(problem) { Ok(()) } else { Err(unreachable_goal()) }
     }
@@ -94,6 +97,12 @@ impl Geometry {
     #[inline(always)]
     pub fn beside(&self, cell: usize, step: Move) -> usize {
         cell.wrapping_add_signed(self.offsets[step as usize])
+    }
+
+    /// Whether the step that has brought the blank to `cell` can be made again at no cost.
+    #[inline(always)]
+    pub fn can_slide_on(&self, cell: usize, step: Move) -> bool {
+        self.costs.metric() == Metric::MultiTile && self.open[cell] >> step as u8 & 1 == 1
     }
 
     /// The open moves from `cell`, in the order U, D, L, R.

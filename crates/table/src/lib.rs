@@ -9,14 +9,13 @@ mod file;
 pub mod grid;
 mod index;
 mod key;
+pub mod labelled;
 mod store;
 mod table;
 
 pub use anchors::Anchors;
 pub use automaton::Automaton;
-pub use file::{
-    Contents, EXTENSION, FORMAT_VERSION, Fault, FileError, HEADER_BYTES, Header, Subject,
-};
+pub use file::{Contents, EXTENSION, Fault, FileError, HEADER_BYTES, Header, Subject};
 pub use index::{Index, Indexes, Place, TableSize, cohorts, orders};
 pub use key::{Kind, MAX_CELLS, MAX_TILES, TableKey};
 pub use store::Folder;

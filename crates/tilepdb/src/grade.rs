@@ -1,14 +1,15 @@
 //! Grades someone's solution against the true distances along it.
 //!
-//! Every move changes the distance by exactly one, so a solution that reaches the goal has twice
-//! as many moves in excess as it has moves that lead away.
+//! A step is *wasted* if the best solution that begins with the steps up to it is longer than the best that
+//! begins with those before it. In the single-tile metric those are the steps that lead away from the goal.
 
-use crate::{Board, Error, Move, Options, Result, Solution, Solver, Status};
-use std::collections::HashMap;
+use crate::{Board, Error, Metric, Move, Options, Result, Solution, Solver, Status};
+use std::collections::{HashMap, VecDeque};
 use std::fmt;
 use tilepdb_formats::answer;
 use tilepdb_formats::moves::{Notation, Played, Written};
-use tilepdb_formats::units::counted;
+use tilepdb_formats::units::show_length;
+use tilepdb_puzzle::{length_from, step_cost};
 use tilepdb_search::Stop;
 
 /// Boards whose solutions are remembered, for a walk that goes round in circles.
@@ -39,13 +40,15 @@ impl fmt::Display for GradeStatus {
     }
 }
 
-/// The judgement of one solution. Moves are counted from 1.
+/// The judgement of one solution. Moves are single steps, and are counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Grade {
     /// What the solution is.
     pub status: GradeStatus,
-    /// Its number of moves, legal or not.
+    /// How its lengths are counted.
+    pub metric: Metric,
+    /// The length of its legal moves, and one for each move from the first illegal one on.
     pub length: u32,
     /// The length of a shortest solution, unless there is none or a limit was met first.
     pub optimal_length: Option<u32>,
@@ -53,7 +56,7 @@ pub struct Grade {
     pub excess: Option<u32>,
     /// The first move that cannot be made.
     pub illegal_at: Option<u32>,
-    /// The moves that led away from the goal, of those before any illegal one. `None` for an
+    /// The moves that made the best possible result longer, of those before any illegal one. `None` for an
     /// unsolvable board, and where a limit was met.
     pub wasted: Option<Vec<u32>>,
     /// The distance to the goal from where the legal moves end. `None` for an unsolvable board, and where a
@@ -112,12 +115,14 @@ impl Solver {
         let (solver, (written, notation)) = (self, given);
         let goal =
             options.goal.cloned().map_or_else(|| solver.settings.goal.board(board.size()), Ok)?;
-        let options = &options.general().goal(&goal);
-        let played = written.play(board, notation);
+        let (metric, played) = (solver.metric_of(options), written.play(board, notation));
+        let options = &options.general().goal(&goal).metric(metric);
+        let unplayed = (written.len() - played.moves.len()) as u32;
         let reaches = |played: &Played| played.illegal.is_none() && played.end == goal;
         let mut grade = Grade {
             status: GradeStatus::Limit,
-            length: written.len() as u32,
+            metric,
+            length: length_from(metric, board, &played.moves).saturating_add(unplayed),
             optimal_length: None,
             excess: None,
             illegal_at: played.illegal.is_some().then_some(played.moves.len() as u32 + 1),
@@ -131,12 +136,18 @@ impl Solver {
             return Ok(Grade { status: GradeStatus::Unsolvable, message: first.message, ..grade });
         }
         let mut judge =
-            Judge { solver, options, seconds: 0.0, generated: 0, known: HashMap::new() };
+            Judge { solver, options, metric, seconds: 0.0, generated: 0, known: HashMap::new() };
         let is_proved = reaches(&played) && first.lower_bound == Some(grade.length);
         let shortest = if is_proved { Ok(played.moves.clone()) } else { judge.shortest(first)? };
-        grade.optimal_length = shortest.as_ref().ok().map(|moves| moves.len() as u32);
+        grade.optimal_length =
+            shortest.as_ref().ok().map(|moves| length_from(metric, board, moves));
         let judged = match shortest {
-            Ok(shortest) => judge.follow(board, shortest, &played.moves, reaches(&played))?,
+            Ok(shortest) => judge.follow(
+                board,
+                shortest,
+                &played.moves,
+                reaches(&played).then_some(grade.length),
+            )?,
             Err(stop) => Err(solver.describe_limit(stop)?),
         };
         let mut remarks = Vec::new();
@@ -149,7 +160,7 @@ impl Solver {
             };
             remarks.extend(judged.is_err().then(|| "it reaches the goal".to_owned()));
         } else {
-            let left = judged.as_ref().ok().map(|(_, left)| counted(*left, "move"));
+            let left = judged.as_ref().ok().map(|(_, left)| show_length(*left, metric));
             let (status, remark) = match (&played.illegal, left) {
                 (Some(why), _) => {
                     (GradeStatus::Illegal, format!("move {}: {why}", played.moves.len() + 1))
@@ -164,9 +175,7 @@ impl Solver {
             remarks.extend(written.other_notation(board, &goal, notation));
         }
         match judged {
-            Ok((wasted, left)) => {
-                (grade.wasted, grade.remaining) = (Some(wasted), Some(left as u32))
-            }
+            Ok((wasted, left)) => (grade.wasted, grade.remaining) = (Some(wasted), Some(left)),
             Err(limit) => remarks.push(limit),
         }
         grade.message = (!remarks.is_empty()).then(|| remarks.join("; "));
@@ -181,6 +190,7 @@ type Limited<T, Limit = Stop> = Result<Result<T, Limit>>;
 struct Judge<'a> {
     solver: &'a Solver,
     options: &'a Options<'a>,
+    metric: Metric,
     seconds: f64,
     generated: u64,
     known: HashMap<Board, Vec<Move>>,
@@ -211,40 +221,71 @@ impl Judge<'_> {
         Ok(moves.inspect(|moves| drop(self.known.insert(board.clone(), moves.clone()))))
     }
 
-    /// The moves that lead away and the distance that is left after the last, or a limit in words.
+    /// What some steps from a board add to a solution whose last step was `last`.
+    fn added(&self, board: &Board, last: Move, steps: &[Move]) -> u32 {
+        let goes_on = self.metric == Metric::MultiTile && steps.first() == Some(&last);
+        length_from(self.metric, board, steps) - u32::from(goes_on)
+    }
+
+    /// The way from a board to the goal that adds least after `last`. That is `known` if no other is better.
+    fn best_way(&mut self, board: &Board, last: Move, known: Vec<Move>) -> Limited<Vec<Move>> {
+        let (mut ways, mut further) = (vec![known], board.clone());
+        for steps in 0.. {
+            match self.solve(&further)? {
+                Ok(onward) => ways.push([vec![last; steps], onward].concat()),
+                Err(stop) => return Ok(Err(stop)),
+            }
+            // A multi-tile move may go on at no cost.
+            if self.metric != Metric::MultiTile || further.slide(last).is_none() {
+                break;
+            }
+        }
+        Ok(Ok(ways.into_iter().min_by_key(|way| self.added(board, last, way)).unwrap_or_default()))
+    }
+
+    /// The wasted moves and the distance that is left after the last, or a limit in words. `length` is that
+    /// of the moves, if they reach the goal.
     fn follow(
         &mut self,
         start: &Board,
         shortest: Vec<Move>,
         moves: &[Move],
-        reaches_goal: bool,
-    ) -> Limited<(Vec<u32>, usize), String> {
-        let (mut board, mut wasted) = (start.clone(), Vec::new());
-        // A shortest way on from `board`, last move first. A move along it needs no search.
-        let mut ahead = Vec::from_iter(shortest.into_iter().rev());
-        for (index, &step) in moves.iter().enumerate() {
-            if reaches_goal && ahead.len() == moves.len() - index {
+        length: Option<u32>,
+    ) -> Limited<(Vec<u32>, u32), String> {
+        let (mut board, mut wasted, mut spent, mut last) = (start.clone(), Vec::new(), 0, None);
+        // The length of the best solution that begins with the moves so far, and the rest of that solution.
+        let (mut best, mut ahead) =
+            (length_from(self.metric, start, &shortest), VecDeque::from(shortest));
+        let solver = self.solver;
+        let stopped = |stop, number| {
+            Ok(Err(format!("{} while judging move {number}", solver.describe_limit(stop)?)))
+        };
+        for (number, &step) in (1..).zip(moves) {
+            if length == Some(best) {
                 return Ok(Ok((wasted, 0)));
             }
-            board.slide(step);
-            if ahead.pop_if(|next| *next == step).is_some() {
+            let cost =
+                step_cost(self.metric, last.replace(step), step, board.slide(step).unwrap_or(0));
+            spent = cost.saturating_add(spent);
+            if ahead.pop_front_if(|next| *next == step).is_some() {
                 continue;
             }
-            let number = index as u32 + 1;
+            ahead.push_front(step.opposite());
+            let way = match self.best_way(&board, step, ahead.into())? {
+                Ok(way) => way,
+                Err(stop) => return stopped(stop, number),
+            };
+            let now = spent.saturating_add(self.added(&board, step, &way));
+            wasted.extend((now > best).then_some(number));
+            (best, ahead) = (now, way.into());
+        }
+        if self.metric == Metric::MultiTile && last.is_some() && ahead.front() == last.as_ref() {
+            // The distance of a board does not count on a move that is under way.
             match self.solve(&board)? {
-                Ok(onward) if onward.len() < ahead.len() => {
-                    ahead = onward.into_iter().rev().collect();
-                }
-                Ok(_) => {
-                    wasted.push(number);
-                    ahead.push(step.opposite());
-                }
-                Err(stop) => {
-                    let limit = self.solver.describe_limit(stop)?;
-                    return Ok(Err(format!("{limit} while judging move {number}")));
-                }
+                Ok(way) => ahead = way.into(),
+                Err(stop) => return stopped(stop, moves.len() as u32),
             }
         }
-        Ok(Ok((wasted, ahead.len())))
+        Ok(Ok((wasted, length_from(self.metric, &board, ahead.make_contiguous()))))
     }
 }

@@ -1,6 +1,6 @@
 //! Boards from text and files, through the reader that the command line uses.
 
-use crate::{Board, Error, Goal, Result, Size};
+use crate::{Board, Error, Goal, Metric, Result, Size};
 use std::fmt;
 use std::io::Read;
 use tilepdb_formats::instances::{self, Entry, Item, Reader};
@@ -56,14 +56,16 @@ pub struct Instance {
     pub board: Board,
     /// The goal that the file states. A solver does not know of it unless it is opened with it.
     pub goal: Option<Goal>,
-    /// The optimal length that the file claims.
+    /// The optimal length that the file claims. It is in the stated metric, and else in single-tile moves.
     pub expected: Option<u32>,
+    /// The metric that the file states. A solver does not know of this either.
+    pub metric: Option<Metric>,
 }
 
 impl Instance {
     /// A board from no file: its line is 0, and it has no goal and no claimed length yet.
     pub fn new(id: impl Into<String>, board: Board) -> Instance {
-        Instance { line: 0, id: id.into(), board, goal: None, expected: None }
+        Instance { line: 0, id: id.into(), board, goal: None, expected: None, metric: None }
     }
 }
 
@@ -107,8 +109,8 @@ impl<R: Read> Iterator for Instances<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.0.find_map(|item| match item {
-            Item::Board(Entry { line, id, board, goal, expected, .. }) => {
-                Some(Ok(Instance { line, id, board, goal, expected }))
+            Item::Board(Entry { line, id, board, goal, expected, metric, .. }) => {
+                Some(Ok(Instance { line, id, board, goal, expected, metric }))
             }
             Item::Invalid { line, message, .. } => {
                 let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();

@@ -60,7 +60,7 @@ pub use solvability::Solvability;
 pub use solver::{Algorithm, Solver, SolverBuilder};
 pub use tables::{TableFile, TableInfo, TableKind, Tables, Verdict};
 pub use tilepdb_formats::moves::Notation;
-pub use tilepdb_puzzle::{Board, BoardError, Goal, Move, Size};
+pub use tilepdb_puzzle::{Board, BoardError, Goal, Metric, Move, Size};
 pub use tilepdb_search::Iteration;
 pub use tilepdb_search::heuristic::Heuristic;
 pub use tilepdb_search::ida::Forecast;

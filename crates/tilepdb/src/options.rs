@@ -1,6 +1,6 @@
 //! What may differ from one call to the next.
 
-use crate::Board;
+use crate::{Board, Metric};
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
@@ -11,8 +11,8 @@ use tilepdb_search::Share;
 ///
 /// A [`Solver`](crate::Solver) holds what all its calls share. These borrow what belongs to one.
 /// The default changes nothing, and a call ignores the options that do not apply to it: cancelling
-/// and progress apply to every call, the goal to every call that is given a board, and the rest only
-/// to solving.
+/// and progress apply to every call, the goal and the metric to every call that is given a board, and
+/// the rest only to solving.
 ///
 /// ```
 /// use std::sync::atomic::{AtomicBool, Ordering};
@@ -34,6 +34,7 @@ use tilepdb_search::Share;
 #[must_use]
 pub struct Options<'a> {
     pub(crate) goal: Option<&'a Board>,
+    pub(crate) metric: Option<Metric>,
     pub(crate) cancel: Option<&'a (dyn Fn() -> bool + Sync)>,
     pub(crate) progress: Option<&'a (dyn Fn(Progress<'_>) + Sync)>,
     pub(crate) checkpoint: Option<&'a Path>,
@@ -85,6 +86,11 @@ impl<'a> Options<'a> {
         Options { goal: Some(goal), ..self }
     }
 
+    /// How lengths are counted, in place of the solver's metric.
+    pub fn metric(self, metric: Metric) -> Self {
+        Options { metric: Some(metric), ..self }
+    }
+
     /// Ends the call with [`Error::Cancelled`](crate::Error::Cancelled) soon after `is_cancelled`
     /// first returns true.
     ///
@@ -110,8 +116,8 @@ impl<'a> Options<'a> {
     /// cancelling, and at a limit that took over a second to reach; an easy board never touches it.
     /// The resumed search
     /// gives the moves and counts of an unbroken one. From the file of another heuristic or share,
-    /// only the proved lower bound carries over. A file that is damaged, or is for another board or
-    /// goal, is an [`Error::Checkpoint`](crate::Error::Checkpoint). Give each call its own file, and
+    /// only the proved lower bound carries over. A file that is damaged, or is for another board,
+    /// goal or metric, is an [`Error::Checkpoint`](crate::Error::Checkpoint). Give each call its own file, and
     /// remove it once the answer is safe. A write that fails does not stop the search: it is a
     /// [`Progress::Warning`], is named in the message of a limit, and is the error of a cancelled call.
     pub fn checkpoint(self, file: &'a Path) -> Self {

@@ -13,7 +13,7 @@ impl Answer for Solution {
     fn fill(self, record: &mut Record, notation: Notation) {
         let Some(board) = &record.board else { return };
         let write = |steps: &[Move]| moves::write(board, steps, notation);
-        record.status = self.status.of_record();
+        (record.status, record.metric) = (self.status.of_record(), self.metric);
         record.length = self.length();
         record.moves = self.moves.as_deref().map(write);
         record.notation = self.moves.map(|_| notation);
@@ -42,6 +42,7 @@ impl Answer for Estimate {
     fn fill(self, record: &mut Record, _: Notation) {
         (record.status, record.notation) = (solvable(self.h.is_some()), None);
         (record.heuristic, record.message) = (Some(self.heuristic), self.message);
+        record.metric = self.metric;
         (record.lower_bound, record.h, record.upper_bound) =
             (self.lower_bound, self.h, self.upper_bound);
         let field = |Forecast { bound, generated, seconds, .. }| records::Forecast {
@@ -58,7 +59,8 @@ impl Answer for Estimate {
 impl Answer for Solvability {
     fn fill(self, record: &mut Record, _: Notation) {
         (record.status, record.message) = (solvable(self.is_solvable()), Some(self.to_string()));
-        record.lower_bound = self.is_solvable().then(|| self.problem.round_up(0));
+        let problem = record.problem().filter(|_| self.is_solvable());
+        record.lower_bound = problem.map(|problem| problem.round_up(0));
         record.note_objection();
     }
 }
@@ -77,7 +79,7 @@ impl Answer for Grade {
         (record.length, record.optimal_length) = (Some(self.length), self.optimal_length);
         (record.excess, record.illegal_at, record.wasted) =
             (self.excess, self.illegal_at, self.wasted);
-        record.remaining = self.remaining;
+        (record.remaining, record.metric) = (self.remaining, self.metric);
         // Grading judges the input's solution, and says nothing of its claimed length.
         (record.notation, record.message, record.expected) =
             (Some(self.notation), self.message, None);

@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 use std::fmt;
 use tilepdb_formats::records;
-use tilepdb_puzzle::Move;
+use tilepdb_puzzle::{Metric, Move};
 use tilepdb_search::ida::Forecast;
 use tilepdb_search::{Iteration, Stop};
 
@@ -47,6 +47,10 @@ pub struct Solution {
     pub status: Status,
     /// The blank's moves, which have been replayed to the goal.
     pub moves: Option<Vec<Move>>,
+    /// How its length, `lower_bound` and `h` are counted. The moves are single steps in every metric.
+    pub metric: Metric,
+    /// The length of the moves in that metric.
+    pub(crate) length: u32,
     /// No solution is shorter than this. `None` for an unsolvable board.
     pub lower_bound: Option<u32>,
     /// The heuristic's name, with `auto` resolved.
@@ -88,6 +92,8 @@ pub struct Solution {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
+    /// How its lengths are counted.
+    pub metric: Metric,
     /// The heuristic's name, with `auto` resolved.
     pub heuristic: String,
     /// Its value. `None` for an unsolvable board.
@@ -98,15 +104,16 @@ pub struct Estimate {
     pub message: Option<String>,
     /// From [`Solver::forecast`](crate::Solver::forecast): the length of a solution that a short search found.
     pub upper_bound: Option<u32>,
-    /// Likewise: each complete iteration from `h` up to `upper_bound` less 2. The list ends early at an
+    /// Likewise: each complete iteration from `h` up to just below `upper_bound`. The list ends early at an
     /// iteration of 10^19 nodes.
     pub forecast: Option<Vec<Forecast>>,
 }
 
 impl Solution {
-    /// The number of moves.
+    /// The length of the moves in the solution's metric: by default, their number.
     pub fn length(&self) -> Option<u32> {
-        self.moves.as_ref().map(|moves| moves.len() as u32)
+        let counts_steps = self.metric == Metric::SingleTile;
+        self.moves.as_ref().map(|moves| if counts_steps { moves.len() as u32 } else { self.length })
     }
 
     /// A solution that is proved shortest, or the limit that was met, or else an error. The board
@@ -122,10 +129,12 @@ impl Solution {
         }
     }
 
-    pub(crate) fn new(status: Status, heuristic: &str, search: String) -> Solution {
+    pub(crate) fn new(status: Status, metric: Metric, heuristic: &str, search: String) -> Solution {
         Solution {
             status,
             moves: None,
+            metric,
+            length: 0,
             lower_bound: None,
             heuristic: heuristic.to_owned(),
             h: None,

@@ -17,7 +17,7 @@ use tilepdb_puzzle::{Problem, solvability};
 #[derive(Clone, Debug)]
 pub struct Solvability {
     board: Board,
-    pub(crate) problem: Problem,
+    problem: Problem,
 }
 
 impl Solvability {

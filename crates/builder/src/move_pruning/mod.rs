@@ -8,7 +8,7 @@ mod compile;
 mod paths;
 
 use crate::memory::Need;
-use tilepdb_puzzle::{Move, Size, neighbour};
+use tilepdb_puzzle::{Metric, Move, Size, neighbour};
 use tilepdb_table::{Automaton, Subject};
 
 /// The longest paths that are compared. Each further move triples the time and the memory.
@@ -17,7 +17,17 @@ pub const MAX_AUTOMATON_DEPTH: usize = 15;
 /// The smallest automaton that rejects the redundant paths of up to `depth` moves on a board of
 /// this size. A depth above [`MAX_AUTOMATON_DEPTH`] counts as that.
 pub fn build_automaton(size: Size, depth: usize) -> Automaton {
-    let forbidden = paths::redundant(size, depth.min(MAX_AUTOMATON_DEPTH), paths::mix);
+    automaton_for(Metric::SingleTile, size, depth)
+}
+
+/// The same for any metric. A heavy path is replaced only by one that moves no tile more often. A multi-tile
+/// path may be shorter than one with fewer steps, so only the move back is rejected.
+pub fn automaton_for(metric: Metric, size: Size, depth: usize) -> Automaton {
+    if metric == Metric::MultiTile {
+        return Automaton::no_move_back();
+    }
+    let (depth, by_tile) = (depth.min(MAX_AUTOMATON_DEPTH), metric == Metric::Heavy);
+    let forbidden = paths::redundant(size, depth, by_tile, paths::mix);
     Automaton::new(compile::minimise(&compile::matcher(&forbidden)))
         .expect("every transition leads to a state")
 }

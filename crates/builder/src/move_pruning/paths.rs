@@ -96,6 +96,22 @@ impl<H: Fn(u64) -> u64> Field<H> {
     }
 }
 
+/// Whether `earlier` moves no tile more often than `path` does.
+fn is_no_heavier(earlier: Path, path: Path) -> bool {
+    let moved_tiles = |path: Path| {
+        let (cells, mut moved) = (Vec::from_iter(cells(path)), Vec::new());
+        for (step, cell) in cells.iter().enumerate().skip(1) {
+            // The tile came to this cell when the blank last left it, or else has stood there all along.
+            let left = cells[..step].iter().rposition(|earlier| earlier == cell);
+            moved.push(left.map_or(*cell, |left| moved[left]));
+        }
+        moved
+    };
+    let (fewer, more) = (moved_tiles(earlier), moved_tiles(path));
+    let times = |moved: &[usize], tile| moved.iter().filter(|&it| it == tile).count();
+    fewer.iter().all(|tile| times(&fewer, tile) <= times(&more, tile))
+}
+
 fn cells(path: Path) -> impl Iterator<Item = usize> {
     let visited = path.steps().scan(CENTRE, |cell, step| {
         *cell = cell.wrapping_add_signed(OFFSETS[step]);
@@ -162,8 +178,14 @@ impl ByHash {
     }
 }
 
-/// The redundant paths of up to `depth` moves that fit the board and contain no other, in order.
-pub(super) fn redundant(size: Size, depth: usize, hash: impl Fn(u64) -> u64) -> Vec<Path> {
+/// The redundant paths of up to `depth` moves that fit the board and contain no other, in order. With
+/// `by_tile`, a path is replaced only by one that is no heavier, whatever the tiles weigh.
+pub(super) fn redundant(
+    size: Size,
+    depth: usize,
+    by_tile: bool,
+    hash: impl Fn(u64) -> u64,
+) -> Vec<Path> {
     let mut field = Field { tiles: Vec::from_iter(0..(SIDE * SIDE) as u16), hash };
     let mut nodes = vec![Node { path: Path::EMPTY, suffix: 0, children: 0, steps: 0 }];
     let (mut known, mut redundant) = (ByHash(Vec::new()), Vec::new());
@@ -174,7 +196,10 @@ pub(super) fn redundant(size: Size, depth: usize, hash: impl Fn(u64) -> u64) -> 
         let longer = extend(&mut field, &nodes, level.clone(), size);
         known.make_room(nodes.len() + longer.len());
         for Candidate { parent, suffix, path, hash } in longer {
-            if !known.insert_unless(hash, path, |earlier| field.replaces(earlier, path)) {
+            let replaces = |earlier| {
+                (!by_tile || is_no_heavier(earlier, path)) && field.replaces(earlier, path)
+            };
+            if !known.insert_unless(hash, path, replaces) {
                 redundant.push(path);
                 continue;
             }
@@ -229,8 +254,8 @@ mod tests {
     #[test]
     fn collisions_change_nothing() {
         let size = Size::new(3, 4).unwrap();
-        let paths = redundant(size, 7, mix);
+        let paths = redundant(size, 7, false, mix);
         assert!(paths.len() > 4);
-        assert_eq!(redundant(size, 7, |value| mix(value) & 0xc000_0000), paths);
+        assert_eq!(redundant(size, 7, false, |value| mix(value) & 0xc000_0000), paths);
     }
 }

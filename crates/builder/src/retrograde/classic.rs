@@ -59,7 +59,8 @@ pub(super) fn build(
     }
     if histogram.len() > UNREACHED.into() {
         let limit = "its depths do not fit in a byte".to_owned();
-        return Err(BuildError::TooLarge { key: *key, bytes: payload.len() as u64, limit });
+        let subject = tilepdb_table::Subject::Table(*key);
+        return Err(BuildError::TooLarge { subject, bytes: payload.len() as u64, limit });
     }
     Ok((histogram, payload))
 }

@@ -1,20 +1,8 @@
-//! What a table takes to build and to keep, known before any of the work.
+//! What a pattern table takes to build and to keep, known before any of the work.
 
 use super::graph::MAX_COHORTS;
-use crate::memory::Need;
-use crate::{BuildError, Result};
-use tilepdb_table::{HEADER_BYTES, Kind, MAX_TILES, Subject, TableKey, TableSize};
-
-/// What a table takes. Counts that overflow are `u64::MAX`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cost {
-    /// The exact length of its file.
-    pub file_bytes: u64,
-    /// The most memory that building it takes.
-    pub memory_bytes: u64,
-    /// Whether it builds in seconds, so that a solver may build it unasked.
-    pub quick: bool,
-}
+use crate::Cost;
+use tilepdb_table::{HEADER_BYTES, Kind, MAX_TILES, TableKey, TableSize};
 
 /// The most memory of a quick build. Time follows memory closely, and this admits the 8-tile
 /// 4x4 tables of both kinds and the zero-aware 7-tile 5x5 ones.
@@ -22,10 +10,7 @@ const QUICK_BYTES: u64 = 1_300_000_000;
 
 /// What the table of this key takes.
 pub fn cost(key: &TableKey) -> Cost {
-    cost_by(key, TableSize::of(key))
-}
-
-fn cost_by(key: &TableKey, table_size: TableSize) -> Cost {
+    let table_size = TableSize::of(key);
     let [masks, cohorts, orders, payload] =
         [table_size.masks, table_size.cohorts, table_size.orders, table_size.payload_bytes]
             .map(u128::from);
@@ -48,20 +33,11 @@ fn cost_by(key: &TableKey, table_size: TableSize) -> Cost {
     }
 }
 
-/// What a table takes, unless it is beyond the index.
-pub(crate) fn buildable(key: &TableKey) -> Result<Cost> {
-    let table_size = TableSize::of(key);
-    let cost = cost_by(key, table_size);
-    let limit = if key.tiles() > MAX_TILES {
-        format!("a pattern has at most {MAX_TILES} tiles")
-    } else if table_size.cohorts > MAX_COHORTS {
-        "its tiles can stand on too many sets of cells".to_owned()
-    } else {
-        return Ok(cost);
-    };
-    Err(BuildError::TooLarge { key: *key, bytes: cost.file_bytes, limit })
-}
-
-pub(crate) fn need(key: &TableKey, cost: Cost) -> Need {
-    Need { subject: Subject::Table(*key), verb: "build", bytes: cost.memory_bytes }
+/// The limit of the index that a table passes, in words.
+pub fn passed_limit(key: &TableKey) -> Option<String> {
+    if key.tiles() > MAX_TILES {
+        return Some(format!("a pattern has at most {MAX_TILES} tiles"));
+    }
+    let has_too_many = TableSize::of(key).cohorts > MAX_COHORTS;
+    has_too_many.then(|| "its tiles can stand on too many sets of cells".to_owned())
 }

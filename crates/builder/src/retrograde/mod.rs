@@ -18,23 +18,23 @@ mod sweep;
 mod transpose;
 mod zero_aware;
 
-pub use cost::{Cost, cost};
-pub(crate) use cost::{buildable, need};
+pub(crate) use cost::{cost, passed_limit};
 
+use crate::cost::{buildable, need};
 use crate::progress::Task;
 use crate::{BuildControl, Result};
 use std::sync::Arc;
-use tilepdb_table::{Index, Kind, Table, TableKey};
+use tilepdb_table::{Index, Kind, Subject, Table, TableKey};
 
 /// Builds a table in memory, on the current rayon pool.
 pub fn build_table(key: &TableKey, control: BuildControl) -> Result<Table> {
-    need(key, buildable(key)?).check()?;
+    need(Subject::Table(*key), buildable(Subject::Table(*key))?).check()?;
     build_on(key, Arc::new(Index::new(key)), &mut control.start(key))
 }
 
 /// Builds a table whose size has been checked.
 pub(crate) fn build_on(key: &TableKey, index: Arc<Index>, task: &mut Task) -> Result<Table> {
-    let memory = need(key, cost(key));
+    let memory = need(Subject::Table(*key), cost(key));
     let (histogram, payload) = match key.kind() {
         Kind::ZeroAware => zero_aware::build(key, &index, memory, task)?,
         Kind::Classic => classic::build(key, &index, memory, task)?,

@@ -9,7 +9,7 @@ mod ranks;
 mod search;
 
 use crate::memory::Need;
-use crate::{BuildControl, Result, build_automaton, move_pruning};
+use crate::{BuildControl, Result, build_automaton, labelled, move_pruning};
 use compare::Stored;
 use search::Search;
 use tilepdb_table::{Contents, Kind, Subject, Table, TableSize};
@@ -28,7 +28,8 @@ pub fn verify(
             let differs = **stored != build_automaton(size, depth);
             differs.then(|| "it differs from the automaton built afresh".to_owned())
         }
-        (Contents::Automaton(_), Subject::Table(_)) => Some("it is not a table".to_owned()),
+        (Contents::Labelled(table), _) => labelled::first_difference(table, control)?,
+        (Contents::Automaton(_), _) => Some("it is not a table".to_owned()),
     })
 }
 

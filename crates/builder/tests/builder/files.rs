@@ -62,7 +62,7 @@ fn a_flipped_bit_anywhere_and_any_other_length_are_refused() {
 fn headers_that_lie_under_a_valid_checksum_are_refused() {
     let [table, _, automaton] = subjects().map(stored);
     let lies: [(&[u8], usize, &[u8], &str); 10] = [
-        (&table, 8, &[2], "version 2, newer"),
+        (&table, 8, &[3], "version 3, newer"),
         (&table, 16, &[255; 8], "length does not fit"),
         (&table, 28, &[0, 0], "no board"),
         (&table, 28, &[6, 0, 6, 0], "pattern"),

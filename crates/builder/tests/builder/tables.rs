@@ -64,7 +64,7 @@ fn check_every_entry(size: &str, blank: usize, cells: &[usize]) {
         depths.iter().for_each(|&depth| histogram[usize::from(depth)] += 1);
         assert_eq!(table.histogram(), histogram, "{key:?}");
         assert!(table.payload() == payload, "{key:?}");
-        assert_eq!(cost(&key).file_bytes, table.file_bytes());
+        assert_eq!(cost(Subject::Table(key)).file_bytes, table.file_bytes());
         assert_eq!(TableSize::of(&key).cohorts, index.cohorts().count() as u64);
         assert_verified(table);
     }
@@ -141,9 +141,9 @@ fn progress_rises_and_the_flag_stops_a_build() {
 #[test]
 fn costs_are_known_for_tables_too_large_to_index() {
     assert_eq!(TableSize::of(&key("5x5", 0, 1..8, Kind::ZeroAware)).entries, 4_066_655_040);
-    assert!(cost(&key("5x5", 0, 1..8, Kind::ZeroAware)).quick);
-    assert!(cost(&key("4x4", 0, 8..16, Kind::Classic)).quick);
-    assert!(!cost(&key("4x4", 0, 7..16, Kind::ZeroAware)).quick);
-    assert_eq!(cost(&key("6x6", 0, 1..36, Kind::Classic)).memory_bytes, u64::MAX);
+    assert!(cost(Subject::Table(key("5x5", 0, 1..8, Kind::ZeroAware))).quick);
+    assert!(cost(Subject::Table(key("4x4", 0, 8..16, Kind::Classic))).quick);
+    assert!(!cost(Subject::Table(key("4x4", 0, 7..16, Kind::ZeroAware))).quick);
+    assert_eq!(cost(Subject::Table(key("6x6", 0, 1..36, Kind::Classic))).memory_bytes, u64::MAX);
     assert!(build_table(&key("6x6", 0, 1..36, Kind::Classic), BuildControl::default()).is_err());
 }

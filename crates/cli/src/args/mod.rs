@@ -11,7 +11,7 @@ pub use solution::SolutionArgs;
 
 use anyhow::{Context, Result};
 use std::path::PathBuf;
-use tilepdb::{Board, Goal, Size, Solver, SolverBuilder};
+use tilepdb::{Board, Goal, Metric, Size, Solver, SolverBuilder};
 use tilepdb_formats::instances::parse_goal;
 
 const HEADING: &str = "Shared options";
@@ -27,6 +27,11 @@ pub struct Shared {
     /// else last]
     #[arg(long, global = true, allow_hyphen_values = true, help_heading = HEADING)]
     pub goal: Option<String>,
+
+    /// What a move costs: single-tile (1), multi-tile (1 for a slide of several tiles) or heavy (the
+    /// tile's number) [default: what the input states, else single-tile]
+    #[arg(long, global = true, help_heading = HEADING)]
+    pub metric: Option<Metric>,
 
     /// The folder of tables [default: $TILEPDB_TABLES, else tilepdb in the user's cache folder]
     #[arg(long, global = true, value_name = "FOLDER", help_heading = HEADING)]
@@ -61,9 +66,10 @@ impl Shared {
         goal.board(self.size.unwrap_or(own_size)).context("--goal")
     }
 
-    /// Settings with `--tables` and `--threads`.
+    /// Settings with `--metric`, `--tables` and `--threads`.
     pub fn builder(&self) -> SolverBuilder {
-        self.tables.iter().fold(Solver::builder().threads(self.threads()), SolverBuilder::tables)
+        let builder = Solver::builder().metric(self.metric.unwrap_or_default());
+        self.tables.iter().fold(builder.threads(self.threads()), SolverBuilder::tables)
     }
 
     /// A solver with `--goal` as well, for commands without input.

@@ -16,6 +16,7 @@ pub const EXAMPLES: &str = "Examples:
   pdb-build --size 5x5                       those that 5x5 boards need
   pdb-build 6-6-3:classic                    those of a named heuristic
   pdb-build tiles=1-4/5-8 --size 3x3         those of your own patterns
+  pdb-build --metric multi-tile              those of another metric
   pdb-build list                             what is stored
 
 Exit status: 0 on success, 1 when a stored file failed a check, 2 when the command could not run,

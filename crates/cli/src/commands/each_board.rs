@@ -112,6 +112,10 @@ impl EachBoard<'_> {
             if self.group == group::CHECK { input.jobs().describing() } else { input.jobs() };
         let batch = Batch::new(threads_that_fit(shared.threads()))
             .heap_bytes(Record::heap_bytes, Record::heap_bytes);
+        let examine = |job: Record, options: &Options| {
+            let options = options.metric(job.metric);
+            examine(job, &options)
+        };
         batch.run(jobs, &progress::options(), examine, emit)?;
         drop(bar);
         let exit = input.verdict()?.max(tally.exit());

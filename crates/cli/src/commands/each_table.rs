@@ -94,6 +94,8 @@ impl Printer {
             Column::left("path"),
             Column::right("mean").width(5),
             Column::left("histogram"),
+            Column::left("metric").width(11),
+            Column::left("classes"),
         ];
         let is_text = format.is_text();
         Printer { writer: format.writer(&arrange(common, extra.to_vec(), is_text)), is_text }
@@ -105,25 +107,38 @@ impl Printer {
             return Ok(());
         }
         let tiles = Vec::from_iter(info.tiles.iter().map(|&tile| tile as usize));
+        let classes =
+            Vec::from_iter(info.classes.iter().map(|class| {
+                ranges(&Vec::from_iter(class.iter().map(|&tile| tile as usize)), ",")
+            }));
+        let classes = (!classes.is_empty()).then(|| classes.join("/"));
         let common = [
             info.goal.size().to_string().into(),
             if self.is_text { goal_name(&info.goal).into() } else { (&info.goal).into() },
-            if self.is_text { ranges(&tiles, ",").into() } else { Value::list(tiles) },
+            if self.is_text {
+                classes.clone().unwrap_or_else(|| ranges(&tiles, ",")).into()
+            } else {
+                Value::list(tiles)
+            },
             info.kind.to_string().into(),
             info.entries().into(),
             Value::Bytes(info.bytes),
             info.path.display().to_string().into(),
             info.mean().into(),
             Value::list(info.histogram.iter().copied()),
+            info.metric.to_string().into(),
+            classes.into(),
         ];
         Ok(self.writer.write(&arrange(common, extra, self.is_text))?)
     }
 }
 
-fn arrange<T>(common: [T; 9], extra: Vec<T>, is_text: bool) -> Vec<T> {
+fn arrange<T>(common: [T; 11], extra: Vec<T>, is_text: bool) -> Vec<T> {
+    let [first @ .., path, mean, histogram, metric, classes] = common;
     if !is_text {
-        return common.into_iter().chain(extra).collect();
+        // The columns of release 1 keep their places.
+        let first = first.into_iter().chain([path, mean, histogram]);
+        return first.chain(extra).chain([metric, classes]).collect();
     }
-    let [first @ .., path, mean, _histogram] = common;
-    first.into_iter().chain([mean]).chain(extra).chain([path]).collect()
+    first.into_iter().chain([metric, mean]).chain(extra).chain([path]).collect()
 }

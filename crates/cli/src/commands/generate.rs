@@ -41,7 +41,7 @@ pub struct Generate {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=LONGEST_WALK))]
     walk: Option<u32>,
 
-    /// Make boards whose shortest solutions have exactly N moves
+    /// Make boards whose shortest solutions have exactly the length N
     #[arg(long, value_name = "N", conflicts_with = "walk")]
     distance: Option<u32>,
 
@@ -82,8 +82,10 @@ impl Generate {
         let (is_text, seed) = (self.output.style().format() == Format::Text, self.seed);
         if is_text {
             let (size, goal) = (goal.size(), shared.stated_goal()?.unwrap_or_default());
+            let metric =
+                shared.metric.map_or(String::new(), |metric| format!("# metric: {metric}\n"));
             writer.write_lines(&format!(
-                "# size: {size}\n# goal: {goal}\n# seed: {seed}\n# sampling: {sampling}\n"
+                "# size: {size}\n# goal: {goal}\n{metric}# seed: {seed}\n# sampling: {sampling}\n"
             ));
         }
         let mut bar = Bar::new("generating");
@@ -99,7 +101,8 @@ impl Generate {
                 }
                 let (id, distance, seed, sampling) =
                     (id.to_string(), self.distance, Some(seed), Some(sampling.clone()));
-                let record = Record::of(board, goal.clone());
+                let metric = shared.metric.unwrap_or_default();
+                let record = Record { metric, ..Record::of(board, goal.clone()) };
                 writer.write(&fields.values(&Record { id, distance, seed, sampling, ..record }))?;
             }
             Ok(writer.flush()?)

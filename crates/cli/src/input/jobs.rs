@@ -5,7 +5,7 @@ use crate::terminal;
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Read};
 use std::sync::Arc;
-use tilepdb::Goal;
+use tilepdb::{Goal, Metric};
 use tilepdb_formats::instances::{Entry, Item, Reader, parse_entry};
 use tilepdb_formats::records::{Kept, Record};
 
@@ -38,6 +38,7 @@ pub struct Jobs {
     count: u64,
     said_assumed: bool,
     said_overruled: bool,
+    said_metric: bool,
 }
 
 impl Jobs {
@@ -149,7 +150,7 @@ impl Jobs {
         else {
             return;
         };
-        self.said_overruled = false;
+        (self.said_overruled, self.said_metric) = (false, false);
         for column in missing.iter().filter(|_| has_boards) {
             self.say(locate(
                 &name,
@@ -191,7 +192,8 @@ impl Jobs {
 
     fn board(&mut self, file: Option<Arc<str>>, entry: Entry) {
         self.found_board();
-        let Entry { line, id, board, goal, expected, solution, notation, kept } = entry;
+        let Entry { line, id, board, goal, metric, expected, solution, notation, kept } = entry;
+        let (metric, expected) = self.in_metric(file.as_deref(), metric, expected);
         let ruling = self.input.goals.apply(board.size(), goal).cloned();
         let task = ruling.map(|ruling| {
             if ruling.assumed && !std::mem::replace(&mut self.said_assumed, true) {
@@ -203,10 +205,39 @@ impl Jobs {
                 let warning = format!("it states the goal {stated}, but --goal overrules that");
                 self.say(locate(file.as_deref().unwrap_or("--board"), None, &warning));
             }
-            Record { expected, solution, notation, ..Record::of(board, ruling.goal) }
+            Record { metric, expected, solution, notation, ..Record::of(board, ruling.goal) }
         });
         let line = file.is_some().then_some(line);
         self.push(file, line, id, kept, task);
+    }
+
+    /// The metric rule: `--metric`, else the one that the input states, else single-tile. A claimed length is
+    /// kept only if it is in that metric.
+    fn in_metric(
+        &mut self,
+        file: Option<&str>,
+        stated: Option<Metric>,
+        claim: Option<u32>,
+    ) -> (Metric, Option<u32>) {
+        let (own, metric) =
+            (stated.unwrap_or_default(), self.input.metric.or(stated).unwrap_or_default());
+        let warning = match (stated, claim) {
+            _ if own == metric || self.said_metric => None,
+            (None, None) => None,
+            (Some(_), None) => {
+                Some(format!("it states the metric {own}, but --metric overrules that"))
+            }
+            (Some(_), Some(_)) => Some(format!(
+                "its lengths are {own} ones, so under --metric {metric} they are not checked"
+            )),
+            (None, Some(_)) => Some(format!(
+                "it states no metric, so its lengths count as {own} ones and are not checked; \
+                 if they are {metric} ones, add the line '# metric: {metric}'"
+            )),
+        };
+        self.said_metric |= warning.is_some();
+        warning.iter().for_each(|it| self.say(locate(file.unwrap_or("--board"), None, it)));
+        (metric, claim.filter(|_| own == metric))
     }
 
     fn push(
@@ -221,8 +252,12 @@ impl Jobs {
         if let Some(open) = &mut self.open {
             open.missing.retain(|&name| kept.iter().all(|it| it.name != name));
         }
-        let task =
-            task.unwrap_or_else(|cause| Record { message: Some(cause), ..Record::default() });
+        let metric = self.input.metric.unwrap_or_default();
+        let task = task.unwrap_or_else(|cause| Record {
+            message: Some(cause),
+            metric,
+            ..Record::default()
+        });
         self.queue.push_back(Record { sequence: self.count, file, line, id, kept, ..task });
     }
 }

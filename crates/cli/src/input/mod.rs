@@ -1,4 +1,4 @@
-//! The boards of a command: files, standard input and `--board`, each board with its goal.
+//! The boards of a command: files, standard input and `--board`, each board with its goal and metric.
 //!
 //! A *job* is a record that holds only what the input says. Its status is `invalid` until a command
 //! has filled it in.
@@ -20,7 +20,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use tilepdb::Notation;
+use tilepdb::{Metric, Notation};
 use tilepdb_formats::instances::ReadOptions;
 use tilepdb_formats::records::{Fields, MOST_KEPT, Record, lasting_name};
 use tilepdb_platform::files;
@@ -129,6 +129,7 @@ pub struct Input {
     boards: Vec<String>,
     options: ReadOptions,
     goals: GoalRule,
+    metric: Option<Metric>,
     findings: Arc<Mutex<Findings>>,
 }
 
@@ -168,6 +169,7 @@ impl InputArgs {
                 keep: self.kept(groups)?,
             },
             goals: GoalRule::new(shared)?,
+            metric: shared.metric,
             findings: Arc::default(),
         };
         let is_tiles = |path: &PathBuf| {

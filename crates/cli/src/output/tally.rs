@@ -3,7 +3,7 @@
 use crate::program::Exit;
 use crate::terminal;
 use std::time::Duration;
-use tilepdb::{Board, Goal, Solvability};
+use tilepdb::{Board, Goal, Metric, Solvability};
 use tilepdb_formats::records::{Record, Status};
 use tilepdb_formats::units::{counted, show_count, show_rough, show_seconds};
 
@@ -48,6 +48,8 @@ pub struct Tally {
     differing: u64,
     refused: u64,
     moves: u64,
+    /// Whether some length is not a number of single steps.
+    has_other_metric: bool,
     generated: f64,
     hint: GoalHint,
 }
@@ -65,6 +67,7 @@ impl Tally {
         };
         self.refused += u64::from(record.status == Status::Invalid && record.board.is_some());
         self.moves += u64::from(record.length.unwrap_or(0));
+        self.has_other_metric |= record.metric != Metric::SingleTile;
         self.generated += record.generated.unwrap_or(0) as f64;
         if let Some(board) = record.board.as_ref().filter(|_| record.status != Status::Invalid) {
             self.hint.add(board, record.status != Status::Unsolvable);
@@ -121,7 +124,11 @@ impl Tally {
         let mut summary =
             format!("{}{time}: {}", counted(self.records(), "board"), counts.join(", "));
         if self.generated > 0.0 {
-            let (moves, nodes) = (counted(self.moves, "move"), show_rough(self.generated));
+            let moves = match self.has_other_metric {
+                true => format!("a length of {}", show_count(self.moves)),
+                false => counted(self.moves, "move"),
+            };
+            let nodes = show_rough(self.generated);
             summary += &format!("; {moves} and {nodes} nodes in all");
         }
         summary

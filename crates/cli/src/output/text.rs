@@ -161,7 +161,7 @@ pub fn card(record: &Record, groups: u16) -> String {
         lines.push(String::new());
     }
     let status = record.status.name();
-    let moves = |count: u32| counted(count, "move");
+    let moves = |count: u32| record.show_length(count);
     let verdict = match (record.status, record.length, record.lower_bound) {
         (Status::Optimal, Some(0), _) => Some("0 moves: the board is already solved".to_owned()),
         (Status::Optimal, Some(length), _) => Some(moves(length)),

@@ -2,7 +2,7 @@
 
 use crate::kept::Kept;
 use crate::moves::Notation;
-use tilepdb_puzzle::{Board, Goal, Size};
+use tilepdb_puzzle::{Board, Goal, Metric, Size};
 
 /// What a file may be unable to say for itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +50,9 @@ pub struct Entry {
     pub board: Board,
     /// The goal that the file states.
     pub goal: Option<Goal>,
-    /// The optimal length that the file claims.
+    /// The metric that the file states.
+    pub metric: Option<Metric>,
+    /// The optimal length that the file claims, in that metric or else in single-tile moves.
     pub expected: Option<u32>,
     /// The text of a `solution` or `moves` field.
     pub solution: Option<String>,

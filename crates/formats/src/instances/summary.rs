@@ -3,7 +3,7 @@
 use crate::instances::item::Entry;
 use crate::units::counted;
 use std::fmt;
-use tilepdb_puzzle::{Goal, Size};
+use tilepdb_puzzle::{Goal, Metric, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
@@ -43,6 +43,8 @@ pub(crate) struct Summary {
     sizes: Vec<Size>,
     /// The first two different goals; `None` is a board with none stated.
     goals: Vec<Option<Goal>>,
+    /// Those that are stated.
+    metrics: Vec<Metric>,
     pub ids: bool,
     lengths: bool,
     pub positions: bool,
@@ -67,6 +69,7 @@ impl Summary {
         remember(&mut self.layouts, &layout, LISTED);
         remember(&mut self.sizes, &entry.board.size(), LISTED + 1);
         remember(&mut self.goals, &entry.goal, 2);
+        entry.metric.iter().for_each(|metric| remember(&mut self.metrics, metric, LISTED));
     }
 }
 
@@ -100,6 +103,8 @@ impl fmt::Display for Summary {
             [Some(goal)] => goal_name(goal),
             _ => "differs from board to board".to_owned(),
         };
-        write!(f, "; layout: {}; size: {}; goal: {goal}", layout.join(", "), sizes.join(", "))
+        write!(f, "; layout: {}; size: {}; goal: {goal}", layout.join(", "), sizes.join(", "))?;
+        let metrics = Vec::from_iter(self.metrics.iter().map(Metric::to_string)).join(", ");
+        if metrics.is_empty() { Ok(()) } else { write!(f, "; metric: {metrics}") }
     }
 }

@@ -1,6 +1,7 @@
 //! The one check of a claimed length against what is known about a board.
 
 use super::schema::{Record, Status};
+use tilepdb_puzzle::Metric;
 
 /// What one search, estimate or imported record says about a board.
 #[derive(Clone, Copy, Debug)]
@@ -32,14 +33,14 @@ impl Record {
     pub fn objection(&self) -> Option<String> {
         let (expected, &Record { status, length, lower_bound, .. }) = (self.expected?, self);
         // With no search, the parity of the lower bound is most of what is known.
-        let parity =
-            lower_bound.filter(|bound| status == Status::Solvable && (bound ^ expected) % 2 == 1);
+        let has_parity = status == Status::Solvable && self.metric != Metric::MultiTile;
+        let parity = lower_bound.filter(|bound| has_parity && (bound ^ expected) % 2 == 1);
         let parity = parity.map(|bound| {
             format!("every solution's length is {}", ["even", "odd"][bound as usize % 2])
         });
         let truth =
             parity.or_else(|| Evidence { status, length, lower_bound }.against(expected))?;
-        Some(format!("the input expected {expected} moves, but {truth}"))
+        Some(format!("the input expected {}, but {truth}", self.show_length(expected)))
     }
 
     /// Puts any [objection](Record::objection) at the front of the message.

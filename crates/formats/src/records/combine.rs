@@ -5,7 +5,6 @@
 
 use super::schema::{Iteration, Record, Status};
 use std::collections::BTreeMap;
-use tilepdb_puzzle::Problem;
 
 /// Makes one record of a board's shares, which come in the order of bound and shard, each once.
 pub fn combine(shares: Vec<Record>) -> Result<Record, String> {
@@ -16,10 +15,10 @@ pub fn combine(shares: Vec<Record>) -> Result<Record, String> {
         return shares.into_iter().next().ok_or_else(|| "no share".to_owned());
     };
     let id = &record.id;
-    let task = record.task().filter(|_| shares.iter().all(|share| share.task() == record.task()));
-    let problem = task.and_then(|(board, goal)| Problem::new(board, goal).ok());
-    let problem =
-        problem.ok_or_else(|| format!("the shares of board {id} are of different boards"))?;
+    let is_alike = |share: &Record| (share.task(), share.metric) == (record.task(), record.metric);
+    let problem = record.problem().filter(|_| shares.iter().all(is_alike));
+    let problem = problem
+        .ok_or_else(|| format!("the shares of board {id} are of different boards or metrics"))?;
     let by_bound = || shares.chunk_by(|a, b| a.bound == b.bound);
     if let Some(bound) = by_bound().filter(|same| !agree(same)).find_map(|same| same[0].bound) {
         return Err(format!(
@@ -34,8 +33,9 @@ pub fn combine(shares: Vec<Record>) -> Result<Record, String> {
     let lower_bound = alone.chain(together).max().unwrap_or(0);
     (record.status, record.message) = match record.length {
         Some(length) if length < lower_bound => {
+            let length = record.show_length(length);
             return Err(format!(
-                "the shares of board {id} contradict each other: one has a solution of {length} moves, \
+                "the shares of board {id} contradict each other: one has a solution of {length}, \
              and others say that {lower_bound} are needed"
             ));
         }
@@ -43,7 +43,7 @@ pub fn combine(shares: Vec<Record>) -> Result<Record, String> {
         Some(length) => {
             let proof = format!(
                 "not proved shortest until every share of bound {} is exhausted",
-                length.saturating_sub(2)
+                problem.round_down(length.saturating_sub(1))
             );
             (Status::Solved, Some(proof))
         }

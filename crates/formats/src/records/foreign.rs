@@ -47,12 +47,13 @@ pub fn read_foreign(
     let (mut ignored, known) =
         (BTreeSet::new(), Fields::of(group::SOLVE | group::COMPARE).columns());
     let (mut goal, mut header, mut title) = (String::new(), None, None);
-    let mut figures = Figures::default();
+    let (mut figures, mut metric) = (Figures::default(), String::new());
     for (number, line) in (1..).zip(lines(input)) {
         let located = |cause| ParseError(format!("line {number}: {cause}"));
         let line = &line.map_err(|cause| located(ParseError(cause)))?;
         if let Some(comment) = line.strip_prefix('#') {
             goal = comment.trim().strip_prefix("goal:").map_or(goal, String::from);
+            metric = comment.trim().strip_prefix("metric:").map_or(metric, String::from);
         } else if line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
             || header.is_some() && is_total(line)
         {
@@ -61,7 +62,9 @@ pub fn read_foreign(
             let json = &mut LineFormat::Json;
             let texts = header.as_mut().unwrap_or(json).texts(line);
             let Some(texts) = texts.map_err(located)? else { continue };
-            let texts = with_values(texts.into_iter().chain([("goal".into(), Cow::from(&goal))]));
+            let stated = [("goal", &goal), ("metric", &metric)]
+                .map(|(name, text)| (name.into(), Cow::from(text)));
+            let texts = with_values(texts.into_iter().chain(stated));
             let is_unknown = |name: &&String| {
                 !known.iter().any(|column| column.name == *name) && usual_name(name).is_none()
             };
@@ -127,6 +130,8 @@ fn record(
     for name in ["status", "size", "moves", "heuristic", "search"] {
         record.set(name, text(name).unwrap_or_default())?;
     }
+    // Release 1 ignored this field, and other programs may mean something else by it.
+    record.metric = text("metric").and_then(|name| name.parse().ok()).unwrap_or_default();
     record.notation = text("notation").and_then(|name| name.parse().ok());
     record.status = match (record.status, record.length) {
         (Status::Invalid, Some(_)) => Status::Optimal,

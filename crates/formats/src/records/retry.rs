@@ -33,7 +33,8 @@ impl Record {
         } else if let Some(bound) =
             highest.filter(|_| highest > self.lower_bound && self.lower_bound.is_some())
         {
-            reasons.push(format!("an earlier try proved that {bound} moves are needed"));
+            reasons
+                .push(format!("an earlier try proved that {} are needed", self.show_length(bound)));
             self
         } else {
             return self;

@@ -11,10 +11,10 @@ use crate::ParseError;
 use crate::align::Column;
 use crate::kept::Kept;
 use crate::moves::{Notation, Written, with_run_lengths};
-use crate::units::parse_count;
+use crate::units::{parse_count, show_length};
 use group::*;
 use std::sync::Arc;
-use tilepdb_puzzle::{Board, Size};
+use tilepdb_puzzle::{Board, Metric, Problem, Size, length_from, metric_name};
 
 /// The commands and the flags that put a field into the output, as bits.
 #[allow(missing_docs)]
@@ -159,6 +159,8 @@ schema! {
     cpu_seconds: Option<f64> => COMPARE,
     /// The distance to the goal from where the legal ones of the graded moves end.
     remaining: Option<u32> => GRADE,
+    /// How its lengths, its bounds and `h` are counted.
+    metric: Metric => READ | GENERATE,
 }
 
 /// A result of the library, which knows the fields that it fills.
@@ -241,6 +243,16 @@ impl Record {
         self.board.as_ref().zip(self.goal.as_deref())
     }
 
+    /// The same, as a problem in its metric.
+    pub fn problem(&self) -> Option<Problem> {
+        self.task().and_then(|(board, goal)| Problem::in_metric(board, goal, self.metric).ok())
+    }
+
+    /// A length in its metric, with the unit.
+    pub fn show_length(&self, length: u32) -> String {
+        show_length(length, self.metric)
+    }
+
     /// The bytes that it holds on the heap, roughly.
     pub fn heap_bytes(&self) -> usize {
         let texts = [&self.solution, &self.moves, &self.message].into_iter().flatten();
@@ -276,11 +288,14 @@ impl Record {
         };
         let played = moves.parse::<Written>()?.play(board, notation);
         match played.illegal.is_none()
-            && played.moves.len() == length as usize
+            && length_from(self.metric, board, &played.moves) == length
             && played.end == *goal
         {
             true => Ok(()),
-            false => Err(ParseError(format!("its moves are not a solution of {length} moves"))),
+            false => Err(ParseError(format!(
+                "its moves are not a solution of {}",
+                self.show_length(length)
+            ))),
         }
     }
 }
@@ -387,6 +402,7 @@ field_types! {
     Arc<str>, "text", |text| &text[..], |text, _| Some(text.into());
     Size, "a size", |size| size.to_string(), |text, _| text.parse().ok();
     Shard, "a shard", |shard| shard.to_string(), |text, _| text.parse().ok();
+    Metric, "a metric", |metric| metric_name(*metric), |text, _| text.parse().ok();
     Notation, "a notation", |notation| notation.name(), |text, _| text.parse().ok();
     Status, "a status", |status| status.name(),
         |text, _| Status::NAMED.iter().find(|named| named.1 == text).map(|named| named.0);

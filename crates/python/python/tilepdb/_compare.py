@@ -26,8 +26,8 @@ def compare(
 
     Args:
         boards: As for `Solver.distances`, or what `read_instances` gave, whose claimed lengths then
-            serve as true distances where no solver proves one.
-        solvers: They must have one size and one goal. Each keeps its heuristic, search and limits.
+            serve as true distances where no solver proves one, if they are in the solvers' metric.
+        solvers: They must agree in size, goal and metric. Each keeps its other settings.
         forecast: In place of searching, forecast each board's last complete iteration by sampling.
         progress: As for `Solver.distances`, but the whole comparison counts as one step.
     """
@@ -36,13 +36,17 @@ def compare(
         raise TypeError("solvers must be a list of tilepdb.Solver")
     if not solvers:
         raise SettingsError("solvers is empty")
-    size, goal = solvers[0].size, solvers[0].goal
-    if any((solver.size, solver.goal) != (size, goal) for solver in solvers):
-        raise SettingsError("every solver needs the same size and the same goal")
+    size, goal, metric = solvers[0].size, solvers[0].goal, solvers[0].metric
+    if any((it.size, it.goal, it.metric) != (size, goal, metric) for it in solvers):
+        raise SettingsError("every solver needs the same size, the same goal and the same metric")
     if isinstance(boards, Instances):
         if boards.size != size or (boards.goal and Solver(size, boards.goal).goal != goal):
             raise SettingsError("the boards state another size or goal than the solvers have")
         batch, expected = Batch(boards.boards, size), boards.expected.tolist()
+        if boards.metric != metric and any(length >= 0 for length in expected):
+            message = f"the claimed lengths are {boards.metric} ones, and are left out"
+            warnings.warn(message, stacklevel=2)
+            expected = [-1] * len(batch)
     else:
         batch = Batch(boards, size)
         expected = [-1] * len(batch)

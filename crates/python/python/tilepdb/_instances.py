@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._boards import Size, Tiles, encodable, tile_type
+from ._records import Metric
 from ._settings import PathLike, SizeLike, size_of
 
 
@@ -31,6 +32,7 @@ class Instances:
         boards: Shape (n, cells), of the smallest unsigned type that holds every tile.
         lines: The line on which each board starts, from 1.
         expected: The optimal length that the file claims for each board, or -1 for no claim.
+        metric: That of those lengths: the one that the file states, else "single-tile".
     """
 
     size: Size
@@ -41,6 +43,7 @@ class Instances:
     # Joined, because a string for each board would outweigh the boards several times.
     _ids: str = field(repr=False)
     _id_ends: NDArray[np.int64] = field(repr=False)
+    metric: Metric = "single-tile"
 
     @cached_property
     def ids(self) -> list[str]:
@@ -70,8 +73,8 @@ def read_instances(
         pairs: The boards come in twos: a start, and then its goal.
 
     Raises:
-        InputError: A board is not valid, or differs from the first in size or goal. The message
-            names its line.
+        InputError: A board is not valid, or differs from the first in size, goal or metric. The
+            message names its line.
         OSError: The file cannot be read.
     """
     sides = None if size is None else size_of(size)
@@ -96,6 +99,7 @@ def read_instances(
     return Instances(
         size=sides,
         goal=contents["goal"],
+        metric=contents["metric"],
         boards=np.frombuffer(contents["tiles"], tile_type(sides)).reshape(-1, sides[0] * sides[1]),
         lines=np.frombuffer(contents["lines"], np.int64),
         expected=np.frombuffer(contents["expected"], np.int64),

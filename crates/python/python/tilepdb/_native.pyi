@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any, Self, TypeAlias, TypedDict, final, type_check_only
 
 from ._heuristic import Adapter
+from ._records import Metric
 from ._settings import Settings
 
 __all__ = [
@@ -34,6 +35,7 @@ VERSION: str
 class _Contents(TypedDict):
     size: _Size | None
     goal: str | None
+    metric: Metric
     tiles: bytearray
     lines: bytearray
     expected: bytearray
@@ -47,6 +49,7 @@ class Engine:
     @property
     def pid(self) -> int: ...
     def goal_tiles(self) -> list[int]: ...
+    def metric_name(self) -> Metric: ...
     def heuristic_name(self) -> str: ...
     def inexact_search(self) -> str | None: ...
     def forecast(self, job: _Job, bound: int | None) -> list[dict[str, Any]]: ...

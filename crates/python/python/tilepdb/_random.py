@@ -7,6 +7,7 @@ from . import _native
 from ._boards import BoardLike, Tiles, tile_type
 from ._errors import SettingsError
 from ._progress import Progress, Tick, each_piece
+from ._records import Metric
 from ._settings import PathLike, SizeLike, checked, whole
 
 # Ctrl-C is seen only between walks.
@@ -23,6 +24,7 @@ def random_boards(
     walk: int | None = None,
     distance: ArrayLike | None = None,
     *,
+    metric: Metric = "single-tile",
     tables: PathLike | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
@@ -44,6 +46,7 @@ def random_boards(
             one for each board. On up to ten cells they are uniform over all such boards. On more
             they end a walk that steps away from the goal wherever it can, which needs searches and
             is not uniform: on 4x4 at 55 moves their mean Manhattan distance is 35.5, against 38.6.
+        metric: That of `distance`, as for `Solver`.
         tables: For those searches, as for `Solver`.
         threads: As for `Solver`.
         time_limit: Seconds for each of those searches.
@@ -61,7 +64,13 @@ def random_boards(
     if time_limit is None and node_limit is None:
         node_limit = NODE_LIMIT
     settings = checked(
-        size, goal, tables=tables, threads=threads, time_limit=time_limit, node_limit=node_limit
+        size,
+        goal,
+        metric=metric,
+        tables=tables,
+        threads=threads,
+        time_limit=time_limit,
+        node_limit=node_limit,
     )
     random = _native.Random(
         settings.open(),

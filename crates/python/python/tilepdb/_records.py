@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 Notation = Literal["blank", "tile", "numbers"]
+Metric = Literal["single-tile", "multi-tile", "heavy"]
 
 
 class Iteration(NamedTuple):
@@ -20,7 +21,7 @@ class Solution:
 
     Attributes:
         status: "optimal", "solved" (not proved shortest), "unsolvable" or "limit".
-        length: The number of single-tile moves, or None without a solution.
+        length: That of the moves in `metric`, or None without a solution.
         moves: The solution, which has been replayed to the goal, or None.
         notation: How `moves` is written, or None without a solution.
         lower_bound: No solution is shorter. None for an unsolvable board.
@@ -39,6 +40,7 @@ class Solution:
         solutions: If asked for, the shortest solutions in the order of the blank's U, D, L, R.
         more_solutions: Whether `max_solutions` left some out.
         peak_bytes: The most memory that "astar", "bae" or "bfs" held. None for other searches.
+        metric: How the lengths and `h` are counted. `moves` has single steps in every metric.
     """
 
     status: Literal["optimal", "solved", "unsolvable", "limit"]
@@ -61,6 +63,7 @@ class Solution:
     solutions: list[str] | None = field(repr=False)
     more_solutions: bool = field(repr=False)
     peak_bytes: int | None = field(default=None, repr=False)
+    metric: Metric = field(default="single-tile", repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,14 +75,15 @@ class Grade:
             "incomplete" (it ends elsewhere than at the goal); "unsolvable"; or "limit" (it reaches
             the goal, but a limit was met before every move was judged). Under `on_error="mark"`, it
             is "invalid" for a solution that cannot be read, and all the figures are None.
-        length: Its number of moves, legal or not.
+        length: That of its legal moves, and one for each move from the first illegal one on.
         optimal_length: That of a shortest solution, unless there is none or a limit came first.
         excess: `length - optimal_length`, if the solution reaches the goal.
         illegal_at: The first move that cannot be made.
-        wasted: The moves that led away from the goal, of those before any illegal one. None for an
-            unsolvable board, and where a limit was met.
+        wasted: The moves that made the best possible result longer, of those before any illegal
+            one. None for an unsolvable board, and where a limit was met.
         message: What is wrong, unless the status is "optimal" or "solved".
         remaining: The distance to the goal from where the legal moves end, where that is known.
+        metric: How the lengths are counted.
     """
 
     status: Literal["optimal", "solved", "illegal", "incomplete", "unsolvable", "limit", "invalid"]
@@ -90,6 +94,7 @@ class Grade:
     wasted: list[int] | None
     message: str | None
     remaining: int | None = None
+    metric: Metric = field(default="single-tile", repr=False)
 
 
 class Forecast(NamedTuple):
@@ -108,8 +113,9 @@ class Estimate:
         heuristic: Its name, with "auto" resolved.
         h: Its value for the board.
         upper_bound: The length of a solution that a short search found.
-        forecast: Each complete iteration from `h` up to `upper_bound` less 2.
+        forecast: Each complete iteration from `h` up to just below `upper_bound`.
         message: Why the board is unsolvable.
+        metric: How the lengths are counted.
     """
 
     heuristic: str
@@ -117,6 +123,7 @@ class Estimate:
     upper_bound: int | None
     forecast: list[Forecast] | None
     message: str | None
+    metric: Metric = field(repr=False)
 
 
 def estimate_of(record: dict[str, Any]) -> Estimate:

@@ -39,6 +39,7 @@ class Settings:
     search: str | None = None
     anytime: bool = False
     admissible: bool = True
+    metric: str = "single-tile"
 
     def open(self) -> _native.Engine:
         if not isinstance(self.heuristic, str):
@@ -68,6 +69,7 @@ def checked(size: SizeLike, goal: BoardLike, **given: Any) -> Settings:
         "search": _text,
         "anytime": _flag,
         "admissible": _flag,
+        "metric": _text,
     }
     rest: dict[str, Any] = {
         name: checks[name](name, value) for name, value in given.items() if value is not None

@@ -15,7 +15,7 @@ from ._heuristic import HeuristicFunction
 from ._moves import SolutionsLike, raise_first, texts_of
 from ._native import Engine, unreadable_solutions
 from ._progress import Progress, Tick, each_piece
-from ._records import Estimate, Grade, Notation, Solution, estimate_of, solution_of
+from ._records import Estimate, Grade, Metric, Notation, Solution, estimate_of, solution_of
 from ._settings import PathLike, Settings, SizeLike, checked, choice, whole
 
 OnLimit = Literal["raise", "mark"]
@@ -56,6 +56,8 @@ class Solver:
             meet. At a limit the status is "solved", with the best solution so far.
         admissible: Whether the function never overestimates. If False, it may return any real
             values, and no length is called optimal.
+        metric: What a move costs: "single-tile" (1), "multi-tile" (1 for a slide of several tiles)
+            or "heavy" (the tile's number). Every length and estimate is in it.
 
     Raises:
         SettingsError: A setting is not valid, or does not suit the size and goal.
@@ -80,6 +82,7 @@ class Solver:
         search: str | None = None,
         anytime: bool = False,
         admissible: bool = True,
+        metric: Metric = "single-tile",
     ) -> None:
         self._settings = checked(
             size,
@@ -98,6 +101,7 @@ class Solver:
             search=search,
             anytime=anytime,
             admissible=admissible,
+            metric=metric,
         )
         self._opened: Engine | None = self._settings.open()
         # Refuses a heuristic that does not suit the size and goal now, not at the first board.
@@ -112,6 +116,11 @@ class Solver:
     def goal(self) -> list[int]:
         """The goal's tile on each cell, row by row."""
         return self._engine.goal_tiles()
+
+    @property
+    def metric(self) -> Metric:
+        """How its lengths are counted."""
+        return self._engine.metric_name()
 
     @property
     def heuristic(self) -> str:

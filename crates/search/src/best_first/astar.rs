@@ -128,15 +128,23 @@ impl AStar<'_> {
     fn open_children(&mut self, graph: &mut Graph) -> Result<(), Halt> {
         self.fresh.clear();
         for (child, &(place, step)) in self.steps.iter().enumerate() {
-            let (parent, slide) = (self.parents[place], self.expansion.parents[place].slide(step));
-            let (g, h) = (parent.g + 1, self.expansion.values[child]);
+            let (parent, position) = (self.parents[place], &self.expansion.parents[place]);
+            let (slide, geometry) = (position.slide(step), position.geometry);
+            let (g, h) =
+                (parent.g + geometry.costs.weight(slide.tile), self.expansion.values[child]);
+            let priority = |h: u32| self.per_g * u64::from(g) + self.per_h * u64::from(h);
             self.memo.clear();
             self.expansion.write_memo(child, &mut self.memo);
             let budget = &mut graph.budget;
             if let Some(node) = self.store.improve((parent.node, slide), g, &self.memo, budget)? {
-                let priority = self.per_g * u64::from(g) + self.per_h * u64::from(h);
-                self.open.push(Open { priority, g, node }, budget)?;
+                self.open.push(Open { priority: priority(h), g, node }, budget)?;
                 self.fresh.push((node, child));
+            }
+            if geometry.can_slide_on(slide.from, step) {
+                for (node, board) in self.store.slide_on((position, slide), g, graph)? {
+                    let priority = priority(self.estimator.ranking().0.value_of(board.view())?);
+                    self.open.push(Open { priority, g, node }, &mut graph.budget)?;
+                }
             }
         }
         Ok(())

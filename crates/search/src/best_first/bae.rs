@@ -9,14 +9,32 @@ use super::expansion::{Expansion, Step};
 use super::graph::{Graph, run};
 use super::open_list::{Open, OpenList};
 use super::store::Store;
-use crate::error::{Halt, unreachable_goal};
-use crate::heuristic::Estimator;
+use crate::error::{Halt, refuse, unreachable_goal};
+use crate::heuristic::{Estimator, Plan};
 use crate::position::OwnedPosition;
 use crate::{Control, Outcome, Result};
-use tilepdb_puzzle::{Problem, undone};
+use tilepdb_puzzle::{Metric, Problem, undone};
+
+/// Refuses a heuristic or a metric that BAE* cannot use.
+pub fn check_for_bae(plan: &Plan) -> Result<()> {
+    let name = plan.name();
+    if plan.costs().metric() == Metric::MultiTile {
+        refuse(
+            "bae adds the lengths of two paths, and in the multi-tile metric they may meet within a move; use astar",
+        )
+    } else if !plan.labelled_tables().is_empty() {
+        refuse(format!(
+            "bae would need new tables like those of {name} for the way back to each board; use astar, or a heuristic without tables"
+        ))
+    } else if !plan.is_consistent() {
+        refuse(format!("bae needs a consistent heuristic, and {name} is not; leave out :classic"))
+    } else {
+        Ok(())
+    }
+}
 
 /// BAE*. `forward` estimates the way to the goal, and `backward` is for the reversed problem. Both must
-/// be consistent.
+/// pass [`check_for_bae`].
 pub fn bae(
     [forward, backward]: [&Estimator; 2],
     problem: &Problem,
@@ -122,11 +140,12 @@ impl Bae<'_> {
             expansion.evaluate(&self.steps)?;
         }
 
-        let (g, position) = (parent.g + 1, &self.expansions[0].parents[0]);
+        let position = &self.expansions[0].parents[0];
         for (child, &(_, step)) in self.steps.iter().enumerate() {
             self.memo.clear();
             self.expansions.iter().for_each(|it| it.write_memo(child, &mut self.memo));
             let (slide, budget) = (position.slide(step), &mut graph.budget);
+            let g = parent.g + position.geometry.costs.weight(slide.tile);
             let Some(node) = own.store.improve((parent.node, slide), g, &self.memo, budget)? else {
                 continue;
             };

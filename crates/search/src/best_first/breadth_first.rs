@@ -2,13 +2,18 @@
 
 use super::graph::run;
 use super::store::Store;
-use crate::error::unreachable_goal;
+use crate::error::{refuse, unreachable_goal};
 use crate::heuristic::Estimator;
 use crate::{Control, Outcome, Result};
-use tilepdb_puzzle::Problem;
+use tilepdb_puzzle::{Metric, Problem};
 
 /// Breadth-first search. The heuristic gives only `h` and a first lower bound.
 pub fn bfs(estimator: &Estimator, problem: &Problem, control: &Control) -> Result<Outcome> {
+    if problem.metric() == Metric::Heavy {
+        return refuse(
+            "bfs needs moves of equal cost; astar with the heuristic none is Dijkstra's algorithm",
+        );
+    }
     run(estimator, problem, control, |graph, mut position| {
         graph.bound = 1;
         // Boards are numbered as they are met, so the store is its own queue.
@@ -28,6 +33,12 @@ pub fn bfs(estimator: &Estimator, problem: &Problem, control: &Control) -> Resul
                         return Ok(store.path_to(position));
                     }
                     position.apply(slide.reversed());
+                }
+                if position.geometry.can_slide_on(slide.from, step) {
+                    let further = store.slide_on((&position, slide), arrival.g + 1, graph)?;
+                    if let Some((_, goal)) = further.into_iter().find(|(_, it)| it.is_solved()) {
+                        return Ok(store.path_to(goal));
+                    }
                 }
             }
             node += 1;

@@ -11,5 +11,5 @@ mod open_list;
 mod store;
 
 pub use astar::astar;
-pub use bae::bae;
+pub use bae::{bae, check_for_bae};
 pub use breadth_first::bfs;

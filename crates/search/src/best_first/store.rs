@@ -5,11 +5,12 @@
 //! that grow one at a time, so growth has neither a large peak nor a long pause.
 
 use super::budget::Budget;
+use super::graph::Graph;
 use crate::Stop;
 use crate::hash::hash;
 use crate::position::{OwnedPosition, Slide};
 use hashbrown::HashTable;
-use tilepdb_puzzle::Move;
+use tilepdb_puzzle::{Metric, Move};
 
 const CHUNK_BYTES: usize = 1 << 16;
 const SHARDS: usize = 256;
@@ -27,10 +28,13 @@ impl Arrival {
         (self.g << 2 | self.step as u32).to_le_bytes()
     }
 
-    /// The moves from the board, other than the one back to its parent.
+    /// The moves from the board, other than the one back to its parent. After a multi-tile move, the
+    /// parent has had all the moves along that axis.
     pub fn onward(self, position: &OwnedPosition) -> impl Iterator<Item = Move> + use<> {
         let moves = position.geometry.moves(position.blank);
-        moves.filter(move |&step| self.g == 0 || step != self.step.opposite())
+        let must_turn = position.geometry.costs.metric() == Metric::MultiTile;
+        let is_spent = move |step| step == self.step.opposite() || must_turn && step == self.step;
+        moves.filter(move |&step| self.g == 0 || !is_spent(step))
     }
 }
 
@@ -170,6 +174,28 @@ impl Store {
         }
     }
 
+    /// Straight after [`Store::improve`], does the same for the longer multi-tile moves in that direction from
+    /// `parent`. It gives the boards that it has improved, with their numbers.
+    pub fn slide_on<'a>(
+        &mut self,
+        (parent, first): (&OwnedPosition<'a>, Slide),
+        g: u32,
+        graph: &mut Graph,
+    ) -> Result<Vec<(u32, OwnedPosition<'a>)>, Stop> {
+        let (mut position, mut improved) = (parent.clone(), Vec::new());
+        position.apply(first);
+        while position.geometry.can_slide_on(position.blank, first.step)
+            && let Some(node) = self.find_key()
+        {
+            graph.generate()?;
+            let slide = position.slide(first.step);
+            position.apply(slide);
+            let node = self.improve((node, slide), g, &[], &mut graph.budget)?;
+            improved.extend(node.map(|node| (node, position.clone())));
+        }
+        Ok(improved)
+    }
+
     #[inline]
     fn find_key(&mut self) -> Option<u32> {
         self.hash = hash(self.key.iter().copied());
@@ -236,14 +262,15 @@ impl Store {
     }
 
     /// The moves from the start to `position`. No parents are stored: undoing each board's last
-    /// move gives the board before it.
+    /// step, until a board is nearer to the start, gives the board before it.
     pub fn path_to(&mut self, mut position: OwnedPosition) -> Vec<Move> {
-        let mut moves = Vec::new();
+        let (mut moves, mut last) = (Vec::new(), Arrival { g: u32::MAX, step: Move::Up });
         while let Some(node) = self.find(&position)
-            && let Arrival { g: 1.., step } = self.arrival(node)
+            && let arrival @ Arrival { g: 1.., .. } = self.arrival(node)
         {
-            moves.push(step);
-            position.apply(position.slide(step.opposite()));
+            last = if arrival.g < last.g { arrival } else { last };
+            moves.push(last.step);
+            position.apply(position.slide(last.step.opposite()));
         }
         moves.reverse();
         moves

@@ -6,7 +6,7 @@ use crate::position::Position;
 use crate::{Result, SearchError};
 use std::ops::Range;
 use std::sync::Arc;
-use tilepdb_puzzle::{Board, Move, Problem};
+use tilepdb_puzzle::{Board, Metric, Move, Problem, step_cost};
 
 /// The parts of a move that a ranking by real values tells apart.
 pub const FRACTIONAL_UNIT: u32 = 1024;
@@ -18,7 +18,7 @@ const TOLERANCE: f64 = 1e-4;
 /// An estimate of the moves that a board needs, written by you.
 ///
 /// Unless [`is_admissible`](Heuristic::is_admissible) says otherwise, it must never be more than the
-/// length of a shortest solution, and so 0 for the goal. It need not be consistent. A search that
+/// length of a shortest solution in the solver's metric, and so 0 for the goal. It need not be consistent. A search that
 /// notices an overestimate ends with an error that names the board, but it cannot notice every one,
 /// and then a longer solution is called optimal.
 ///
@@ -70,6 +70,7 @@ pub trait Heuristic: Send + Sync {
 pub struct Custom {
     pub heuristic: Arc<dyn Heuristic>,
     pub goal: Board,
+    pub metric: Metric,
     /// Whether a value is a rank in [`FRACTIONAL_UNIT`]s, and not a number of moves.
     pub is_fractional: bool,
 }
@@ -127,13 +128,17 @@ impl Custom {
     /// Checks the values along a solution against the moves that are left.
     pub fn audit(&self, problem: &Problem, moves: &[Move]) -> Result<()> {
         let mut board = self.board(problem.homes().iter().map(|&home| home as usize));
-        for (left, steps) in (1..=moves.len()).rev().step_by(256).zip(moves.chunks(256)) {
-            let mut boards = Vec::new();
+        let (mut left, mut last) = (problem.length_of(moves), None);
+        for steps in moves.chunks(256) {
+            let (mut boards, mut most) = (Vec::new(), Vec::new());
             for &step in steps {
                 boards.push(board.clone());
-                board.slide(step);
+                let tile = board.slide(step).unwrap_or(0);
+                left -= step_cost(self.metric, last.replace(step), step, tile);
+                // From this board the step counts, even if it is a part of the move before.
+                most.push(left + step_cost(self.metric, None, step, tile));
             }
-            self.checked(&boards, |made| (left - made) as u32)?;
+            self.checked(&boards, |place| most[place])?;
         }
         Ok(())
     }
@@ -142,7 +147,10 @@ impl Custom {
     fn values(&self, boards: &[Board]) -> Result<Vec<u32>> {
         // Placing one tile after another takes under six moves for each step of each tile.
         let size = self.goal.size();
-        self.checked(boards, |_| (8 * size.cells() * (size.rows() + size.columns())) as u32)
+        let steps = (8 * size.cells() * (size.rows() + size.columns())) as u32;
+        self.checked(boards, |_| {
+            steps * step_cost(self.metric, None, Move::Up, size.cells() as u32)
+        })
     }
 }
 

@@ -1,8 +1,10 @@
 //! A heuristic with its tables open: the largest of its terms.
 
+use super::classes::{ClassTables, ClassView};
 use super::custom::{Custom, FRACTIONAL_UNIT, Heuristic};
 use super::evaluator::{Batch, Child, Evaluator, Value};
 use super::partitions::Partitions;
+use super::weighted::{WeightedPattern, WeightedTables};
 use super::{NAMED, Plan, TableSet, Term, guide};
 use crate::error::refuse;
 use crate::meter::Meter;
@@ -10,7 +12,7 @@ use crate::position::{Geometry, Position};
 use crate::{Control, Outcome, Result};
 use std::ops::Range;
 use std::sync::Arc;
-use tilepdb_puzzle::{Board, Problem};
+use tilepdb_puzzle::{Board, Metric, Problem};
 
 /// A heuristic made ready for one size and one goal cell of the blank.
 ///
@@ -31,7 +33,8 @@ pub struct Estimator {
 impl Estimator {
     /// `tables` must hold those that the plan needs.
     pub fn new(plan: &Plan, tables: TableSet) -> Result<Estimator> {
-        let geometry = Box::new(Geometry::new(plan.size(), plan.blank_home())?);
+        let geometry =
+            Box::new(Geometry::new(plan.size(), plan.blank_home(), plan.costs().clone())?);
         let named = NAMED.iter().filter(|(name, _)| plan.terms().contains(&Term::Named(name)));
         let mut terms = named.map(|(_, open)| open(&geometry)).collect::<Result<Vec<_>, _>>()?;
         let mut partitions = Partitions::default();
@@ -40,6 +43,14 @@ impl Estimator {
         }
         let pathmax = partitions.has_dual();
         terms.extend(plan.partitions().next().map(|_| Box::new(partitions) as _));
+        let weighted = plan.terms().iter().filter_map(Term::weighted);
+        let views = WeightedPattern::views(weighted, &geometry, &tables)?;
+        terms.extend((!views.is_empty()).then(|| Box::new(WeightedTables(views)) as _));
+        for term in plan.terms() {
+            if let Term::Classes(classes) = term {
+                terms.push(Box::new(ClassTables(ClassView::all(classes, &geometry, &tables)?)));
+            }
+        }
         let mut end = 0;
         let terms = Vec::from_iter(terms.into_iter().map(|term| {
             let start = end;
@@ -57,11 +68,17 @@ impl Estimator {
         })
     }
 
-    /// A user's own heuristic, for problems made with this goal.
-    pub fn custom(heuristic: Arc<dyn Heuristic>, goal: &Board) -> Result<Estimator> {
+    /// A user's own heuristic, for problems made with this goal and metric.
+    pub fn custom(
+        heuristic: Arc<dyn Heuristic>,
+        goal: &Board,
+        metric: Metric,
+    ) -> Result<Estimator> {
         let of = |is_fractional| -> Result<Estimator> {
-            let none = Estimator::new(&Plan::new(&"none".parse()?, goal)?, TableSet::default())?;
-            let custom = Custom { heuristic: heuristic.clone(), goal: goal.clone(), is_fractional };
+            let none = Plan::in_metric(&"none".parse()?, goal, metric)?;
+            let none = Estimator::new(&none, TableSet::default())?;
+            let custom =
+                Custom { heuristic: heuristic.clone(), goal: goal.clone(), metric, is_fractional };
             Ok(Estimator {
                 terms: vec![(Box::new(custom.clone()), 0..1)],
                 custom: Some(custom),
@@ -88,7 +105,7 @@ impl Estimator {
         self.custom.as_ref().is_some_and(|custom| custom.heuristic.prefers_batches())
     }
 
-    /// The ranking of a beam, for problems like this one. It is not admissible.
+    /// The ranking of a beam, for single-tile problems like this one. It is not admissible.
     pub(crate) fn guide(problem: &Problem) -> Result<Estimator> {
         let plan = Plan::of_terms(problem.size(), problem.blank_home(), Vec::new());
         let empty = Estimator::new(&plan, TableSet::default())?;
@@ -99,8 +116,11 @@ impl Estimator {
 
     /// The heuristic's value.
     pub fn estimate(&self, problem: &Problem) -> Result<u32> {
-        let mut state = vec![0; self.state_words()];
-        self.start(self.geometry.position(problem)?.view(), &[], &mut state)
+        self.value_of(self.geometry.position(problem)?.view())
+    }
+
+    pub(crate) fn value_of(&self, board: Position) -> Value {
+        self.start(board, &[], &mut vec![0; self.state_words()])
     }
 
     pub(crate) fn state_words(&self) -> usize {

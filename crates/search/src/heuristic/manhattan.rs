@@ -2,15 +2,31 @@
 
 use super::evaluator::{Child, Evaluator, Opened, Value, keep};
 use crate::position::{Geometry, Position};
+use tilepdb_puzzle::Metric;
 
 pub struct Manhattan;
 
-pub fn open(_: &Geometry) -> Opened {
-    Ok(Box::new(Manhattan))
+pub fn open(geometry: &Geometry) -> Opened {
+    Ok(match geometry.costs.metric() {
+        Metric::MultiTile => Box::new(ByDirection),
+        Metric::Heavy => Box::new(Heavy),
+        _ => Box::new(Manhattan),
+    })
 }
 
+/// In the heavy metric, each tile's distance counts as often as the tile's number.
 pub fn distance(board: Position) -> u32 {
-    board.tiles().map(|(cell, home)| board.geometry.distance(cell, home)).sum()
+    let geometry = board.geometry;
+    board
+        .tiles()
+        .map(|(cell, home)| geometry.costs.weight(home) * geometry.distance(cell, home))
+        .sum()
+}
+
+/// What a move adds to [`distance`] in the heavy metric.
+#[inline(always)]
+pub fn heavy_change(Child { parent, slide, .. }: Child) -> i32 {
+    parent.geometry.costs.weight(slide.tile) as i32 * parent.geometry.distance_change(slide)
 }
 
 impl Evaluator for Manhattan {
@@ -19,7 +35,62 @@ impl Evaluator for Manhattan {
     }
 
     #[inline(always)]
-fn update(&self, Child { parent, slide, before, .. }: Child, after: &mut [u32]) -> Value {
+    fn update(&self, Child { parent, slide, before, .. }: Child, after: &mut [u32]) -> Value {
         keep(before[0].wrapping_add_signed(parent.geometry.distance_change(slide)), after)
+    }
+}
+
+struct Heavy;
+
+impl Evaluator for Heavy {
+    fn start(&self, board: Position, state: &mut [u32]) -> Value {
+        keep(distance(board), state)
+    }
+
+    #[inline(always)]
+    fn update(&self, child: Child, after: &mut [u32]) -> Value {
+        keep(child.before[0].wrapping_add_signed(heavy_change(child)), after)
+    }
+}
+
+/// The multi-tile form. A state has, for each move of the blank, the steps that tiles must make with it.
+struct ByDirection;
+
+impl ByDirection {
+    /// One move makes at most a line's length less one of those steps, and the two axes take turns.
+    #[inline(always)]
+    fn value(geometry: &Geometry, steps: &[u32]) -> Value {
+        let [vertical, horizontal] =
+            [(0, geometry.size.rows()), (2, geometry.size.columns())].map(|(first, side)| {
+                let at_once = (side as u32 - 1).max(1);
+                steps[first].div_ceil(at_once) + steps[first + 1].div_ceil(at_once)
+            });
+        Ok((vertical + horizontal).max((2 * vertical.max(horizontal)).saturating_sub(1)))
+    }
+}
+
+impl Evaluator for ByDirection {
+    fn state_words(&self) -> usize {
+        4
+    }
+
+    fn start(&self, board: Position, state: &mut [u32]) -> Value {
+        state[..4].fill(0);
+        for (cell, home) in board.tiles() {
+            for axis in 0..2 {
+                let [now, wanted] = [cell, home].map(|it| board.geometry.lines[it][axis]);
+                state[2 * axis + usize::from(wanted < now)] += u32::from(now.abs_diff(wanted));
+            }
+        }
+        ByDirection::value(board.geometry, state)
+    }
+
+    #[inline(always)]
+    fn update(&self, Child { parent, slide, before, .. }: Child, after: &mut [u32]) -> Value {
+        let change = parent.geometry.distance_change(slide);
+        let needed = if change < 0 { slide.step } else { slide.step.opposite() } as usize;
+        after[..4].copy_from_slice(&before[..4]);
+        after[needed] = before[needed].wrapping_add_signed(change);
+        ByDirection::value(parent.geometry, after)
     }
 }

@@ -1,21 +1,24 @@
-//! The number of tiles that are not on their goal cell.
+//! The number of tiles that are not on their goal cell. In the heavy metric it is the sum of their numbers.
 
 use super::evaluator::{Child, Evaluator, Opened, Value, keep};
+use super::in_moves::in_moves;
 use crate::position::{Geometry, Position};
 
 struct Misplaced;
 
-pub fn open(_: &Geometry) -> Opened {
-    Ok(Box::new(Misplaced))
+pub fn open(geometry: &Geometry) -> Opened {
+    in_moves(geometry, Box::new(Misplaced))
 }
 
 impl Evaluator for Misplaced {
     fn start(&self, board: Position, state: &mut [u32]) -> Value {
-        keep(board.tiles().filter(|(cell, home)| cell != home).count() as u32, state)
+        let misplaced = board.tiles().filter(|(cell, home)| cell != home);
+        keep(misplaced.map(|(_, home)| board.geometry.costs.weight(home)).sum(), state)
     }
 
-    fn update(&self, Child { slide, before, .. }: Child, after: &mut [u32]) -> Value {
+    fn update(&self, Child { parent, slide, before, .. }: Child, after: &mut [u32]) -> Value {
+        let weight = parent.geometry.costs.weight(slide.tile);
         let (leaves, arrives) = (slide.tile == slide.from, slide.tile == slide.to);
-        keep(before[0] + u32::from(leaves) - u32::from(arrives), after)
+        keep(before[0] + weight * u32::from(leaves) - weight * u32::from(arrives), after)
     }
 }

@@ -6,28 +6,33 @@
 //! To add a heuristic, write a file like `manhattan.rs`, and add its line to `named!` below.
 
 mod auto;
+mod classes;
 mod custom;
 mod estimator;
 mod evaluator;
 mod guide;
+mod in_moves;
 mod partitions;
 mod pattern_view;
 mod plan;
 mod pool;
 mod spec;
 mod term;
+mod weighted;
 
+pub(crate) use classes::ClassView;
 pub use custom::Heuristic;
 pub use estimator::Estimator;
 pub(crate) use evaluator::{Batch, Child, Evaluator};
 pub(crate) use manhattan::Manhattan;
 pub use pattern_view::TableSet;
 pub(crate) use pattern_view::{PatternView, values_at};
-pub use plan::{PatternTable, Plan, partition_name};
+pub use plan::{PatternTable, Plan, labelled_name, partition_name};
 pub use pool::Pool;
 pub(crate) use pool::Tilings;
 pub use spec::Spec;
-pub use term::{Partition, Term};
+pub use term::{Classes, Partition, Term};
+pub(crate) use weighted::WeightedPattern;
 
 /// Makes a heuristic ready for one size and one goal cell of the blank, or says why it cannot be.
 type Open = fn(&crate::position::Geometry) -> evaluator::Opened;

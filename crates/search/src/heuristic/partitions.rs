@@ -112,24 +112,24 @@ fn permutations(position: Position, slide: Option<Slide>) -> ([u32; MAX_CELLS], 
 
 /// A pattern's abstract state, and its table's value.
 #[derive(Clone, Copy)]
-struct Entry {
-    place: Place,
-    value: u32,
+pub(super) struct Entry {
+    pub place: Place,
+    pub value: u32,
 }
 
 impl Entry {
-    const WORDS: usize = 3;
+    pub const WORDS: usize = 3;
 
     /// The mask has at most 36 bits, the word 19 and the bit 7.
     #[inline(always)]
-    fn write(self, words: &mut [u32]) {
+    pub fn write(self, words: &mut [u32]) {
         let Place { mask, word, bit } = self.place;
         let high = (mask >> 32) as u32 | u32::from(bit) << 4 | word << 12;
         words[..Entry::WORDS].copy_from_slice(&[self.value, mask as u32, high]);
     }
 
     #[inline(always)]
-    fn read(words: &[u32]) -> Entry {
+    pub fn read(words: &[u32]) -> Entry {
         let mask = u64::from(words[1]) | u64::from(words[2] % 16) << 32;
         Entry {
             place: Place { mask, word: words[2] >> 12, bit: (words[2] >> 4) as u8 },

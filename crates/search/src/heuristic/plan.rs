@@ -1,13 +1,14 @@
 //! A heuristic resolved for one goal: its terms by goal cell, its tables, and its full name.
 
 use super::spec::{Base, Modifiers, Spec, TwoWay};
-use super::term::{Partition, Term};
+use super::term::{Classes, Partition, Term, weighted_key};
 use super::{Pool, auto};
 use crate::Result;
 use crate::error::refuse;
-use tilepdb_puzzle::{Board, Size};
+use tilepdb_puzzle::{Board, Costs, Metric, Size};
 use tilepdb_table::grid::{cells_of, mask_of};
-use tilepdb_table::{Kind, MAX_CELLS, TableKey};
+use tilepdb_table::labelled::{LabelKey, LabelKind, MAX_LABELLED_CELLS};
+use tilepdb_table::{Kind, MAX_CELLS, Subject, TableKey};
 
 /// A table that a heuristic needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,7 @@ pub struct PatternTable {
 pub struct Plan {
     size: Size,
     blank_home: usize,
+    costs: Costs,
     name: String,
     /// The candidates that search from the board to the goal; nearly always just one.
     forward: Vec<Vec<Term>>,
@@ -33,21 +35,26 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Resolves `spec` for boards with this goal.
+    /// Resolves `spec` for boards with this goal, in the single-tile metric.
     pub fn new(spec: &Spec, goal: &Board) -> Result<Plan> {
-        let (size, blank_home) = (goal.size(), goal.blank());
+        Plan::in_metric(spec, goal, Metric::SingleTile)
+    }
+
+    /// The same in any metric.
+    pub fn in_metric(spec: &Spec, goal: &Board, metric: Metric) -> Result<Plan> {
+        let (size, blank_home, costs) = (goal.size(), goal.blank(), Costs::new(metric, goal));
         let two_way = match spec.terms[..] {
             [(Base::TwoWay(two_way), Modifiers::NONE)] => Some(two_way),
             _ => auto::portfolio(size).filter(|_| spec.is_auto()),
         };
-        if let Some(two_way) = two_way {
+        if let Some(two_way) = two_way.filter(|_| metric == Metric::SingleTile) {
             let backward = (0..size.cells()).map(|blank| auto::candidates(two_way, size, blank));
             let backward = backward.collect::<Result<Vec<_>, _>>()?;
             let (name, forward) = (two_way.name().to_owned(), backward[blank_home].clone());
             let pool = if let TwoWay::Adaptive(pool) = two_way { Some(pool) } else { None };
-            return Ok(Plan { size, blank_home, name, forward, backward, pool });
+            return Ok(Plan { size, blank_home, costs, name, forward, backward, pool });
         }
-        let chosen = auto::choose(goal);
+        let chosen = auto::choose(goal, metric);
         let (mut names, mut terms) = (Vec::new(), Vec::new());
         for (base, modifiers) in &spec.terms {
             let bases = if matches!(base, Base::Auto | Base::OneWayAuto) {
@@ -58,8 +65,12 @@ impl Plan {
             for base in bases {
                 // The modifiers of `auto` are for its tables, where it has any.
                 let is_extra = matches!(base, Base::Named(_)) && bases.len() > 1;
-                let (name, term) =
-                    resolve(base, if is_extra { Modifiers::NONE } else { *modifiers }, goal)?;
+                let (name, term) = resolve(
+                    base,
+                    if is_extra { Modifiers::NONE } else { *modifiers },
+                    goal,
+                    &costs,
+                )?;
                 if !terms.contains(&term) {
                     names.push(name);
                     terms.push(term);
@@ -70,13 +81,13 @@ impl Plan {
             [name] => name.clone(),
             _ => format!("max({})", names.join(" ")),
         };
-        Ok(Plan { name, ..Plan::of_terms(size, blank_home, terms) })
+        Ok(Plan { name, costs, ..Plan::of_terms(size, blank_home, terms) })
     }
 
-    /// The largest of some terms, with no name.
+    /// The largest of some terms, with no name, in the single-tile metric.
     pub(crate) fn of_terms(size: Size, blank_home: usize, terms: Vec<Term>) -> Plan {
-        let (name, backward) = Default::default();
-        Plan { size, blank_home, name, forward: vec![terms], backward, pool: None }
+        let (costs, name, backward) = Default::default();
+        Plan { size, blank_home, costs, name, forward: vec![terms], backward, pool: None }
     }
 
     /// Whether a move changes its value by at most one.
@@ -85,6 +96,7 @@ impl Plan {
     }
 
     /// The heuristic for the way back to a board whose blank is on this cell, and a goal to resolve it for.
+    /// It leaves out any [labelled tables](Plan::labelled_tables).
     ///
     /// A partition keeps its cells, and the pattern under that blank takes the cell of the goal's blank.
     /// A heuristic that searches from both ends has its own partitions for this.
@@ -96,16 +108,17 @@ impl Plan {
             None => (self.terms(), goal.tiles()),
         };
         let term = |term: &Term| match term {
-            Term::Named(name) => (Base::Named(name), Modifiers::NONE),
+            Term::Named(name) => Some((Base::Named(name), Modifiers::NONE)),
+            Term::Weighted(_) | Term::Classes(_) => None,
             &Term::Partition(Partition { ref patterns, kind, reflect, dual }) => {
                 let tiles = |&cells: &u64| cells_of(cells).map(|cell| named_by[cell]).collect();
-                (
+                Some((
                     Base::Tiles(patterns.iter().map(tiles).collect()),
                     Modifiers { kind, reflect, dual },
-                )
+                ))
             }
         };
-        let spec = Spec { terms: terms.iter().map(term).collect() };
+        let spec = Spec { terms: terms.iter().filter_map(term).collect() };
         (spec, Board::new(self.size, tiles).expect("two tiles of a board have changed places"))
     }
 
@@ -124,6 +137,11 @@ impl Plan {
         self.blank_home
     }
 
+    /// What a move costs.
+    pub fn costs(&self) -> &Costs {
+        &self.costs
+    }
+
     /// The string that names it, with `auto` resolved.
     pub fn name(&self) -> &str {
         &self.name
@@ -133,7 +151,7 @@ impl Plan {
     pub fn searches_like(&self, other: &Plan) -> bool {
         (self.size, self.blank_home) == (other.size, other.blank_home)
             && (&self.forward, &self.backward) == (&other.forward, &other.backward)
-            && self.pool == other.pool
+            && (self.pool, &self.costs) == (other.pool, &other.costs)
     }
 
     /// The heuristic is the largest of these.
@@ -151,7 +169,32 @@ impl Plan {
         &self.backward
     }
 
-    /// The tables that every board needs, each once, with the first pattern that uses it.
+    /// Every table that every board needs.
+    pub fn subjects(&self) -> Vec<Subject> {
+        let patterns = self.tables().into_iter().map(|table| Subject::Table(table.key));
+        patterns.chain(self.labelled_tables().into_iter().map(Subject::Labelled)).collect()
+    }
+
+    /// Its relabelled, compressed and weighted tables, each once.
+    pub fn labelled_tables(&self) -> Vec<LabelKey> {
+        let (&Plan { size, blank_home, .. }, mut keys) = (self, Vec::new());
+        for term in self.terms() {
+            let views = match term {
+                Term::Classes(classes) => classes.views(size, blank_home),
+                Term::Weighted(partition) => {
+                    let patterns = partition.views(size, blank_home).concat().into_iter();
+                    patterns.map(|it| weighted_key(size, blank_home, &self.costs, it)).collect()
+                }
+                Term::Named(_) | Term::Partition(_) => continue,
+            };
+            for (key, _) in views {
+                keys.extend(Some(key).filter(|key| !keys.contains(key)));
+            }
+        }
+        keys
+    }
+
+    /// The pattern tables that every board needs, each once, with the first pattern that uses it.
     pub fn tables(&self) -> Vec<PatternTable> {
         let mut tables = Vec::<PatternTable>::new();
         let forward = [(self.blank_home, &self.forward)].into_iter();
@@ -176,7 +219,13 @@ impl Plan {
     }
 }
 
-fn resolve(base: &Base, modifiers: Modifiers, goal: &Board) -> Result<(String, Term)> {
+fn resolve(
+    base: &Base,
+    modifiers: Modifiers,
+    goal: &Board,
+    costs: &Costs,
+) -> Result<(String, Term)> {
+    let metric = costs.metric();
     let (name, patterns) = match base {
         Base::Named(name) if modifiers == Modifiers::NONE => {
             return Ok(((*name).to_owned(), Term::Named(name)));
@@ -184,6 +233,15 @@ fn resolve(base: &Base, modifiers: Modifiers, goal: &Board) -> Result<(String, T
         Base::Auto | Base::OneWayAuto | Base::Named(_) => {
             let size = goal.size();
             return refuse(format!("auto uses no tables on {size}, so it takes no modifier"));
+        }
+        Base::TwoWay(two_way) if metric != Metric::SingleTile => {
+            return refuse(format!(
+                "the tables of {} count single-tile moves; use auto",
+                two_way.name()
+            ));
+        }
+        &Base::Classes(ref classes, compressed) => {
+            return resolve_classes(classes, compressed, modifiers, goal, costs);
         }
         Base::TwoWay(two_way) => {
             let name = two_way.name();
@@ -196,7 +254,59 @@ fn resolve(base: &Base, modifiers: Modifiers, goal: &Board) -> Result<(String, T
         }
     };
     let Modifiers { kind, reflect, dual } = modifiers;
-    Ok((format!("{name}{modifiers}"), Term::Partition(Partition { patterns, kind, reflect, dual })))
+    let partition = Partition { patterns, kind, reflect, dual };
+    let term = match metric {
+        Metric::MultiTile => {
+            return refuse(format!(
+                "{name} adds the values of its patterns, and one multi-tile move can shift tiles of \
+                 several; use auto or classes="
+            ));
+        }
+        Metric::Heavy if kind == Kind::Classic => {
+            return refuse(
+                "the heavy metric has only zero-aware pattern tables; leave out :classic",
+            );
+        }
+        Metric::Heavy => {
+            check_cells("heavy pattern tables", goal.size()).map(|()| Term::Weighted(partition))?
+        }
+        _ => Term::Partition(partition),
+    };
+    Ok((format!("{name}{modifiers}"), term))
+}
+
+fn check_cells(tables: &str, size: Size) -> Result<()> {
+    match size.cells() {
+        ..=MAX_LABELLED_CELLS => Ok(()),
+        cells => refuse(format!(
+            "{tables} stop at {MAX_LABELLED_CELLS} cells, and {size} has {cells}; use auto"
+        )),
+    }
+}
+
+fn resolve_classes(
+    tiles: &[Vec<u32>],
+    compressed: bool,
+    modifiers: Modifiers,
+    goal: &Board,
+    costs: &Costs,
+) -> Result<(String, Term)> {
+    let size = goal.size();
+    check_cells("the tables of classes", size)?;
+    if compressed && (size.rows(), size.columns(), costs.metric()) != (4, 4, Metric::MultiTile) {
+        return refuse("compressed tables are for 4x4 boards in the multi-tile metric");
+    }
+    if modifiers.kind == Kind::Classic || compressed && !modifiers.reflect {
+        return refuse(format!("auto uses classes here, so it does not take {modifiers}"));
+    }
+    let mut classes = cells_of_tiles(tiles, goal)?;
+    let name = format!("classes={}", sets_name(&classes, goal));
+    let rest =
+        classes.iter().fold(mask_of(0..size.cells()) ^ 1 << goal.blank(), |rest, it| rest ^ it);
+    classes.extend((rest != 0).then_some(rest));
+    let term = Classes { classes, costs: costs.clone(), compressed, reflect: modifiers.reflect };
+    let compressed = if compressed { ":compressed" } else { "" };
+    Ok((format!("{name}{compressed}{modifiers}"), Term::Classes(term)))
 }
 
 fn cells_of_tiles(patterns: &[Vec<u32>], goal: &Board) -> Result<Vec<u64>> {
@@ -219,6 +329,19 @@ fn cells_of_tiles(patterns: &[Vec<u32>], goal: &Board) -> Result<Vec<u64>> {
 
 /// The `tiles=` string of patterns given by goal cell.
 pub fn partition_name(patterns: &[u64], goal: &Board) -> String {
+    format!("tiles={}", sets_name(patterns, goal))
+}
+
+/// A heuristic that has one labelled table, whose pattern or classes are these sets of goal cells.
+pub fn labelled_name(kind: LabelKind, sets: &[u64], goal: &Board) -> String {
+    match kind {
+        LabelKind::Weighted => partition_name(sets, goal) + ":no-reflect",
+        LabelKind::Compressed => format!("classes={}:compressed", sets_name(sets, goal)),
+        LabelKind::Relabelled(_) => format!("classes={}:no-reflect", sets_name(sets, goal)),
+    }
+}
+
+fn sets_name(patterns: &[u64], goal: &Board) -> String {
     let pattern_name = |&pattern: &u64| {
         let mut tiles = Vec::from_iter(cells_of(pattern).map(|cell| goal.tiles()[cell]));
         tiles.sort_unstable();
@@ -228,5 +351,5 @@ pub fn partition_name(patterns: &[u64], goal: &Board) -> String {
         });
         Vec::from_iter(runs).join(",")
     };
-    format!("tiles={}", Vec::from_iter(patterns.iter().map(pattern_name)).join("/"))
+    Vec::from_iter(patterns.iter().map(pattern_name)).join("/")
 }

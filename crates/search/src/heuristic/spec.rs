@@ -89,6 +89,8 @@ pub(super) enum Base {
     Published(&'static Published),
     /// By tile number.
     Tiles(Vec<Vec<u32>>),
+    /// Likewise, and whether the table is compressed.
+    Classes(Vec<Vec<u32>>, bool),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,7 +186,7 @@ fn words(text: &str) -> Result<Vec<String>> {
 
 /// A word ends at a space, a bracket or a comma, unless the comma is inside a list of tiles.
 fn word_length(text: &str) -> usize {
-    let lists_tiles = text.starts_with("tiles=");
+    let lists_tiles = text.starts_with("tiles=") || text.starts_with("classes=");
     let mut ends = text.char_indices().skip(1).filter(|&(at, c)| match c {
         ',' => !(lists_tiles && text[at + 1..].starts_with(|c: char| c.is_ascii_digit())),
         _ => c == ')' || c.is_whitespace(),
@@ -194,22 +196,31 @@ fn word_length(text: &str) -> usize {
 
 fn term(word: &str) -> Result<(Base, Modifiers)> {
     let mut parts = word.split(':');
-    let base = base(parts.next().unwrap_or_default())?;
+    let mut base = base(parts.next().unwrap_or_default())?;
     let mut modifiers = Modifiers::NONE;
     for part in parts {
         if let Base::Named(name) = base {
             return refuse(format!("{name} has no tables, so it takes no modifier"));
         }
-        match part {
-            "classic" => modifiers.kind = Kind::Classic,
-            "no-reflect" => modifiers.reflect = false,
-            "dual" => modifiers.dual = true,
+        match (part, &mut base) {
+            ("no-reflect", _) => modifiers.reflect = false,
+            ("compressed", Base::Classes(_, compressed)) => *compressed = true,
+            (_, Base::Classes(..)) => {
+                return refuse(format!(
+                    "classes take the modifiers no-reflect and compressed, not {part:?}"
+                ));
+            }
+            ("classic", _) => modifiers.kind = Kind::Classic,
+            ("dual", _) => modifiers.dual = true,
             _ => {
                 return refuse(format!(
                     "unknown modifier {part:?}; the modifiers are classic, no-reflect and dual"
                 ));
             }
         }
+    }
+    if matches!(base, Base::Classes(_, true)) && !modifiers.reflect {
+        return refuse("a compressed table is looked up for both axes, so it takes no :no-reflect");
     }
     if modifiers.dual && modifiers.kind == Kind::ZeroAware {
         return refuse(
@@ -231,13 +242,15 @@ fn base(name: &str) -> Result<Base> {
         Ok(Base::Published(published))
     } else if let Some(patterns) = name.strip_prefix("tiles=") {
         tiles(patterns).map(Base::Tiles)
+    } else if let Some(classes) = name.strip_prefix("classes=") {
+        tiles(classes).map(|classes| Base::Classes(classes, false))
     } else if name.parse::<tilepdb_puzzle::Size>().is_ok() {
         refuse(format!("{name} is a size, not a heuristic; give it with {}", name_of("size")))
     } else {
         let names = PUBLISHED.iter().map(|p| p.name).chain(NAMED.iter().map(|(name, _)| *name));
         let names = names.chain(TwoWay::ALL.map(TwoWay::name));
         refuse(format!(
-            "unknown name {name:?}; the names are auto, {}, tiles=1-7/8-15 and max(A B)",
+            "unknown name {name:?}; the names are auto, {}, tiles=1-7/8-15, classes=1-3/4-8 and max(A B)",
             Vec::from_iter(names).join(", ")
         ))
     }

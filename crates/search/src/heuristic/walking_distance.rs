@@ -4,12 +4,13 @@
 //! fewest vertical moves that sort those counts, and the same for columns, add up to a lower bound.
 
 use super::evaluator::{Child, Evaluator, Opened, Value};
+use super::in_moves::in_moves;
 use super::manhattan;
 use crate::error::refuse;
 use crate::position::{Geometry, Position};
 use hashbrown::HashMap;
 use std::sync::Arc;
-use tilepdb_puzzle::is_line;
+use tilepdb_puzzle::{Metric, is_line};
 
 /// A state's number above its distance, which is in the low byte.
 type State = u32;
@@ -70,20 +71,26 @@ pub fn open(geometry: &Geometry) -> Opened {
         // In a single row or column the two are the same.
         return manhattan::open(geometry);
     }
+    if geometry.costs.metric() == Metric::Heavy {
+        return refuse(
+            "walking-distance does not tell the tiles of a line apart, so it has no form in the heavy \
+             metric; use auto or linear-conflict",
+        );
+    }
     if size.cells() > 16 || rows.max(columns) > 6 {
         return refuse(format!(
             "walking-distance is for boards of up to 16 cells with no side over 6: on {size} its \
              table has millions of states; use auto or linear-conflict"
         ));
     }
-        let [row, column] = geometry.lines[geometry.blank_home].map(usize::from);
-        let vertical = Arc::new(Axis::new(rows, columns, row));
-        let horizontal = if (rows, row) == (columns, column) {
-            vertical.clone()
-        } else {
-            Arc::new(Axis::new(columns, rows, column))
-        };
-        Ok(Box::new(Walking([vertical, horizontal])))
+    let [row, column] = geometry.lines[geometry.blank_home].map(usize::from);
+    let vertical = Arc::new(Axis::new(rows, columns, row));
+    let horizontal = if (rows, row) == (columns, column) {
+        vertical.clone()
+    } else {
+        Arc::new(Axis::new(columns, rows, column))
+    };
+    in_moves(geometry, Box::new(Walking([vertical, horizontal])))
 }
 
 impl Evaluator for Walking {

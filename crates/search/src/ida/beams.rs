@@ -1,14 +1,16 @@
 //! The beams of a heuristic: the series that runs beside a proof, and one beam on its own.
 
 use super::Ida;
+use crate::error::refuse;
 use crate::suboptimal::{Ranker, Request, Widening, complete};
 use crate::{Control, Outcome, Result, Stop};
-use tilepdb_puzzle::Problem;
+use tilepdb_puzzle::{Metric, Problem};
 
 impl Ida {
-    /// Tables rank better than the guide where they are strong, as up to 5x5.
+    /// Tables rank better than the guide where they are strong, as up to 5x5. Beams count single tiles.
     fn ranks_by_tables(&self, problem: &Problem) -> bool {
-        !self.estimator.tables.is_empty() && problem.size().cells() <= 25
+        let is_strong = !self.estimator.tables.is_empty() && problem.size().cells() <= 25;
+        is_strong && problem.metric() == Metric::SingleTile
     }
 
     /// The beams of a board.
@@ -37,6 +39,12 @@ impl Ida {
         may_guide: bool,
         control: &Control,
     ) -> Result<Outcome> {
+        if problem.metric() != Metric::SingleTile {
+            return refuse(format!(
+                "the boards of a beam's level have equally many steps, not equal {} lengths; use anytime",
+                problem.metric()
+            ));
+        }
         let (h, mut meter) = (self.estimator.estimate(problem)?, self.estimator.meter(control));
         let mut outcome = Outcome { h, lower_bound: problem.round_up(h), ..Outcome::default() };
         let ranker = if let Some(fractional) = &self.estimator.fractional {

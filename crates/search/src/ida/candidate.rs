@@ -6,8 +6,10 @@ use super::sample::{Sample, Sampling, sample};
 use super::tree::{Tree, TreePool};
 use crate::error::refuse;
 use crate::heuristic::{Estimator, Term};
+use crate::kernel::compressed::CompressedKernel;
 use crate::kernel::general::General;
 use crate::kernel::tables::{IndexTables, LookupTables, Moves, SixTileKernel, VectorKernel, Views};
+use crate::kernel::weighted::WeightedKernel;
 use crate::kernel::{Kernel, Transitions};
 use crate::meter::Meter;
 use crate::suboptimal::{Beam, Request};
@@ -93,12 +95,18 @@ struct Group {
 }
 
 impl Candidates {
-    /// With the table kernels where they apply, and otherwise with the general one.
+    /// With a tuned kernel where one applies, and otherwise with the general one.
     pub fn new(estimator: &Arc<Estimator>, automaton: &Automaton) -> Result<Candidates> {
-        let general = || {
-            Candidates::only(shared(General::new(estimator.clone(), Transitions::new(automaton))))
+        let general = || shared(General::new(estimator.clone(), Transitions::new(automaton)));
+        let other = || {
+            // The numbers are the most views and patterns that a node has room for.
+            let tuned = CompressedKernel::new(estimator)
+                .map(shared)
+                .or_else(|| WeightedKernel::<2, 6>::new(estimator, automaton).map(shared))
+                .or_else(|| WeightedKernel::<4, 16>::new(estimator, automaton).map(shared));
+            Candidates::only(tuned.unwrap_or_else(general))
         };
-        Ok(Candidates::of_tables(estimator, automaton)?.unwrap_or_else(general))
+        Ok(Candidates::of_tables(estimator, automaton)?.unwrap_or_else(other))
     }
 
     pub fn only(candidate: Arc<dyn Candidate>) -> Candidates {

@@ -74,6 +74,8 @@ pub enum Event {
 /// A node on the path.
 #[derive(Clone, Copy)]
 pub struct Frame {
+    /// The length of the path to it.
+    pub g: u32,
     /// The value, raised by pathmax.
     pub h: u32,
     /// The automaton's state.
@@ -117,7 +119,7 @@ impl<'a> DepthFirst<'a> {
         let position = estimator.geometry.position(problem)?;
         let mut states = vec![0; 2 * estimator.state_words()];
         let h = estimator.start(position.view(), &[], &mut states)?;
-        let node = Frame { h, state: Automaton::START, untried: 0, step: Move::Up };
+        let node = Frame { g: 0, h, state: Automaton::START, untried: 0, step: Move::Up };
         let (ancestors, counts, scope) = Default::default();
         Ok(DepthFirst { estimator, rules, position, states, h, node, ancestors, scope, counts })
     }
@@ -163,16 +165,23 @@ impl<'a> DepthFirst<'a> {
         }
     }
 
+    /// The length of the path to a child of `parent`, the end of the path.
+    #[inline(always)]
+    fn child_length(&self, parent: Frame, step: Move) -> u32 {
+        let last = (!self.ancestors.is_empty()).then_some(parent.step);
+        parent.g + self.position.geometry.costs.of(last, step, self.position.slide(step).tile)
+    }
+
     /// Moves to the child that was evaluated last, and returns its frame.
     #[inline(always)]
-    fn enter(&mut self, parent: Frame, step: Move, h: u32, words: usize) -> Frame {
+    fn enter(&mut self, parent: Frame, step: Move, (g, h): (u32, u32), words: usize) -> Frame {
         self.position.apply(self.position.slide(step));
         self.ancestors.push(parent);
         if self.states.len() < (self.ancestors.len() + 2) * words {
             self.states.resize(2 * self.states.len(), 0);
         }
         let state = self.rules.automaton.transitions()[parent.state as usize][step as usize];
-        Frame { h, state, untried: 0, step }
+        Frame { g, h, state, untried: 0, step }
     }
 
     /// Makes an allowed move, whatever the bound.
@@ -180,7 +189,7 @@ impl<'a> DepthFirst<'a> {
         let words = self.estimator.state_words();
         let floor = if self.estimator.pathmax { self.node.h.saturating_sub(1) } else { 0 };
         let h = self.child_value(step, words, u32::MAX, None)?.max(floor);
-        self.node = self.enter(self.node, step, h, words);
+        self.node = self.enter(self.node, step, (self.child_length(self.node, step), h), words);
         Ok(())
     }
 
@@ -219,17 +228,20 @@ impl<'a> DepthFirst<'a> {
             left -= 1;
             let step = self.rules.order.0[usize::from(node.untried % 16)];
             node.untried ^= 1 << step as u8;
-            let g = self.ancestors.len() as u32 + 1;
+            let g = if only.is_some() { node.g + 1 } else { self.child_length(node, step) };
+            // A multi-tile move that goes on may bring the value down by one at no cost.
+            let blank = self.position.geometry.beside(self.position.blank, step);
+            let may_fall = only.is_none() && self.position.geometry.can_slide_on(blank, step);
             // A child with this value is pruned and cannot lower the next bound, so cutting its
             // evaluation short changes no count.
             let enough = if pathmax {
                 u32::MAX
             } else {
-                weight.least_reaching(self.scope.least.saturating_sub(g))
+                weight.least_reaching(self.scope.least.saturating_sub(g)) + u32::from(may_fall)
             };
             let floor = if pathmax { node.h.saturating_sub(1) } else { 0 };
             let h = self.child_value(step, words, enough, only)?.max(floor);
-            let f = g + weight.times(h);
+            let f = g + weight.times(h.saturating_sub(may_fall.into()));
             if f > self.scope.bound {
                 self.scope.least = self.scope.least.min(f);
                 if pathmax {
@@ -237,14 +249,18 @@ impl<'a> DepthFirst<'a> {
                 }
                 continue;
             }
-            node = self.enter(node, step, h, words);
+            node = self.enter(node, step, (g, h), words);
             if h == 0 && self.position.is_solved() {
                 break Event::Goal;
             }
-            if g as usize == self.scope.horizon {
+            if self.ancestors.len() == self.scope.horizon {
                 break Event::Horizon;
             }
             node.untried = self.allowed(node.state);
+            if may_fall && g + weight.times(h) > self.scope.bound {
+                self.scope.least = self.scope.least.min(g + weight.times(h));
+                node.untried = 1 << step as u8;
+            }
             expanded += 1;
         };
         self.node = node;
@@ -258,7 +274,7 @@ impl<'a> DepthFirst<'a> {
     fn raise(&mut self, node: &mut Frame, child_h: u32) {
         if child_h > node.h + 1 {
             node.h = child_h - 1;
-            let f = self.ancestors.len() as u32 + self.rules.weight.times(node.h);
+            let f = node.g + self.rules.weight.times(node.h);
             if f > self.scope.bound {
                 (self.scope.least, node.untried) = (f.min(self.scope.least), 0);
             }
@@ -315,6 +331,10 @@ impl Deepening<'_> {
 }
 
 impl Iterations for Deepening<'_> {
+    fn sets_own_bounds(&self) -> bool {
+        true
+    }
+
     fn start(&mut self) -> (Outcome, u32) {
         let mut outcome = Outcome { h: self.search.h, ..Outcome::default() };
         let length = self.round(outcome.h);

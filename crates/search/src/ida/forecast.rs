@@ -109,21 +109,26 @@ impl Ida {
             )?;
         }
         let bounds = match wanted {
-            Wanted::Proof => outcome.iterations[0].bound..found.length().unwrap_or(0),
+            Wanted::Proof => {
+                problem.bounds(outcome.iterations[0].bound, found.length(problem).unwrap_or(0))
+            }
             Wanted::Bound(bound) | Wanted::BoundAlone(bound) => {
                 let bound = problem.round_down(bound.min(u32::MAX - 1));
-                bound..bound + 1
+                problem.bounds(bound, bound + 1)
             }
         };
 
         let (mut forecasts, mut is_timed) = (Vec::new(), false);
-        for bound in bounds.step_by(2) {
+        for bound in bounds {
             let kept =
                 outcome.iterations.iter().find(|it| it.bound == bound).map_or(0, |it| it.generated)
                     as f64;
             let generated = match &mut split {
-                _ if bound < outcome.lower_bound => kept,
-                Some(split) => {
+                // In the heavy metric, a bound may lie between those that were searched.
+                _ if bound < outcome.lower_bound && (kept > 0.0 || problem.bound_step() <= 2) => {
+                    kept
+                }
+                Some(split) if bound >= outcome.lower_bound => {
                     if let Some(better) = planner.replan(split, bound)? {
                         (*split, is_timed) = (better, false);
                     }
@@ -134,8 +139,8 @@ impl Ida {
                     }
                     kept + below
                 }
-                // The board is easy, and this bound is not below its optimal length.
-                None => {
+                // No frontier lies below this bound.
+                _ => {
                     let first =
                         self.candidates.for_blank(problem.blank()).map(|it| it.0.clone()).next();
                     let sampling = Sampling { bound, width: WIDTH, paths: 0, seed: 0 };
@@ -153,7 +158,7 @@ impl Ida {
                 break;
             }
         }
-        Ok((found.length(), forecasts))
+        Ok((found.length(problem), forecasts))
     }
 }
 

@@ -11,8 +11,8 @@ use crate::kernel::{BATCH, Kernel};
 
 /// The edges at the top of one subtree, under the bound at which the frontier was frozen.
 const FIRST_EDGES: usize = 2048;
-/// A share may ask for any bound, and a dive holds a batch of nodes for each depth. No bound this
-/// far above the frontier's could be exhausted, so a higher one is searched as this one.
+/// A share may ask for any bound, and a dive holds a batch of nodes for each depth. No bound so
+/// many moves above the frontier's could be exhausted, so a higher one is searched as this one.
 const FURTHEST: u32 = 1000;
 
 /// Every path that is not ruled out passes through one edge of this tree's stack.
@@ -23,9 +23,11 @@ pub struct Frontier<K: Kernel> {
 }
 
 impl<K: Kernel> Frontier<K> {
-    /// A quarter as many with each iteration, while the work below each grows more than fourfold.
+    /// Half as many for each further move, while the work below each more than doubles.
     fn edges_of_subtree(&self, bound: u32) -> usize {
-        FIRST_EDGES.unbounded_shr(bound.saturating_sub(self.bound)).max(1)
+        FIRST_EDGES
+            .unbounded_shr(bound.saturating_sub(self.bound) / self.tree.pool.kernel.unit())
+            .max(1)
     }
 }
 
@@ -63,7 +65,7 @@ impl<K: Kernel> SubtreeSearch for Below<'_, K> {
         let (frontier, edges) = (self.frontier, self.frontier.edges_of_subtree(bound));
         let end = frontier.tree.stack().len().saturating_sub(subtree * edges);
         self.tree.start_below(&frontier.tree, end.saturating_sub(edges)..end);
-        self.bound = bound.min(frontier.bound + FURTHEST);
+        self.bound = bound.min(frontier.bound + FURTHEST * self.tree.pool.kernel.unit());
         Ok(())
     }
 

@@ -48,7 +48,7 @@ use parallel::{Beams, Parallel, Preparation, Split};
 use planner::Planner;
 use portfolio::Started;
 use std::sync::Arc;
-use tilepdb_puzzle::{Move, Problem, Size};
+use tilepdb_puzzle::{Metric, Move, Problem, Size};
 use tilepdb_table::Automaton;
 
 use weight::Weight;
@@ -109,9 +109,13 @@ impl Ida {
         let is_wanted = split.is_some() || first.is_some() && outcome.stop.is_some();
         let saved = Checkpoint::read(control.checkpoint.filter(|_| is_wanted), problem)?;
         let mut found = saved.as_ref().map(|saved| saved.found.clone()).unwrap_or_default();
-        first.into_iter().for_each(|moves| found.offer(moves));
+        first
+            .into_iter()
+            .chain(outcome.moves.clone())
+            .for_each(|moves| found.offer(moves, problem));
         if let Some(mut split) = split as Option<Split> {
             if let Some(saved) = saved.as_ref().filter(|it| !split.wrote(it, control))
+                && problem.metric() == Metric::SingleTile
                 && let Some(old) = release_1::split_that_wrote(saved, self, problem, name, control)?
             {
                 (split, planner.may_speed_up) = (old, false);
@@ -129,7 +133,10 @@ impl Ida {
             outcome.lower_bound = outcome.lower_bound.max(saved.lower_bound);
         }
         if beams == Beams::Anytime {
-            outcome.moves = outcome.moves.or(found.best);
+            outcome.moves =
+                outcome.moves.into_iter().chain(found.best).min_by_key(|it| problem.length_of(it));
+        } else if outcome.stop.is_some() {
+            outcome.moves = None;
         }
         self.estimator.audited(problem, outcome)
     }

@@ -8,7 +8,7 @@
 //! The constants here shape the frontier, and so the results and the checkpoints.
 
 use super::candidate::{Candidate, FrontierOrder};
-use super::driver::{End, Iterations, deepen};
+use super::driver::{End, Iterations, deepen, is_answered, next_bound};
 use super::kept_tree::KeptTree;
 use super::parallel::{Split, identity};
 use super::tree::Run;
@@ -97,7 +97,9 @@ impl<'a> Portfolio<'a> {
         heuristic: &str,
         automaton: &Automaton,
     ) -> Option<Split<'static>> {
-        let is_open = self.is_full() && outcome.moves.is_none() && outcome.stop.is_none();
+        let is_open = self.is_full()
+            && outcome.stop.is_none()
+            && !is_answered(outcome, self.problem, self.meter.control);
         let CandidateRun { mut tree, number, reversed, .. } =
             self.entries.pop().filter(|_| is_open)?;
         tree.requeue();
@@ -153,9 +155,9 @@ impl Iterations for Portfolio<'_> {
     /// The reported h is that of the first candidate, and the first bound is the highest of all.
     fn start(&mut self) -> (Outcome, u32) {
         let bound = self.problem.round_up(self.values.iter().copied().max().unwrap_or(0));
-        let mut outcome = Outcome { h: self.values[0], ..Outcome::default() };
+        let mut outcome = Outcome { h: self.values[0], lower_bound: bound, ..Outcome::default() };
         self.meter.total.expanded = u64::from(!self.problem.is_solved());
-        outcome.count(bound, self.meter.take());
+        outcome.count(next_bound(&outcome, self.problem, self.meter.control), self.meter.take());
         (outcome, bound)
     }
 

@@ -51,8 +51,11 @@ struct Kept {
 
 /// Samples what lies below the edges on the stack of a tree.
 pub fn sample<K: Kernel>(tree: &Tree<K>, sampling: Sampling) -> Result<Sample> {
-    let (kernel, edge_lists, bound) =
-        (&tree.pool.kernel, &tree.pool.edge_lists, sampling.bound.min(LARGEST_BOUND));
+    let (kernel, edge_lists, bound) = (
+        &tree.pool.kernel,
+        &tree.pool.edge_lists,
+        sampling.bound.min(LARGEST_BOUND * tree.pool.kernel.unit()),
+    );
     let width = (sampling.width / scale_of(kernel.size())).max(16);
     let mut rng = Rng::new(sampling.seed, bound.into());
     let (mut level, mut next, mut edges) = (Lists::default(), Lists::default(), Vec::new());
@@ -64,7 +67,8 @@ pub fn sample<K: Kernel>(tree: &Tree<K>, sampling: Sampling) -> Result<Sample> {
     let shrinkage =
         Vec::from_iter(std::iter::successors(Some(1.0), |it| Some(it / GROWTH)).take(64));
     let guess = |node: &K::Node| {
-        let slack = |sum: u16| bound.saturating_sub(u32::from(node.head().depth) + u32::from(sum));
+        let left = bound.saturating_sub(node.cost()) / kernel.unit();
+        let slack = |sum: u16| left.saturating_sub(sum.into());
         // Kernels differ in their room for views, so those that are not in use must not count.
         let shrunk =
             node.sums().filter(|&sum| sum > 0).map(|sum| shrinkage[slack(sum).min(63) as usize]);

@@ -12,7 +12,7 @@ use crate::{Counts, Result};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 use tilepdb_platform::cpu::prefetch;
-use tilepdb_puzzle::{Move, Problem, neighbour};
+use tilepdb_puzzle::{Move, Problem, distance};
 
 /// In `Head::parent`: the node is a copy of the one with this number in the frontier's tree.
 const COPIED: u32 = 1 << 31;
@@ -33,7 +33,7 @@ pub struct TreePool<K: Kernel> {
 impl<K: Kernel> TreePool<K> {
     pub fn new(kernel: K) -> Self {
         let widest = (BATCH / scale_of(kernel.size()).pow(2)).max(4);
-        let (edge_lists, spare) = (EdgeLists::new(kernel.size()), Mutex::default());
+        let (edge_lists, spare) = (kernel.edge_lists(), Mutex::default());
         TreePool { kernel, edge_lists, widest, spare }
     }
 }
@@ -100,9 +100,10 @@ impl<K: Kernel> Tree<K> {
     pub fn add_root(&mut self, problem: &Problem) -> Result<u32> {
         let h = self.pool.kernel.push_root(problem, &mut self.lists)?;
         let Lists { nodes, stack, .. } = &mut self.lists;
-        let best_view = nodes[0].sums().position(|sum| sum == nodes[0].distance()).unwrap_or(0);
-        let edges = self.pool.edge_lists.of(EdgeLists::key(&nodes[0])).iter();
-        stack.extend(edges.map(|edge| Edge::new(0, best_view, edge.cell(), edge.direction())));
+        for (number, root) in nodes.iter().enumerate() {
+            let best_view = root.sums().position(|sum| sum == root.distance()).unwrap_or(0);
+            self.pool.edge_lists.push_in_view(EdgeLists::key(root), number, best_view, stack);
+        }
         Ok(h)
     }
 
@@ -116,13 +117,12 @@ impl<K: Kernel> Tree<K> {
     pub fn requeue(&mut self) {
         let (Lists { nodes, stack, .. }, RequeueScratch { moves, by_depth }) =
             (&mut self.lists, &mut self.open);
-        let (known, width) = (moves.len(), self.pool.kernel.size().columns());
+        let (known, kernel) = (moves.len(), &self.pool.kernel);
         moves.resize(nodes.len(), 0);
         let moves = &mut moves[..nodes.len()];
         for (number, node) in nodes.iter().enumerate().skip(known) {
             let parent = &mut moves[node.head().parent as usize];
-            *parent &=
-                !(1 << EdgeLists::direction(width, *parent as u16 as usize >> 4, node.blank()));
+            *parent &= !(1 << kernel.direction(*parent as u16 as usize >> 4, node.blank()));
             moves[number] = u32::from(node.head().depth) << 16 | EdgeLists::key(node);
         }
         let deepest = moves.iter().fold(0, |most, &node| node.max(most)) as usize >> 16;
@@ -155,7 +155,7 @@ impl<K: Kernel> Tree<K> {
     }
 
     /// Searches until the stack is empty, the run is over or a batch reaches the goal. Returns the
-    /// work, and the shallowest goal node of that batch.
+    /// work, and the cheapest goal node of that batch.
     pub fn search(&mut self, run: Run) -> Result<(Counts, Option<usize>)> {
         let mut counts = Counts::default();
 
@@ -177,7 +177,7 @@ impl<K: Kernel> Tree<K> {
             counts += Counts { generated: count as u64, expanded: (nodes.len() - before) as u64 };
             if reached_goal {
                 // Only a table that lies can claim the goal for another board. The replay catches it.
-                let nearness = |&node: &usize| (nodes[node].distance(), nodes[node].head().depth);
+                let nearness = |&node: &usize| (nodes[node].distance(), nodes[node].cost());
                 return Ok((counts, (before..nodes.len()).min_by_key(nearness)));
             }
         }
@@ -188,7 +188,7 @@ impl<K: Kernel> Tree<K> {
     #[inline]
     pub(super) fn next_batch(&self, run: Run) -> usize {
         let Lists { nodes, stack, .. } = &self.lists;
-        let top_depth = || u32::from(nodes[stack[stack.len() - 1].node()].head().depth);
+        let top_depth = || nodes[stack[stack.len() - 1].node()].cost();
         let is_dive = run.keep && 5 * run.bound < 9 * top_depth();
         if is_dive { run.dive_batch } else { run.batch }.min(self.pool.widest).min(stack.len())
     }
@@ -228,11 +228,17 @@ impl<K: Kernel> Tree<K> {
         self.collect_at = kept + COLLECT_AFTER.max(2 * (kept - copied));
     }
 
-    fn last_move(&self, node: &K::Node) -> Move {
-        let from = self.lists.nodes[node.head().parent as usize].blank();
-        let arrives =
-            |&step: &Move| neighbour(self.pool.kernel.size(), from, step) == Some(node.blank());
-        Move::ALL.into_iter().find(arrives).expect("a child is one move from its parent")
+    /// The blank's cells before and after the move that made a node.
+    fn last_move(&self, node: &K::Node) -> (usize, usize) {
+        (self.lists.nodes[node.head().parent as usize].blank(), node.blank())
+    }
+
+    /// The steps of that move, which are all alike.
+    fn last_steps(&self, node: &K::Node) -> impl Iterator<Item = Move> + use<K> {
+        let ((from, to), size) = (self.last_move(node), self.pool.kernel.size());
+        let is_horizontal = from / size.columns() == to / size.columns();
+        let step = Move::ALL[2 * usize::from(is_horizontal) + usize::from(from < to)];
+        std::iter::repeat_n(step, distance(size, from, to))
     }
 
     /// The moves from the start board to a node. `frontier` is the tree that this one started
@@ -242,7 +248,7 @@ impl<K: Kernel> Tree<K> {
         let mut moves = Vec::with_capacity(node.head().depth.into());
         while node.head().depth > 0 {
             if node.head().parent & COPIED == 0 {
-                moves.push(tree.last_move(node));
+                moves.extend(tree.last_steps(node));
             } else {
                 tree = frontier;
             }
@@ -256,8 +262,10 @@ impl<K: Kernel> Tree<K> {
     /// and each edge of the stack as `4 * parent + direction`.
     pub fn save(&self) -> Vec<u32> {
         let Lists { nodes, stack, .. } = &self.lists;
-        let added =
-            nodes[self.copied()..].iter().map(|n| 4 * n.head().parent + self.last_move(n) as u32);
+        let added = nodes[self.copied()..].iter().map(|node| {
+            let (from, to) = self.last_move(node);
+            4 * node.head().parent + self.pool.kernel.direction(from, to) as u32
+        });
         let edges = stack.iter().map(|edge| (4 * edge.node() + edge.direction()) as u32);
         [added.len() as u32].into_iter().chain(added).chain(edges).collect()
     }

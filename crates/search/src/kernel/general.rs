@@ -1,23 +1,27 @@
 //! The kernel for any heuristic and any board. It leaves the values to the heuristic's evaluators.
 //!
 //! A node's row holds the heuristic's state, and then the board at two cells a word.
+//!
+//! An edge is one step in every metric. So a multi-tile move is a chain of nodes of the same cost, and a
+//! node that is one over the bound is kept if its move can go on.
 
 use super::{Edge, EdgeLists, Head, Kernel, Lists, Node, Transitions};
 use crate::Result;
 use crate::error::refuse;
 use crate::hash::hash;
 use crate::heuristic::{Batch, Child, Estimator};
-use crate::position::Position;
+use crate::position::{Position, Slide};
 use bytemuck::{cast_slice, cast_slice_mut};
 use std::sync::Arc;
 use tilepdb_platform::cpu::with_best_instructions;
-use tilepdb_puzzle::{Move, Problem, Size};
+use tilepdb_puzzle::{Metric, Move, Problem, Size};
 
 pub struct General {
     estimator: Arc<Estimator>,
     transitions: Transitions,
     edge_lists: EdgeLists,
     state_words: usize,
+    unit: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -26,12 +30,9 @@ pub struct GeneralNode {
     value: u32,
     /// See [`Node::sums`].
     sum: u16,
-}
-
-impl GeneralNode {
-    fn new(head: Head, value: u32, is_goal: bool) -> GeneralNode {
-        GeneralNode { head, value, sum: value.clamp((!is_goal).into(), u16::MAX.into()) as u16 }
-    }
+    last: Option<Move>,
+    /// Its cost less its depth. A beam, which counts single tiles, may set the depth anew.
+    extra: i32,
 }
 
 impl Node for GeneralNode {
@@ -45,6 +46,10 @@ impl Node for GeneralNode {
 
     fn sums(&self) -> impl Iterator<Item = u16> {
         std::iter::once(self.sum)
+    }
+
+    fn cost(&self) -> u32 {
+        u32::from(self.head.depth).wrapping_add_signed(self.extra)
     }
 
     fn rank(&self) -> u32 {
@@ -64,7 +69,24 @@ pub struct Scratch {
 impl General {
     pub fn new(estimator: Arc<Estimator>, transitions: Transitions) -> General {
         let edge_lists = EdgeLists::new(estimator.geometry.size);
-        General { state_words: estimator.state_words(), edge_lists, estimator, transitions }
+        let (state_words, unit) = (estimator.state_words(), estimator.geometry.costs.unit());
+        General { state_words, unit, edge_lists, estimator, transitions }
+    }
+
+    #[inline(always)]
+    fn sum(&self, value: u32, is_goal: bool) -> u16 {
+        let units = if self.unit == 1 { value } else { value.div_ceil(self.unit) };
+        units.clamp((!is_goal).into(), u16::MAX.into()) as u16
+    }
+
+    /// The least value that prunes a child, in any metric.
+    fn enough(&self, parent: &GeneralNode, slide: Slide, bound: u32) -> u32 {
+        let geometry = &self.estimator.geometry;
+        let cost = geometry.costs.of(parent.last, slide.step, slide.tile);
+        // A parent that is over the bound was kept only for its move to go on.
+        let is_open = cost == 0 || parent.cost() + parent.value <= bound;
+        let left = bound.checked_sub(parent.cost() + cost).filter(|_| is_open);
+        left.map_or(0, |left| left + 1 + u32::from(geometry.can_slide_on(slide.from, slide.step)))
     }
 
     /// Pops `count` edges, evaluates their children, and lists those within the bound.
@@ -76,13 +98,18 @@ impl General {
         edges.extend(lists.stack.drain(lists.stack.len() - count..));
         // Pathmax needs to know whether a child is over the bound by more than two.
         let margin = if self.estimator.pathmax { 2 } else { 0 };
+        let is_single_tile = geometry.costs.metric() == Metric::SingleTile;
         let mut children = Vec::from_iter(edges.iter().map(|edge| {
-            let head = lists.nodes[edge.node()].head;
+            let node @ GeneralNode { head, .. } = &lists.nodes[edge.node()];
             let (before, homes) = lists.rows[edge.node() * words..][..words].split_at(state_words);
             let homes = &cast_slice(homes)[..geometry.size.cells()];
             let parent = Position { geometry, blank: head.blank.into(), homes };
-            let enough = bound.saturating_sub(head.depth.into()) + margin;
-            (Child { parent, before, slide: parent.slide(Move::ALL[edge.direction()]), enough }, 0)
+            let slide = parent.slide(Move::ALL[edge.direction()]);
+            let enough = match is_single_tile {
+                true => bound.saturating_sub(head.depth.into()) + margin,
+                false => self.enough(node, slide, bound),
+            };
+            (Child { parent, before, slide, enough }, 0)
         }));
         states.resize(states.len().max(edges.len() * state_words), 0);
         self.estimator.update_batch(&mut Batch { children: &mut children, states, state_words })?;
@@ -109,13 +136,14 @@ impl General {
         let (scratch, mut reached_goal) = (scratch.get_or_insert_default(), false);
         for &(place, value) in &scratch.survivors {
             let (edge, number) = (scratch.edges[place], nodes.len());
-            let parent = nodes[edge.node()].head;
+            let GeneralNode { head: parent, last, extra, .. } = nodes[edge.node()];
             rows.extend_from_slice(&scratch.states[place * state_words..][..state_words]);
             rows.extend_from_within(edge.node() * words + state_words..(edge.node() + 1) * words);
             let homes: &mut [u16] =
                 &mut cast_slice_mut(&mut rows[number * words + state_words..])[..cells];
             let mut board = Position { geometry, blank: parent.blank.into(), homes };
-            board.apply(board.slide(Move::ALL[edge.direction()]));
+            let slide = board.slide(Move::ALL[edge.direction()]);
+            board.apply(slide);
 
             let Some(depth) = parent.depth.checked_add(1) else {
                 return refuse("the search is too deep for its tree");
@@ -123,7 +151,9 @@ impl General {
             let state = self.transitions.next[parent.state as usize >> 4 << 2 | edge.direction()];
             let head = Head { parent: edge.node() as u32, state, depth, blank: board.blank as u16 };
             let is_goal = value == 0 && board.is_solved();
-            let child = GeneralNode::new(head, value, is_goal);
+            let extra = extra + geometry.costs.of(last, slide.step, slide.tile) as i32 - 1;
+            let (sum, last) = (self.sum(value, is_goal), Some(slide.step));
+            let child = GeneralNode { head, value, sum, last, extra };
             nodes.push(child);
             reached_goal |= is_goal;
 
@@ -154,6 +184,10 @@ impl Kernel for General {
         self.estimator.geometry.size
     }
 
+    fn unit(&self) -> u32 {
+        self.unit
+    }
+
     fn row_words(&self) -> usize {
         self.state_words + self.size().cells().div_ceil(2)
     }
@@ -166,7 +200,8 @@ impl Kernel for General {
         let head =
             Head { parent: 0, state: self.transitions.start, depth: 0, blank: board.blank as u16 };
         let value = self.estimator.start(board.view(), &[], state)?;
-        lists.nodes.push(GeneralNode::new(head, value, board.is_solved()));
+        let sum = self.sum(value, board.is_solved());
+        lists.nodes.push(GeneralNode { head, value, sum, last: None, extra: 0 });
         Ok(value)
     }
 

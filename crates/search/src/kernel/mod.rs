@@ -11,12 +11,15 @@
 //!  stack   [ . . . . | moves of c1 | moves of c3 ]
 //! ```
 //!
-//! [`general`] takes any heuristic. [`tables`] has faster ones for zero-aware tables. Given equal
-//! values, all make the same nodes and the same stack.
+//! [`general`] takes any heuristic. [`tables`] has faster ones for zero-aware tables, and [`weighted`] one
+//! for the heavy metric. Given equal values, all those make the same nodes and the same stack. In the tree of
+//! [`compressed`], an edge is a whole multi-tile move.
 
+pub mod compressed;
 pub mod general;
 mod node;
 pub mod tables;
+pub mod weighted;
 
 pub use node::{Edge, EdgeLists, Head, Node};
 
@@ -40,7 +43,23 @@ pub trait Kernel: Sized + Send + Sync + 'static {
         0
     }
 
-    /// Pushes the node of a start board, and returns its value.
+    /// About what one move costs. [`Node::sums`] are in this unit.
+    fn unit(&self) -> u32 {
+        1
+    }
+
+    /// The edges of its nodes.
+    fn edge_lists(&self) -> EdgeLists {
+        EdgeLists::new(self.size())
+    }
+
+    /// The [direction](Edge::direction) of the edge that takes the blank from one cell to another.
+    #[inline(always)]
+    fn direction(&self, from: usize, to: usize) -> usize {
+        EdgeLists::direction(self.size().columns(), from, to)
+    }
+
+    /// Pushes the node of a start board, or several that are each their own parent, and returns its value.
     fn push_root(&self, problem: &Problem, lists: &mut Lists<Self>) -> Result<u32>;
 
     /// A hash of a node's board. Kernels that stand in for each other on different processors agree on it.

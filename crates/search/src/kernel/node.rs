@@ -24,7 +24,12 @@ pub trait Node: Copy + Send + Sync {
     /// board. A kernel without views gives h, raised to 1 to keep that rule.
     fn sums(&self) -> impl Iterator<Item = u16>;
 
-    /// The largest of them.
+    /// The length of the path to it.
+    fn cost(&self) -> u32 {
+        self.head().depth.into()
+    }
+
+    /// The largest of the sums.
     fn distance(&self) -> u16 {
         self.sums().max().unwrap_or(0)
     }
@@ -120,11 +125,18 @@ pub struct EdgeLists(Vec<([Edge; 4], u32)>);
 
 impl EdgeLists {
     pub fn new(size: Size) -> EdgeLists {
+        EdgeLists::with_targets(size, |key, direction| {
+            neighbour(size, key / 16, Move::ALL[direction])
+        })
+    }
+
+    /// `target` gives the blank's new cell, for a key and a direction whose bit it has.
+    pub fn with_targets(size: Size, target: impl Fn(usize, usize) -> Option<usize>) -> EdgeLists {
         let list = |key: usize| {
             let (mut edges, mut count) = ([Edge::default(); 4], 0);
-            for step in Move::ALL.into_iter().filter(|&step| key >> step as usize & 1 == 1) {
-                if let Some(cell) = neighbour(size, key / 16, step) {
-                    edges[count] = Edge::new(0, 0, cell % Edge::CELLS, step as usize);
+            for direction in (0..4).filter(|direction| key >> direction & 1 == 1) {
+                if let Some(cell) = target(key, direction) {
+                    edges[count] = Edge::new(0, 0, cell % Edge::CELLS, direction);
                     count += 1;
                 }
             }
@@ -155,9 +167,15 @@ impl EdgeLists {
     /// Pushes those edges for the node with this number. Writing all four spares a branch.
     #[inline(always)]
     pub fn push(&self, key: u32, node: usize, stack: &mut Vec<Edge>) {
+        self.push_in_view(key, node, 0, stack);
+    }
+
+    /// The same, with a view to look in first.
+    #[inline(always)]
+    pub fn push_in_view(&self, key: u32, node: usize, view: usize, stack: &mut Vec<Edge>) {
         let (edges, count) = self.0[key as usize];
         let top = stack.len() + count as usize;
-        stack.extend_from_slice(&edges.map(|edge| Edge(edge.0 | (node as u32) << Edge::NODE)));
+        stack.extend_from_slice(&edges.map(|edge| Edge(edge.0 | Edge::new(node, view, 0, 0).0)));
         stack.truncate(top);
     }
 }

@@ -20,7 +20,7 @@ const LONGEST_SIDE: usize = 4;
 pub struct Reduction {
     /// The moves so far.
     pub moves: Vec<Move>,
-    /// The rectangle that is left, as a board of its own.
+    /// The rectangle that is left, as a board of its own in the single-tile metric.
     pub rest: Problem,
 }
 
@@ -41,7 +41,7 @@ pub fn is_small(size: Size, max_cells: usize) -> bool {
 /// than four and at most `max_cells` cells, or is 2x2. A board that small is left as it is.
 pub fn reduce(problem: &Problem, max_cells: usize) -> Result<Reduction> {
     let size = problem.size();
-    let geometry = Geometry::new(size, problem.blank_home())?;
+    let geometry = Geometry::new(size, problem.blank_home(), problem.costs().clone())?;
     let mut placer = Placer::new(geometry.position(problem)?);
     let home = geometry.lines[geometry.blank_home].map(usize::from);
     let strides = [size.columns() as isize, 1];

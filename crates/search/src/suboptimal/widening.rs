@@ -11,7 +11,7 @@ use crate::kernel::general::General;
 use crate::meter::Meter;
 use crate::{Result, Stop};
 use std::sync::Arc;
-use tilepdb_puzzle::{Move, Problem, undone};
+use tilepdb_puzzle::{Metric, Move, Problem, undone};
 use tilepdb_table::Automaton;
 
 const FIRST_WIDTH: u64 = 16;
@@ -51,7 +51,7 @@ impl Ranker {
         request: Request,
         meter: &mut Meter,
     ) -> Result<(Vec<Move>, Option<Stop>)> {
-        let problem = problem.directed(self.reversed);
+        let problem = problem.directed(self.reversed).single_tile();
         let (start, stop) = self.beam.beam(&problem, request, meter)?;
         let moves = complete(&problem, &start)?;
         Ok((if self.reversed { undone(moves) } else { moves }, stop))
@@ -69,13 +69,13 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn length(&self) -> Option<u32> {
-        self.best.as_ref().map(|moves| moves.len() as u32)
+    pub fn length(&self, problem: &Problem) -> Option<u32> {
+        self.best.as_ref().map(|moves| problem.length_of(moves))
     }
 
     /// Keeps a solution if it is the shortest so far.
-    pub fn offer(&mut self, moves: Vec<Move>) {
-        if self.length().is_none_or(|length| moves.len() < length as usize) {
+    pub fn offer(&mut self, moves: Vec<Move>, problem: &Problem) {
+        if self.length(problem).is_none_or(|length| problem.length_of(&moves) < length) {
             self.best = Some(moves);
         }
     }
@@ -89,10 +89,25 @@ pub struct Widening<'a> {
 }
 
 impl Widening<'_> {
+    /// About the levels of a beam, and the most that it is given. Beams count single tiles, so in another
+    /// metric a solution with more steps may be the shorter.
+    fn levels(&self, found: &Found, lower_bound: u32) -> (u32, u32) {
+        let (size, steps) =
+            (self.problem.size(), found.best.as_ref().map(|moves| moves.len() as u32));
+        match (self.problem.metric(), steps) {
+            (Metric::SingleTile, Some(steps)) => (steps, steps.saturating_sub(2)),
+            (Metric::SingleTile, None) => (lower_bound, 8 * lower_bound),
+            _ => {
+                let steps = steps.unwrap_or((size.cells() * (size.rows() + size.columns())) as u32);
+                (steps, steps + steps / 2)
+            }
+        }
+    }
+
     /// The next beam after those that are `found`, where no solution is shorter than `lower_bound`.
     fn next(&self, found: &Found, lower_bound: u32, meter: &Meter) -> (&Ranker, Request) {
         let ranker = &self.rankers[found.beams as usize % self.rankers.len()];
-        let longest = found.length().map_or(8 * lower_bound, |length| length.saturating_sub(2));
+        let longest = self.levels(found, lower_bound).1;
         let wanted = FIRST_WIDTH << (2 * found.beams / self.rankers.len() as u32).min(32);
         let width = wanted.min(ranker.widest(longest, meter)).max(1) as usize;
         let (is_admissible, seed) = (ranker.is_admissible, found.beams.into());
@@ -101,7 +116,7 @@ impl Widening<'_> {
 
     /// About the nodes that the series will have generated after its next beam.
     pub fn cost_after_next(&self, found: &Found, lower_bound: u32, meter: &Meter) -> f64 {
-        let levels = found.length().unwrap_or(lower_bound);
+        let levels = self.levels(found, lower_bound).0;
         let width = self.next(found, lower_bound, meter).1.width;
         found.generated as f64 + 2.0 * width as f64 * f64::from(levels)
     }
@@ -116,7 +131,7 @@ impl Widening<'_> {
     ) -> Result<(), Halt> {
         while found.best.is_none()
             || self.cost_after_next(found, lower_bound, meter) <= nodes
-                && found.length() > Some(lower_bound)
+                && found.length(self.problem) > Some(lower_bound)
         {
             self.advance(found, lower_bound, meter)?.map_or(Ok(()), |(stop, _)| Err(stop))?;
         }
@@ -132,12 +147,12 @@ impl Widening<'_> {
     ) -> Result<Option<(Stop, Vec<Move>)>> {
         let ((ranker, request), before) =
             (self.next(found, lower_bound, meter), meter.total.generated);
-        meter.upper_bound = found.length();
+        meter.upper_bound = found.length(self.problem);
         let (moves, stop) = ranker.solve(self.problem, request, meter)?;
         if let Some(stop) = stop {
             return Ok(Some((stop, moves)));
         }
-        found.offer(moves);
+        found.offer(moves, self.problem);
         // Even a beam that dies at once counts its width, so that the series always moves on.
         found.generated += (meter.total.generated - before).max(request.width as u64);
         found.beams += 1;

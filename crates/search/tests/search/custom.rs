@@ -23,7 +23,7 @@ fn own(
     goal: &Board,
     estimate: impl Fn(&Board, &Board) -> u32 + Send + Sync + 'static,
 ) -> Result<Searcher, SearchError> {
-    Ok(Searcher::new(Estimator::custom(Arc::new(Own(estimate)), goal)?, goal))
+    Ok(Searcher::new(Estimator::custom(Arc::new(Own(estimate)), goal, Default::default())?, goal))
 }
 
 /// A custom heuristic is asked afresh at every node, so this also checks every incremental update.

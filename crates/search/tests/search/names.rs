@@ -82,7 +82,7 @@ fn auto_covers_every_tile_of_every_shape_with_quick_tables() {
                 let covered = partition.patterns.iter().sum::<u64>() + (1 << blank);
                 assert_eq!(covered, (1 << size.cells()) - 1, "{size}, blank {blank}");
             }
-            let costs = Vec::from_iter(auto.tables().iter().map(|table| cost(&table.key)));
+            let costs = Vec::from_iter(auto.subjects().into_iter().map(cost));
             assert!(costs.iter().all(|cost| cost.quick), "{size}, blank {blank}");
             assert!(
                 costs.iter().map(|cost| cost.file_bytes).sum::<u64>() < 1_000_000_000,

@@ -1,6 +1,7 @@
 //! Why a stored file is refused.
 
-use crate::{FORMAT_VERSION, Subject};
+use super::LATEST_VERSION;
+use crate::Subject;
 use std::io;
 use std::path::PathBuf;
 
@@ -13,8 +14,8 @@ pub enum Fault {
     Foreign,
     /// It is in another version of the format.
     #[error(
-        "is in format version {0}, {age} than the version {FORMAT_VERSION} that this release reads",
-        age = if *.0 > FORMAT_VERSION { "newer" } else { "older" }
+        "is in format version {0}, {age} than the versions 1 to {LATEST_VERSION} that this release reads",
+        age = if *.0 > LATEST_VERSION { "newer" } else { "older" }
     )]
     Version(u32),
     /// It ends inside its header.

@@ -3,7 +3,8 @@
 //! Invariant: a [`Header`] that was decoded names something that can exist, and its payload has
 //! exactly the length that that needs. No length from a file is used for an allocation before then.
 
-use super::FORMAT_VERSION;
+use super::LATEST_VERSION;
+use crate::labelled::{LabelKey, LabelKind};
 use crate::{Fault, Kind, MAX_TILES, Subject, TableKey, TableSize};
 use bincode::config::{self, Config};
 use tilepdb_puzzle::Size;
@@ -46,6 +47,8 @@ struct Fields {
 const ZERO_AWARE: u32 = 0;
 const CLASSIC: u32 = 1;
 const AUTOMATON: u32 = 2;
+/// The number of the first of [`LabelKind::ALL`].
+const LABELLED: u32 = 3;
 
 fn encoding() -> impl Config {
     config::standard().with_little_endian().with_fixed_int_encoding().with_limit::<HEADER_BYTES>()
@@ -65,6 +68,10 @@ impl Header {
                 let kind = if key.kind() == Kind::Classic { CLASSIC } else { ZERO_AWARE };
                 (key.size(), kind, key.blank(), key.pattern())
             }
+            Subject::Labelled(key) => {
+                let place = LabelKind::ALL.iter().position(|&kind| kind == key.kind())?;
+                (key.size(), LABELLED + place as u32, key.blank(), key.labels())
+            }
         };
         let fields = Fields {
             payload_bytes: self.payload_bytes,
@@ -80,7 +87,7 @@ impl Header {
         let (preamble, rest) = page.split_at_mut(PREAMBLE);
         bincode::encode_into_slice(fields, rest, encoding()).ok()?;
         let (version, checksum) =
-            (FORMAT_VERSION.to_le_bytes(), crc32fast::hash(rest).to_le_bytes());
+            (self.subject.version().to_le_bytes(), crc32fast::hash(rest).to_le_bytes());
         preamble.copy_from_slice(&[&MAGIC[..], &version, &checksum].concat());
         Some(page)
     }
@@ -91,7 +98,7 @@ impl Header {
             return Err(Fault::Foreign);
         }
         let number = |at: usize| Some(u32::from_le_bytes(*start.get(at..)?.first_chunk()?));
-        if let Some(version) = number(8).filter(|&version| version != FORMAT_VERSION) {
+        if let Some(version) = number(8).filter(|version| !(1..=LATEST_VERSION).contains(version)) {
             return Err(Fault::Version(version));
         }
         let rest = start.get(PREAMBLE..HEADER_BYTES).ok_or(Fault::NoHeader(file_bytes))?;
@@ -104,6 +111,9 @@ impl Header {
             return Err(Fault::Nonsense("its header has unknown fields"));
         }
         let subject = fields.subject().map_err(Fault::Nonsense)?;
+        if number(8) != Some(subject.version()) {
+            return Err(Fault::Nonsense("its version is not that of its kind"));
+        }
         let Fields { histogram, payload_bytes, payload_checksum, .. } = fields;
         let header = Header { subject, histogram, payload_bytes, payload_checksum };
         if file_bytes != header.file_bytes() {
@@ -126,7 +136,10 @@ impl Fields {
                 let subject = Subject::Automaton(size, self.blank_or_depth as usize);
                 return sound.then_some(subject).ok_or("its header is not that of an automaton");
             }
-            _ => return Err("its kind is unknown"),
+            kind => {
+                let kind = LabelKind::ALL.get((kind - LABELLED) as usize);
+                return self.labelled(size, *kind.ok_or("its kind is unknown")?);
+            }
         };
         let stated = (size, self.blank_or_depth as usize, self.pattern);
         let key = TableKey::new(stated.0, stated.1, stated.2, kind).map(|(key, _)| key);
@@ -136,14 +149,31 @@ impl Fields {
             })
             .ok_or("no table has its pattern")?;
         let table_size = TableSize::of(&key);
-        if self.payload_bytes != table_size.payload_bytes {
+        self.check_size(table_size.payload_bytes, table_size.entries, 1)?;
+        Ok(Subject::Table(key))
+    }
+
+    fn labelled(&self, size: Size, kind: LabelKind) -> Result<Subject, &'static str> {
+        let stated = (size, self.blank_or_depth as usize, self.pattern);
+        let key = LabelKey::new(size, kind, stated.1, stated.2).map(|(key, _)| key);
+        let key = key.filter(|key| (key.size(), key.blank(), key.labels()) == stated);
+        let key = key.filter(LabelKey::has_index).ok_or("no table has its labels")?;
+        // A weighted entry is 0 wherever the Manhattan distance is exact.
+        let zeros = if kind == LabelKind::Weighted { key.entries() } else { 1 };
+        self.check_size(key.payload_bytes(), key.entries(), zeros)?;
+        Ok(Subject::Labelled(key))
+    }
+
+    /// Checks the length and the histogram of a table that has at most `zeros` entries of 0.
+    fn check_size(&self, bytes: u64, entries: u64, zeros: u64) -> Result<(), &'static str> {
+        if self.payload_bytes != bytes {
             return Err("its length does not fit its pattern");
         }
-        let entries = self.histogram.iter().try_fold(0u64, |sum, &count| sum.checked_add(count));
-        let ends = self.histogram.first() == Some(&1) && self.histogram.last() != Some(&0);
-        if !ends || entries.is_none_or(|entries| entries > table_size.entries) {
+        let counted = self.histogram.iter().try_fold(0u64, |sum, &count| sum.checked_add(count));
+        let starts = self.histogram.first().is_some_and(|first| (1..=zeros).contains(first));
+        if !starts || self.histogram.last() == Some(&0) || counted.is_none_or(|it| it > entries) {
             return Err("its histogram does not fit its pattern");
         }
-        Ok(Subject::Table(key))
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 //! checksums have been checked.
 
 use super::header::STATE_BYTES;
+use crate::labelled::{LabelIndex, LabelTable};
 use crate::table::Payload;
 use crate::{Automaton, Fault, FileError, HEADER_BYTES, Header, Indexes, Subject, Table};
 use rayon::prelude::*;
@@ -17,6 +18,8 @@ use tilepdb_platform::pages::{self, Pages};
 pub enum Contents {
     /// A pattern table.
     Table(Arc<Table>),
+    /// A relabelled, compressed or weighted table.
+    Labelled(Arc<LabelTable>),
     /// A pruning automaton.
     Automaton(Arc<Automaton>),
 }
@@ -102,6 +105,11 @@ fn check(
             let (histogram, path) = (header.histogram.clone(), path.map(Path::to_owned));
             let table = Table::assemble(key, indexes.get(&key), histogram, payload, path);
             Contents::Table(Arc::new(table))
+        }
+        Subject::Labelled(key) => {
+            let (histogram, path) = (header.histogram.clone(), path.map(Path::to_owned));
+            let index = LabelIndex::new(&key, indexes);
+            Contents::Labelled(Arc::new(LabelTable { key, index, histogram, payload, path }))
         }
         Subject::Automaton(..) => {
             let states = payload.as_chunks::<STATE_BYTES>().0.iter();

@@ -11,5 +11,5 @@ pub use header::{HEADER_BYTES, Header};
 pub use load::Contents;
 pub use subject::{EXTENSION, Subject};
 
-/// The version of the format that this release reads and writes.
-pub const FORMAT_VERSION: u32 = 1;
+/// The latest version of the format. This release reads every version from 1 to that.
+const LATEST_VERSION: u32 = 2;

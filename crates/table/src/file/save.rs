@@ -2,6 +2,7 @@
 //! nothing unfinished ever looks like a table.
 
 use super::load::checksum;
+use crate::labelled::LabelTable;
 use crate::{Automaton, HEADER_BYTES, Header, Subject, Table};
 use std::fs::File;
 use std::io::{self, Seek, Write};
@@ -23,6 +24,15 @@ impl Table {
     /// Writes the table to `path`, replacing any file there, and remembers that it is there.
     pub fn save(&mut self, path: &Path, stop: Stop) -> io::Result<()> {
         save(path, Subject::Table(*self.key()), self.histogram(), self.payload(), stop)?;
+        self.path = Some(path.to_owned());
+        Ok(())
+    }
+}
+
+impl LabelTable {
+    /// See [`Table::save`].
+    pub fn save(&mut self, path: &Path, stop: Stop) -> io::Result<()> {
+        save(path, Subject::Labelled(self.key), &self.histogram, &self.payload, stop)?;
         self.path = Some(path.to_owned());
         Ok(())
     }

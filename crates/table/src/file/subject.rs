@@ -1,10 +1,11 @@
 //! What a stored file holds, and its name. Invariant: no two subjects have the same name.
 
 use crate::grid::{cells_of, mask_of};
+use crate::labelled::{LabelKey, LabelKind, MAX_LABELLED_CELLS, packed};
 use crate::{Kind, MAX_CELLS, TableKey};
 use std::fmt;
 use tilepdb_formats::units::ranges;
-use tilepdb_puzzle::{Size, Symmetry};
+use tilepdb_puzzle::{Metric, Size, Symmetry};
 
 /// How the name of every stored file ends.
 pub const EXTENSION: &str = ".tpdb";
@@ -14,11 +15,32 @@ pub const EXTENSION: &str = ".tpdb";
 pub enum Subject {
     /// A pattern table.
     Table(TableKey),
+    /// A relabelled, compressed or weighted table.
+    Labelled(LabelKey),
     /// The pruning automaton of a size of board and a depth.
     Automaton(Size, usize),
 }
 
 impl Subject {
+    /// The version of its file's format: the first that had its kind.
+    pub fn version(&self) -> u32 {
+        if matches!(self, Subject::Labelled(_)) { 2 } else { 1 }
+    }
+
+    /// The metric that it serves.
+    pub fn metric(&self) -> Metric {
+        if let Subject::Labelled(key) = self { key.kind().metric() } else { Metric::SingleTile }
+    }
+
+    /// The size of the board, in its own frame.
+    pub fn size(&self) -> Size {
+        match self {
+            Subject::Table(key) => key.size(),
+            Subject::Labelled(key) => key.size(),
+            Subject::Automaton(size, _) => *size,
+        }
+    }
+
     /// The name of its file, such as `4x4_zero-aware_blank0_cells1-2+4.tpdb`.
     pub fn file_name(&self) -> String {
         match self {
@@ -28,14 +50,20 @@ impl Subject {
                 let cells = ranges(&Vec::from_iter(cells_of(key.pattern())), "+");
                 format!("{size}_{kind}_blank{blank}_cells{cells}{EXTENSION}")
             }
+            Subject::Labelled(key) => {
+                let (size, kind, blank) = (key.size(), key.kind(), key.blank());
+                let labels = (0..size.cells()).map(|cell| format!("{:x}", key.label(cell)));
+                let (labels, metric) = (String::from_iter(labels), kind.metric());
+                format!("{size}_{}_{metric}_blank{blank}_{labels}{EXTENSION}", kind.name())
+            }
         }
     }
 
     /// Whether it is for boards of this size. A table also serves the board turned on its side.
     pub fn serves(&self, size: Size) -> bool {
         match self {
-            Subject::Table(key) => Symmetry::all().any(|turn| turn.size(key.size()) == size),
             Subject::Automaton(own, _) => *own == size,
+            table => Symmetry::all().any(|turn| turn.size(table.size()) == size),
         }
     }
 
@@ -56,6 +84,15 @@ impl Subject {
                 }
                 Subject::Table(TableKey::new(size.parse().ok()?, blank, pattern, kind)?.0)
             }
+            [size, kind, metric, blank, labels] if labels.len() <= MAX_LABELLED_CELLS => {
+                let is_named =
+                    |it: &LabelKind| it.name() == kind && metric.parse() == Ok(it.metric());
+                let kind = LabelKind::ALL.into_iter().find(is_named)?;
+                let labels =
+                    packed(labels.chars().filter_map(|it| Some(it.to_digit(16)? as usize)));
+                let blank = blank.strip_prefix("blank")?.parse().ok()?;
+                Subject::Labelled(LabelKey::new(size.parse().ok()?, kind, blank, labels)?.0)
+            }
             _ => return None,
         };
         (subject.file_name() == name).then_some(subject)
@@ -66,6 +103,7 @@ impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Subject::Table(key) => key.fmt(f),
+            Subject::Labelled(key) => key.fmt(f),
             Subject::Automaton(size, _) => write!(f, "{size} pruning automaton"),
         }
     }

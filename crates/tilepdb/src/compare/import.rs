@@ -4,12 +4,12 @@
 //! too where it states them. Ids and order mean nothing.
 
 use super::{Comparison, ComparisonRow, Trial};
-use crate::{Board, Error, Goal, Result, Size, Status};
+use crate::{Board, Error, Goal, Metric, Result, Size, Status};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Read;
 use tilepdb_formats::instances::{ReadOptions, parse_board, parse_goal};
 use tilepdb_formats::records::{ForeignRecord, read_foreign};
-use tilepdb_formats::units::counted;
+use tilepdb_formats::units::{counted, show_length};
 
 /// No table for people has more, and each takes memory for every board.
 const MOST_ROWS: usize = 200;
@@ -22,9 +22,10 @@ impl Comparison {
     /// [`Trial`]. `source` is what the rows and the messages call it. The result is remarks on what
     /// was passed over. A record that is wrong, or contradicts another, is an [`Error::Input`], and
     /// then no row is added. Before the first row, a goal that is not stated is [`Goal::Last`].
+    /// Records that state no metric are in single-tile moves, and those of another metric are refused.
     pub fn import(&mut self, source: &str, input: impl Read) -> Result<Vec<String>> {
         if self.rows.is_empty() {
-            self.settle_goals(&Goal::Last)?;
+            self.settle(&Goal::Last, Metric::SingleTile)?;
         }
         let (places, sizes, groups, numbers) = Default::default();
         let mut join = Join { comparison: self, source, places, sizes, groups, numbers };
@@ -112,6 +113,12 @@ impl Join<'_> {
     fn add(&mut self, foreign: &ForeignRecord) -> Result<bool, String> {
         let (found, record) = (self.find(foreign)?, &foreign.record);
         let Some((board, first)) = found.first() else { return Ok(false) };
+        let (theirs, metric) = (record.metric, self.comparison.metric);
+        if theirs != metric {
+            return Err(format!(
+                "the record is in the {theirs} metric, and the comparison in the {metric} one; a field metric or a line '# metric:' says which"
+            ));
+        }
         record.check_moves(board, &self.comparison.goals[*first]).map_err(|why| why.to_string())?;
 
         let heuristic = record.heuristic.as_deref().unwrap_or(self.source);
@@ -130,8 +137,9 @@ impl Join<'_> {
         if let Some(length) = short.length.filter(|_| proves)
             && let Some(denial) = long.against(length, false)
         {
+            let length = show_length(length, metric);
             return Err(format!(
-                "one record solves this board in {length} moves, but by another {denial}"
+                "one record solves this board in {length}, but by another {denial}"
             ));
         }
         if earlier.length.is_none() {

@@ -1,7 +1,7 @@
 //! The heuristics of a comparison in which the user names none.
 
-use crate::Board;
 use crate::solver::Search;
+use crate::{Board, Metric};
 use tilepdb_formats::units::show_count;
 use tilepdb_search::heuristic::{Plan, Spec};
 
@@ -15,9 +15,12 @@ pub fn budget(boards: usize) -> u64 {
 }
 
 /// From weak to strong, those that suit all the goals, each once.
-pub fn heuristics(goals: &[&Board]) -> Vec<Spec> {
+pub fn heuristics(goals: &[&Board], metric: Metric) -> Vec<Spec> {
     let plans = |spec: &Spec| {
-        goals.iter().map(|goal| Plan::new(spec, goal).ok()).collect::<Option<Vec<_>>>()
+        goals
+            .iter()
+            .map(|goal| Plan::in_metric(spec, goal, metric).ok())
+            .collect::<Option<Vec<_>>>()
     };
     let has_mirror = |plan: &Plan| {
         plan.partitions().any(|it| it.views(plan.size(), plan.blank_home()).len() > 1)
@@ -26,7 +29,12 @@ pub fn heuristics(goals: &[&Board]) -> Vec<Spec> {
         plans(&Spec::one_way_auto()).is_some_and(|plans| plans.iter().any(has_mirror));
     let is_tiny = goals.iter().all(|goal| goal.size().cells() <= TINY_BOARD);
     let names = is_tiny.then_some("misplaced").into_iter();
-    let names = names.chain(["manhattan", "linear-conflict", "walking-distance", "5-5-5", "6-6-3"]);
+    let stronger: &[_] = match metric {
+        Metric::MultiTile => &[],
+        Metric::Heavy => &["linear-conflict", "5-5-5"],
+        _ => &["linear-conflict", "walking-distance", "5-5-5", "6-6-3"],
+    };
+    let names = names.chain(["manhattan"]).chain(stronger.iter().copied());
     let specs = names.chain(is_reflected.then_some("auto:no-reflect")).flat_map(str::parse);
 
     let mut ladder = Vec::new();

@@ -15,10 +15,11 @@ pub use row::{ComparisonRow, Trial};
 pub use rows::{ReadyRows, Rows, Work};
 pub use run::BoardResult;
 
-use crate::{Board, Error, Goal, Instance, Options, Result, Solver, Status};
+use crate::{Board, Error, Goal, Instance, Metric, Options, Result, Solver, Status};
 use columns::Column;
 use std::fmt;
 use tilepdb_formats::text::printable;
+use tilepdb_formats::units::show_length;
 use tilepdb_puzzle::Problem;
 
 /// A table that compares solvers on the same boards. It prints as `pdb-solve compare` does.
@@ -42,6 +43,8 @@ pub struct Comparison {
     boards: Vec<Instance>,
     /// The goal of each board. The first row settles those that are not stated.
     goals: Vec<Board>,
+    /// That of all the boards, which the first row settles likewise.
+    metric: Metric,
     /// Their figures are not filled in.
     rows: Vec<ComparisonRow>,
     /// What the reader should know about how the rows were run.
@@ -58,7 +61,7 @@ pub struct Comparison {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ComparisonError {
-    /// The solver failed, or has another goal than the first row's. No row was added.
+    /// The solver failed, or has another goal or metric than the first row's. No row was added.
     #[error(transparent)]
     Solver(#[from] Error),
     /// Two rows disagree on a board's optimal length, so one of the heuristics overestimates.
@@ -75,13 +78,14 @@ impl Comparison {
         )
     }
 
-    /// The same for boards with ids. The goal that one states counts in place of a solver's, and
-    /// its claimed length is checked by [`Comparison::objection`].
+    /// The same for boards with ids. The goal and the metric that one states count in place of a solver's, and
+    /// its claimed length is checked by [`Comparison::objection`]. All must have one metric.
     pub fn of_instances(boards: impl IntoIterator<Item = Instance>) -> Comparison {
         let (goals, rows, remarks, inadmissible, lengths, columns) = Default::default();
         Comparison {
             boards: Vec::from_iter(boards),
             goals,
+            metric: Metric::SingleTile,
             rows,
             remarks,
             inadmissible,
@@ -92,7 +96,7 @@ impl Comparison {
 
     /// Solves the boards with the solver's heuristic, search, limits and threads, and adds a row.
     pub fn add(&mut self, solver: &Solver) -> Result<(), ComparisonError> {
-        self.settle_goals(&solver.settings.goal)?;
+        self.settle(&solver.settings.goal, solver.settings.metric)?;
         let (options, kept) = (&Options::default(), vec![None; self.boards.len()]);
         let mut row = self.values(solver, Work::Search, options)?.0;
         self.search(solver, &mut row, &kept, options, &mut |_| Ok(()))?;
@@ -122,18 +126,34 @@ impl Comparison {
     /// Each board's optimal length: as a row has proved it, else as the input claims unless that is
     /// shown to be wrong.
     pub fn distances(&self) -> Vec<Option<u32>> {
-        let distance = |(place, Instance { board, expected, .. }): (usize, &Instance)| {
+        let distance = |place: usize| {
             let trials = self.rows.iter().map(|row| &row.trials[place]);
             let proved = trials.filter(|trial| trial.status == Some(Status::Optimal));
             let is_possible = |&length: &u32| {
-                let problem = self.goals.get(place).and_then(|goal| Problem::new(board, goal).ok());
-                problem.is_none_or(|it| it.round_up(length) == length)
+                self.problem(place).is_none_or(|it| it.round_up(length) == length)
                     && self.objection(place).is_none()
             };
             let proved = proved.filter_map(|trial| trial.length).min();
-            proved.or_else(|| *self.lengths.get(place)?).or_else(|| expected.filter(is_possible))
+            proved
+                .or_else(|| *self.lengths.get(place)?)
+                .or_else(|| self.claim(place).filter(is_possible))
         };
-        self.boards.iter().enumerate().map(distance).collect()
+        (0..self.boards.len()).map(distance).collect()
+    }
+
+    fn problem(&self, place: usize) -> Option<Problem> {
+        Problem::in_metric(&self.boards[place].board, self.goals.get(place)?, self.metric).ok()
+    }
+
+    /// The length that is claimed for a board, unless that is in another metric.
+    fn claim(&self, place: usize) -> Option<u32> {
+        let Instance { expected, metric, .. } = self.boards.get(place)?;
+        expected.filter(|_| self.goals.is_empty() || metric.unwrap_or_default() == self.metric)
+    }
+
+    /// Options for the board at a place.
+    fn options_for<'a>(&'a self, place: usize, options: &Options<'a>) -> Options<'a> {
+        options.goal(&self.goals[place]).metric(self.metric)
     }
 
     fn insert(&mut self, place: usize, mut row: ComparisonRow) {
@@ -147,18 +167,21 @@ impl Comparison {
     /// there are, in a sentence. One of the two heuristics must overestimate.
     pub fn disagreement(&self) -> Option<String> {
         let (rows, labels) = (self.ordered(), self.labels(false));
-        let mut faults = self.boards.iter().enumerate().filter_map(|(place, Instance { id, board, .. })| {
-            let labelled = || rows.iter().zip(&labels);
-            let lengths = labelled().filter_map(|(row, label)| Some((row.trials[place].length?, label)));
-            let (length, finder) = lengths.min_by_key(|&(length, _)| length)?;
-            let (denial, denier) = labelled().find_map(|(row, label)| {
-                Some((row.trials[place].against(length, row.inadmissible)?, label))
-            })?;
-            Some(format!(
-                "the rows disagree on board {id} ({board}): {finder} solves it in {length} moves, \
+        let mut faults =
+            self.boards.iter().enumerate().filter_map(|(place, Instance { id, board, .. })| {
+                let labelled = || rows.iter().zip(&labels);
+                let lengths =
+                    labelled().filter_map(|(row, label)| Some((row.trials[place].length?, label)));
+                let (length, finder) = lengths.min_by_key(|&(length, _)| length)?;
+                let (denial, denier) = labelled().find_map(|(row, label)| {
+                    Some((row.trials[place].against(length, row.inadmissible)?, label))
+                })?;
+                let length = show_length(length, self.metric);
+                Some(format!(
+                    "the rows disagree on board {id} ({board}): {finder} solves it in {length}, \
                  but by {denier} {denial}"
-            ))
-        });
+                ))
+            });
         let first = faults.next()?;
         Some(match faults.count() {
             0 => first,
@@ -169,20 +192,29 @@ impl Comparison {
     /// Why the length that is claimed for the board at this place is wrong, if a row that was run
     /// here shows that.
     pub fn objection(&self, place: usize) -> Option<String> {
-        let expected = self.boards.get(place)?.expected?;
+        let expected = self.claim(place)?;
         self.rows.iter().filter(|row| row.source.is_none()).find_map(|row| {
             let truth = row.trials[place].against(expected, row.inadmissible)?;
-            Some(format!("the input expected {expected} moves, but by {} {truth}", row.heuristic))
+            let expected = show_length(expected, self.metric);
+            Some(format!("the input expected {expected}, but by {} {truth}", row.heuristic))
         })
     }
 
-    fn settle_goals(&mut self, unstated: &Goal) -> Result<()> {
+    /// Gives a goal and a metric to the boards that state none.
+    fn settle(&mut self, unstated: &Goal, metric: Metric) -> Result<()> {
         let goal = |it: &Instance| it.goal.as_ref().unwrap_or(unstated).board(it.board.size());
         let goals = self.boards.iter().map(goal).collect::<Result<_, _>>()?;
-        if !self.rows.is_empty() && self.goals != goals {
-            return Err(Error::settings("every row needs the same goal"));
+        let mut metrics = self.boards.iter().map(|it| it.metric.unwrap_or(metric));
+        let metric = metrics.next().unwrap_or(metric);
+        if let Some(other) = metrics.find(|&other| other != metric) {
+            return Err(Error::Input(format!(
+                "a comparison is in one metric, and the boards are in {metric} and {other}"
+            )));
         }
-        self.goals = goals;
+        if !self.rows.is_empty() && (&self.goals, self.metric) != (&goals, metric) {
+            return Err(Error::settings("every row needs the same goal and the same metric"));
+        }
+        (self.goals, self.metric) = (goals, metric);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use super::statistics::{interval, mean, median};
 use crate::{Solution, Status};
 use std::collections::BTreeSet;
 use tilepdb_formats::records::{self, Evidence, Record};
-use tilepdb_table::TableKey;
+use tilepdb_table::Subject;
 
 /// What one row did on one board. What was not measured, or not imported, is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -158,8 +158,8 @@ pub struct ComparisonRow {
     pub trials: Vec<Trial>,
     /// False for a row of heuristic values alone.
     pub(super) searched: bool,
-    /// Its pattern tables, if they are known.
-    pub(super) tables: Option<BTreeSet<TableKey>>,
+    /// Its tables, if they are known.
+    pub(super) tables: Option<BTreeSet<Subject>>,
 }
 
 impl ComparisonRow {
@@ -246,7 +246,7 @@ fn with_figures(row: &ComparisonRow, all: &[&ComparisonRow], compared: &[usize])
     let count = |test: fn(&&Trial) -> bool| row.trials.iter().filter(test).count();
     let (nodes, seconds) =
         (row.each(compared, generated).unwrap_or_default(), sum(|it| it.seconds));
-    let file_bytes = |key| tilepdb_builder::cost(key).file_bytes;
+    let file_bytes = |&subject| tilepdb_builder::cost(subject).file_bytes;
     // Of rows with the same tables, only the first to run builds them.
     let mut same_tables = all.iter().filter(|other| other.tables == row.tables);
     ComparisonRow {

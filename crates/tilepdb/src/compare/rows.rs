@@ -5,6 +5,8 @@ use crate::solver::{Search, parse_heuristic};
 use crate::{Batch, Error, Estimate, Options, Result, Solver, SolverBuilder, Status};
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
+use tilepdb_search::heuristic::Term;
+use tilepdb_table::Subject;
 use tilepdb_table::grid::cells_of;
 
 /// The rows for [`Comparison::prepare`]: each of some heuristics under each of some searches.
@@ -57,7 +59,7 @@ impl Rows {
         self
     }
 
-    /// Adds a row with settings of its own, after the others. Its goal plays no part.
+    /// Adds a row with settings of its own, after the others. Its goal and its metric play no part.
     pub fn solver(mut self, settings: SolverBuilder) -> Rows {
         self.solvers.push(settings);
         self
@@ -144,7 +146,7 @@ impl Comparison {
     /// before the first search.
     pub fn prepare(&mut self, rows: &Rows, options: &Options) -> Result<ReadyRows> {
         let Rows { settings, work, .. } = rows.clone();
-        self.settle_goals(&settings.goal)?;
+        self.settle(&settings.goal, settings.metric)?;
         let is_open_ended = rows.has_ladder()
             && work == Work::Search
             && settings.time_limit.is_none()
@@ -181,7 +183,7 @@ impl Comparison {
         let (mut seen, searches) = (HashSet::new(), rows.searches()?);
         let goals = Vec::from_iter(self.goals.iter().filter(|&goal| seen.insert(goal)));
         let specs = match rows.has_ladder() {
-            true => ladder::heuristics(&goals),
+            true => ladder::heuristics(&goals, self.metric),
             false => rows.heuristics.iter().map(|it| parse_heuristic(it)).collect::<Result<_>>()?,
         };
         let mut solvers = Vec::new();
@@ -192,7 +194,8 @@ impl Comparison {
             let own = if is_single { vec![parse_heuristic("auto")?] } else { specs.clone() };
             let mut names = Vec::new();
             for spec in own {
-                let solver = settings.clone().with_search(search).open_with(spec)?;
+                let solver =
+                    settings.clone().metric(self.metric).with_search(search).open_with(spec)?;
                 let name = goals.iter().map(|goal| solver.heuristic_name(goal));
                 let name = name.collect::<Result<Vec<_>>>()?;
                 if let Some(first) = name.first().filter(|_| names.contains(&name)) {
@@ -226,19 +229,25 @@ impl Comparison {
             if !seen.insert((goal, blank)) {
                 continue;
             }
-            let setup = solver.setup(goal)?;
+            let setup = solver.setup(goal, self.metric)?;
             for setup in
-                blank.map(|blank| setup.way_back(blank)).transpose()?.iter().chain([&setup])
+                blank.map(|_| setup.way_back(&instance.board)).transpose()?.iter().chain([&setup])
             {
-                for table in setup.plan.tables().iter().filter(|table| tables.insert(table.key)) {
-                    fresh &= solver.store.build_time(&table.key).is_none();
+                for subject in setup.plan.subjects().iter().filter(|&&it| tables.insert(it)) {
+                    fresh &= solver.store.build_time(subject).is_none();
                 }
                 solver.engine(setup, options)?;
             }
-            tables.extend(setup.plan.pool().into_iter().flat_map(|pool| pool.tables()));
+            tables.extend(
+                setup.plan.pool().into_iter().flat_map(|pool| pool.tables()).map(Subject::Table),
+            );
             if goal == &self.goals[0] {
                 let tiles = |&cells: &u64| cells_of(cells).map(|cell| goal.tiles()[cell]).collect();
-                let partitions = setup.plan.partitions().map(|it| it.patterns.iter().map(tiles));
+                let partitions = setup
+                    .plan
+                    .partitions()
+                    .chain(setup.plan.terms().iter().filter_map(Term::weighted))
+                    .map(|it| it.patterns.iter().map(tiles));
                 row.partitions = partitions.map(Iterator::collect).collect();
             }
         }
@@ -249,7 +258,7 @@ impl Comparison {
 
         let estimates =
             Batch::new(solver.threads()).map(0..self.boards.len(), options, |place, options| {
-                solver.estimate_with(&self.boards[place].board, &options.goal(&self.goals[place]))
+                solver.estimate_with(&self.boards[place].board, &self.options_for(place, options))
             })?;
         let trial = |it: &Estimate| Trial {
             status: it.h.is_none().then_some(Status::Unsolvable),

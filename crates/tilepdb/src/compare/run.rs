@@ -123,7 +123,7 @@ impl Comparison {
     ) -> Result<()> {
         let (boards, mut count) = (self.boards.len(), self.boards.len() - places.len());
         let work = |place: usize, options: &Options| {
-            Ok((place, work(place, &options.goal(&self.goals[place]))?))
+            Ok((place, work(place, &self.options_for(place, options))?))
         };
         let ended = batch.in_order(false).run(places.into_iter(), options, work, |finished| {
             count += finished.len();
@@ -208,7 +208,8 @@ impl Comparison {
         let is_ready = |&place: &usize| self.lengths[place].and(estimates[place].h).is_some();
         let places = (0..estimates.len()).filter(is_ready).collect();
         let forecast = |place: usize, options: &Options| {
-            let bound = self.lengths[place].unwrap_or(0).saturating_sub(2);
+            let shorter = self.lengths[place].unwrap_or(0).saturating_sub(1);
+            let bound = self.problem(place).map_or(0, |problem| problem.round_down(shorter));
             solver.forecast_bound(&self.boards[place].board, bound, options)
         };
         let (name, trials) = (&row.heuristic[..], &mut row.trials);

@@ -5,7 +5,7 @@
 use super::columns::{self, Column};
 use super::{Comparison, ComparisonRow, Trial};
 use crate::solver::Search;
-use crate::{Result, Status};
+use crate::{Metric, Result, Status};
 use std::path::Path;
 use tilepdb_formats::text::printable;
 use tilepdb_formats::units::counted;
@@ -93,6 +93,9 @@ impl Comparison {
             _ if compared == self.boards.len() => format!("Means are over {boards}."),
             _ => format!("Means are over the {compared} of {boards} that every row finished."),
         }];
+        if self.metric != Metric::SingleTile {
+            sentences.push(format!("Lengths and values of h are in the {} metric.", self.metric));
+        }
         let any = |test: fn(&ComparisonRow) -> bool| self.rows.iter().any(test);
         if any(|row| row.trials.iter().any(|trial| trial.status == Some(Status::Limit))) {
             sentences.push("Columns marked all cover every solvable board.".to_owned());

@@ -4,10 +4,12 @@
 //! or estimate a solver gives, so it is the same in every release. No constant here may change,
 //! except that the effort may grow.
 
-use crate::{Board, Error, Move, Options, Result, Size, Solver};
+use crate::{Board, Error, Metric, Move, Options, Result, Size, Solver};
+use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
-use tilepdb_puzzle::neighbour;
 use tilepdb_puzzle::random::Rng;
+use tilepdb_puzzle::{METRICS, length_from, neighbour, step_cost};
+use tilepdb_table::labelled::{blank_of, label_at, packed, slid};
 
 /// Up to here every board can be listed: 10!/2 of them.
 pub(super) const LISTED_CELLS: usize = 10;
@@ -17,21 +19,33 @@ const STEPS_PER_MOVE: u64 = 20;
 /// found it, by the shorter and the longer side.
 const RADII: [((usize, usize), u32); 3] = [((3, 4), 53), ((2, 6), 80), ((4, 4), 80)];
 
-/// The blank `distance` cells from home, or else the furthest that it can be.
-pub(super) fn on_a_line(goal: &Board, distance: u32, rng: &mut Rng) -> Result<Board, u32> {
-    let slid = |step: Move| {
-        let mut board = goal.clone();
-        (0..distance).all(|_| board.slide(step).is_some()).then_some(board)
-    };
-    let mut boards = Vec::from_iter(Move::ALL.into_iter().filter_map(slid));
-    if boards.is_empty() {
-        return Err(goal.blank().max(goal.size().cells() - 1 - goal.blank()) as u32);
+/// A board of one row or column at `distance`, or else the greatest distance that there is.
+pub(super) fn on_a_line(
+    goal: &Board,
+    distance: u32,
+    metric: Metric,
+    rng: &mut Rng,
+) -> Result<Board, u32> {
+    let (mut boards, mut greatest) = (Vec::new(), 0);
+    for step in Move::ALL {
+        let (mut board, mut length, mut last) = (goal.clone(), 0, None);
+        boards.extend((distance == 0).then(|| board.clone()));
+        while let Some(tile) = board.slide(step) {
+            length += step_cost(metric, last.replace(step), step, tile);
+            boards.extend((length == distance).then(|| board.clone()));
+        }
+        greatest = greatest.max(length);
     }
-    Ok(boards.swap_remove(rng.below(boards.len())))
+    if boards.is_empty() { Err(greatest) } else { Ok(boards.swap_remove(rng.below(boards.len()))) }
 }
 
 /// A distance that no board exceeds.
-pub(super) fn ceiling(goal: &Board) -> u32 {
+pub(super) fn ceiling(goal: &Board, metric: Metric) -> u32 {
+    let dearest = step_cost(metric, None, Move::Up, goal.size().cells() as u32 - 1);
+    most_steps(goal).saturating_mul(dearest)
+}
+
+fn most_steps(goal: &Board) -> u32 {
     let (rows, columns) = (goal.size().rows(), goal.size().columns());
     let (row, column) = (goal.blank() / columns, goal.blank() % columns);
     let to_corner = row.min(rows - 1 - row) + column.min(columns - 1 - column);
@@ -43,7 +57,7 @@ pub(super) fn ceiling(goal: &Board) -> u32 {
     }
 }
 
-/// Walks away from the goal until the board is `target` moves from it.
+/// Walks from the goal toward the distance `target`, until the board is that far. Only a heavy move can pass it.
 pub(super) fn climb(
     goal: &Board,
     target: u32,
@@ -67,14 +81,14 @@ pub(super) fn climb(
             Some(step) != back && neighbour(board.size(), board.blank(), step).is_some()
         };
         let mut open = Vec::from_iter(Move::ALL.into_iter().filter(is_open));
-        // The first step, in a random order, that leads away; if none does, the last one tried.
+        // The first step, in a random order, that comes nearer to the target; if none does, the last one tried.
         let from = (board.clone(), distance);
-        while !open.is_empty() && distance <= from.1 {
+        while !open.is_empty() && distance.abs_diff(target) >= from.1.abs_diff(target) {
             let step = open.remove(rng.below(open.len()));
             (board, back) = (from.0.clone(), Some(step.opposite()));
             board.slide(step);
             distance = match solver.solve_with(&board, options)?.into_shortest()? {
-                Ok(moves) => moves.len() as u32,
+                Ok(moves) => length_from(solver.metric_of(options), &board, &moves),
                 Err(stop) => return Err(give_up(best, &solver.describe_limit(stop)?)),
             };
         }
@@ -86,52 +100,67 @@ pub(super) fn climb(
     Ok(board)
 }
 
-/// The boards at each distance so far, each list sorted. A board is four bits a cell, with the
-/// first cell lowest.
+/// For each metric, the boards at each distance so far.
 #[derive(Default)]
-pub(super) struct Layers(Mutex<Vec<Vec<u64>>>);
+pub(super) struct Layers([Mutex<Listing>; METRICS.len()]);
 
-fn tile_at(board: u64, cell: usize) -> u64 {
-    board >> (4 * cell) & 15
+/// Dijkstra's algorithm, as far as it has been needed. A board is four bits a cell, with the first cell lowest.
+#[derive(Default)]
+struct Listing {
+    /// Each is sorted. In the heavy metric some are empty.
+    layers: Vec<Vec<u64>>,
+    /// By distance, the boards that a move from some layer leads to.
+    reached: BTreeMap<usize, Vec<u64>>,
 }
 
 impl Layers {
     /// A uniform board at `distance`, or else the greatest distance that there is.
-    pub fn draw(&self, goal: &Board, distance: u32, rng: &mut Rng) -> Result<Board, u32> {
-        let size = goal.size();
-        let mut layers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if layers.is_empty() {
-            let packed =
-                goal.tiles().iter().rfold(0, |packed, &tile| packed << 4 | u64::from(tile));
-            layers.push(vec![packed]);
+    pub fn draw(
+        &self,
+        goal: &Board,
+        distance: u32,
+        metric: Metric,
+        rng: &mut Rng,
+    ) -> Result<Board, u32> {
+        let mut listing = self.0[metric as usize].lock().unwrap_or_else(PoisonError::into_inner);
+        if listing.layers.is_empty() {
+            listing.reached.insert(0, vec![packed(goal.tiles().iter().map(|&tile| tile as usize))]);
         }
-        while layers.len() <= distance as usize && layers.last().is_some_and(|l| !l.is_empty()) {
-            let next = next_layer(size, &layers);
-            layers.push(next);
+        let layer = |listing: &Listing| listing.layers.get(distance as usize).map_or(0, Vec::len);
+        while layer(&listing) == 0 && !listing.reached.is_empty() {
+            listing.add_layer(goal.size(), metric);
         }
-        let Some(layer) = layers.get(distance as usize).filter(|layer| !layer.is_empty()) else {
-            return Err(layers.len() as u32 - 2);
-        };
-        let packed = layer[rng.below(layer.len())];
-        let tiles = Vec::from_iter((0..size.cells()).map(|cell| tile_at(packed, cell) as u32));
-        Ok(Board::new(size, tiles).expect("moves keep a permutation"))
+        if layer(&listing) == 0 {
+            return Err(listing.layers.iter().rposition(|it| !it.is_empty()).unwrap_or(0) as u32);
+        }
+        let board = listing.layers[distance as usize][rng.below(layer(&listing))];
+        let tiles =
+            Vec::from_iter((0..goal.size().cells()).map(|cell| label_at(board, cell) as u32));
+        Ok(Board::new(goal.size(), tiles).expect("moves keep a permutation"))
     }
 }
 
-fn next_layer(size: Size, layers: &[Vec<u64>]) -> Vec<u64> {
-    let mut latest = layers.iter().rev();
-    let (last, before) = (latest.next(), latest.next());
-    let mut next = Vec::new();
-    for &board in last.into_iter().flatten() {
-        let blank = (0..size.cells()).take_while(|&cell| tile_at(board, cell) != 0).count();
-        for cell in Move::ALL.into_iter().filter_map(|step| neighbour(size, blank, step)) {
-            let tile = tile_at(board, cell);
-            next.push(board ^ tile << (4 * cell) ^ tile << (4 * blank));
+impl Listing {
+    fn add_layer(&mut self, size: Size, metric: Metric) {
+        let distance = self.layers.len();
+        let mut layer = self.reached.remove(&distance).unwrap_or_default();
+        layer.sort_unstable();
+        layer.dedup();
+        // A move can be undone at its own cost, so a known board is at most two moves back.
+        let dearest = step_cost(metric, None, Move::Up, size.cells() as u32 - 1) as usize;
+        for earlier in self.layers.iter().rev().take(2 * dearest) {
+            layer.retain(|board| earlier.binary_search(board).is_err());
         }
+        let longest = if metric == Metric::MultiTile { size.cells() } else { 1 };
+        for (&start, step) in layer.iter().flat_map(|board| Move::ALL.map(|step| (board, step))) {
+            let mut board = start;
+            for _ in 0..longest {
+                let Some(cell) = neighbour(size, blank_of(board), step) else { break };
+                let cost = step_cost(metric, None, step, label_at(board, cell) as u32);
+                board = slid(board, cell, blank_of(board));
+                self.reached.entry(distance + cost as usize).or_default().push(board);
+            }
+        }
+        self.layers.push(layer);
     }
-    next.sort_unstable();
-    next.dedup();
-    // A move changes the distance by exactly one, so a child is new unless it is one layer back.
-    next.retain(|board| before.is_none_or(|before| before.binary_search(board).is_err()));
-    next
 }

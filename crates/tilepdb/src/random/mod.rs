@@ -2,9 +2,10 @@
 
 mod distance;
 
-use crate::{Board, Error, Goal, Options, Result, Size, Solver};
+use crate::{Board, Error, Goal, Metric, Options, Result, Size, Solver};
 use distance::{LISTED_CELLS, Layers, ceiling, climb, on_a_line};
 use std::fmt;
+use tilepdb_formats::units::show_length;
 use tilepdb_puzzle::is_line;
 use tilepdb_puzzle::random::Rng;
 
@@ -58,17 +59,19 @@ impl RandomBoards {
     pub fn walk(&self, number: u64, moves: u32) -> Result<Board> {
         if is_line(self.goal.size()) {
             // With no way to turn, such a walk is a shortest path.
-            return on_a_line(&self.goal, moves, &mut self.rng(number)).map_err(|most| {
-                let size = self.goal.size();
-                let why = format!("on {size}, the blank meets the end after {most} moves at most");
-                Error::Unsupported(format!("no walk of {moves} moves never turns back: {why}"))
-            });
+            return on_a_line(&self.goal, moves, Metric::SingleTile, &mut self.rng(number))
+                .map_err(|most| {
+                    let size = self.goal.size();
+                    let why =
+                        format!("on {size}, the blank meets the end after {most} moves at most");
+                    Error::Unsupported(format!("no walk of {moves} moves never turns back: {why}"))
+                });
         }
         let board = self.rng(number).walk(&self.goal, moves.into());
         Ok(board.expect("with two rows and two columns, a walk can always go on"))
     }
 
-    /// A board whose shortest solutions have exactly `distance` moves.
+    /// A board whose shortest solutions have the length `distance`, in the solver's metric.
     ///
     /// On up to ten cells it is uniform over all such boards. On more, it is the end of a random
     /// walk that steps away from the goal wherever it can, which is not uniform; `solver` measures
@@ -80,7 +83,7 @@ impl RandomBoards {
         self.at_distance_with(number, distance, solver, &Options::default())
     }
 
-    /// [`RandomBoards::at_distance`], with cancelling and progress for its searches.
+    /// [`RandomBoards::at_distance`], with a metric, cancelling and progress for its searches.
     pub fn at_distance_with(
         &self,
         number: u64,
@@ -89,20 +92,29 @@ impl RandomBoards {
         options: &Options,
     ) -> Result<Board> {
         let (goal, mut rng) = (&self.goal, self.rng(number));
+        let metric = solver.metric_of(options);
         let board = if is_line(goal.size()) {
-            on_a_line(goal, distance, &mut rng)
+            on_a_line(goal, distance, metric, &mut rng)
         } else if goal.size().cells() <= LISTED_CELLS {
-            self.layers.draw(goal, distance, &mut rng)
-        } else if distance > ceiling(goal) {
-            Err(ceiling(goal))
+            self.layers.draw(goal, distance, metric, &mut rng)
+        } else if distance > ceiling(goal, metric) {
+            Err(ceiling(goal, metric))
         } else {
-            return climb(goal, distance, rng, solver, &options.general().goal(goal));
+            return climb(
+                goal,
+                distance,
+                rng,
+                solver,
+                &options.general().goal(goal).metric(metric),
+            );
         };
         board.map_err(|most| {
-            let size = goal.size();
-            Error::Unsupported(format!(
-                "no {size} board is {distance} moves from this goal: none needs more than {most}"
-            ))
+            let (size, length) = (goal.size(), show_length(distance, metric));
+            let why = match most < distance {
+                true => format!("none needs more than {most}"),
+                false => "the distances in this metric have gaps".to_owned(),
+            };
+            Error::Unsupported(format!("no {size} board is {length} from this goal: {why}"))
         })
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use tilepdb_formats::search::Search;
 use tilepdb_platform::{cpu, files};
-use tilepdb_puzzle::Goal;
+use tilepdb_puzzle::{Goal, Metric};
 use tilepdb_search::ThreadPool;
 use tilepdb_search::heuristic::{Heuristic, Spec};
 
@@ -32,6 +32,7 @@ pub enum Algorithm {
 #[must_use]
 pub struct SolverBuilder {
     pub(crate) goal: Goal,
+    pub(crate) metric: Metric,
     heuristic: String,
     pub(crate) custom: Option<Arc<dyn Heuristic>>,
     pub(crate) tables: Option<PathBuf>,
@@ -60,6 +61,7 @@ impl SolverBuilder {
     pub(crate) fn new() -> SolverBuilder {
         SolverBuilder {
             goal: Goal::Last,
+            metric: Metric::SingleTile,
             heuristic: "auto".to_owned(),
             custom: None,
             tables: None,
@@ -80,6 +82,21 @@ impl SolverBuilder {
     /// The arrangement to reach; by default [`Goal::Last`].
     pub fn goal(self, goal: Goal) -> Self {
         SolverBuilder { goal, ..self }
+    }
+
+    /// How lengths are counted; by default [`Metric::SingleTile`].
+    ///
+    /// ```
+    /// use tilepdb::{Board, Metric, Solver};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let solver = Solver::builder().metric(Metric::MultiTile).tables(folder.path()).open()?;
+    /// let solution = solver.solve(&Board::new("2x3".parse()?, [0, 1, 2, 4, 5, 3])?)?;
+    /// assert_eq!((solution.length(), solution.moves.unwrap().len()), (Some(2), 3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn metric(self, metric: Metric) -> Self {
+        SolverBuilder { metric, ..self }
     }
 
     /// The heuristic, named as on the command line: `auto` (the default), `7-8`, `manhattan`,

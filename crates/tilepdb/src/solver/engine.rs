@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use tilepdb_builder::build_automaton;
 use tilepdb_formats::search::Search;
 use tilepdb_formats::text::{goal_name, shell_word};
-use tilepdb_puzzle::{Board, Move, Problem, Size, is_line};
+use tilepdb_puzzle::{Board, Metric, Move, Problem, Size, is_line, metric_name};
 use tilepdb_search::heuristic::{Estimator, Heuristic, Plan, TableSet};
 use tilepdb_search::ida::{self, AllSolutions, Forecast, Ida, Wanted};
 use tilepdb_search::{Control, Outcome, SearchError, Share, Stop, best_first};
@@ -14,15 +14,24 @@ use tilepdb_table::{Automaton, MAX_CELLS};
 
 /// The depth of the stored automaton of a size, if it has one. It must not depend on the heuristic,
 /// or heuristics with the same values would search different trees.
-pub(crate) fn stored_automaton(size: Size) -> Option<usize> {
-    ((11..=MAX_CELLS).contains(&size.cells()) && !is_line(size)).then_some(14)
+pub(crate) fn stored_automaton(size: Size, metric: Metric) -> Option<usize> {
+    let suits_size = (11..=MAX_CELLS).contains(&size.cells()) && !is_line(size);
+    (suits_size && metric == Metric::SingleTile).then_some(14)
 }
 
 /// The `pdb-build` command for a heuristic's tables, ready to paste into a shell.
-pub(crate) fn build_command(heuristic: &str, goal: &Board, folder: Option<&Path>) -> String {
+pub(crate) fn build_command(
+    heuristic: &str,
+    goal: &Board,
+    metric: Metric,
+    folder: Option<&Path>,
+) -> String {
     let (size, goal) = (goal.size().to_string(), goal_name(goal));
     let folder = folder.map(Path::to_string_lossy);
     let words = ["pdb-build", heuristic, "--size", &size, "--goal", &goal].into_iter();
+    let words = words.chain(
+        ["--metric", metric_name(metric)].into_iter().filter(|_| metric != Metric::SingleTile),
+    );
     let words = words.chain(folder.iter().flat_map(|folder| ["--tables", folder]));
     Vec::from_iter(words.map(shell_word)).join(" ")
 }
@@ -48,8 +57,12 @@ impl Searches {
         Searches::of(Estimator::new(plan, tables))
     }
 
-    pub fn custom(heuristic: Arc<dyn Heuristic>, goal: &Board) -> Result<Arc<Searches>> {
-        Searches::of(Estimator::custom(heuristic, goal))
+    pub fn custom(
+        heuristic: Arc<dyn Heuristic>,
+        goal: &Board,
+        metric: Metric,
+    ) -> Result<Arc<Searches>> {
+        Searches::of(Estimator::custom(heuristic, goal, metric))
     }
 
     fn of(estimator: Result<Estimator, SearchError>) -> Result<Arc<Searches>> {
@@ -191,23 +204,26 @@ impl Engine {
         known: &[Move],
         control: &Control,
     ) -> Result<Result<Vec<Move>, Stop>> {
-        let Some((&first, rest)) = known.split_first() else { return Ok(Ok(Vec::new())) };
-        let share = Some(Share { bound: problem.length_of(rest), index: 0, count: 1 });
-        let (mut control, mut best) = (Control { share, ..*control }, Vec::new());
+        let Some(&first) = known.first() else { return Ok(Ok(Vec::new())) };
+        let (mut control, mut best) = (*control, vec![first]);
+        let longest = if problem.metric() == Metric::MultiTile { usize::MAX } else { 1 };
         for step in Move::ALL {
-            let mut next = problem.clone();
-            if step == first {
-                best.push(step);
-            } else if next.slide(step) {
+            let (mut next, mut steps) = (problem.clone(), Vec::new());
+            while !best.contains(&step) && steps.len() < longest && next.slide(step) {
+                steps.push(step);
+                let left = problem.length_of(known).checked_sub(problem.length_of(&steps));
+                let Some(bound) = left else { break };
+                control.share = Some(Share { bound, index: 0, count: 1 });
                 let outcome = self.search(&next, Search::Ida, &control)?;
                 if let Some(stop) = outcome.stop {
                     return Ok(Err(stop));
                 }
                 let spent = outcome.counts().generated;
                 control.limits.nodes = control.limits.nodes.map(|n| n.saturating_sub(spent));
-                best.extend(outcome.moves.filter(|moves| moves.len() < known.len()).map(|_| step));
+                best.extend(outcome.moves.filter(|it| next.length_of(it) <= bound).map(|_| step));
             }
         }
+        best.sort_unstable_by_key(|&step| step as u8);
         Ok(Ok(best))
     }
 }

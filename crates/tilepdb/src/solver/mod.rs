@@ -14,23 +14,26 @@ pub(crate) use engine::{Engine, Searches, build_command, stored_automaton};
 
 pub(crate) use tilepdb_formats::search::Search;
 
-use crate::{Batch, Board, Error, Estimate, Options, Result, Solution};
+use crate::{Batch, Board, Error, Estimate, Metric, Options, Result, Solution};
 use memory::Memory;
 use solve::Task;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, TryLockError};
 use std::time::Duration;
-use tilepdb_builder::{BuildControl, BuildError, Policy, TableStore, build_automaton};
-use tilepdb_search::ThreadPool;
-use tilepdb_search::heuristic::{Heuristic, PatternTable, Plan, Spec, TableSet};
+use tilepdb_builder::{BuildControl, BuildError, Policy, TableStore, automaton_for};
+use tilepdb_puzzle::METRICS;
+use tilepdb_search::heuristic::{Heuristic, Plan, Spec, TableSet};
 use tilepdb_search::ida::{Forecast, Wanted};
+use tilepdb_search::{ThreadPool, best_first};
 
 /// The goals for which engines are kept. A stream with a goal for each board must not fill the
 /// memory; the tables, which are the costly part, stay open regardless.
 const MOST_GOALS: usize = 64;
 /// The depth of the automaton that is made on the spot, in about a millisecond.
 const QUICK_AUTOMATON: usize = 8;
+/// The same where it serves weighted tables, whose searches are longer.
+const HEAVY_AUTOMATON: usize = 10;
 
 /// Solves boards of any size. Open it once; it is `Send` and `Sync`, and its methods take `&self`.
 pub struct Solver {
@@ -42,16 +45,17 @@ pub struct Solver {
     pub(crate) pool: ThreadPool,
     pub(crate) store: TableStore,
     memory: Memory,
-    /// By goal, for the solver's own heuristic and then for `auto`.
-    setups: [RwLock<HashMap<Board, Arc<Setup>>>; 2],
+    /// By metric and goal, for the solver's own heuristic and then for `auto`.
+    setups: [[Setups; METRICS.len()]; 2],
     /// Held while tables are opened. Waiting on a pool thread instead could deadlock the build.
     /// It has the searches prepared so far, for other goals with the blank in the same place.
     opening: Mutex<Prepared>,
 }
 
+type Setups = RwLock<HashMap<Board, Arc<Setup>>>;
 type Prepared = Vec<(Plan, Arc<Searches>)>;
 
-/// What is known about one goal.
+/// What is known about one goal, in one metric.
 pub(crate) struct Setup {
     pub goal: Board,
     pub plan: Plan,
@@ -71,8 +75,19 @@ impl Setup {
         Arc::new(Setup { goal, plan, name, custom, engine, tableless, ways_back })
     }
 
-    /// What BAE* needs to search from the goal to a board with its blank on this cell.
-    pub fn way_back(&self, blank: usize) -> Result<Arc<Setup>> {
+    pub fn metric(&self) -> Metric {
+        self.plan.costs().metric()
+    }
+
+    /// What BAE* needs to search from the goal to a board.
+    pub fn way_back(&self, board: &Board) -> Result<Arc<Setup>> {
+        let blank = board.blank();
+        if self.metric() == Metric::Heavy {
+            // The numbers of the tiles count, so no other board can stand in for this one.
+            let spec = self.plan.way_back(&self.goal, blank).0;
+            let plan = Plan::in_metric(&spec, board, Metric::Heavy).map_err(Error::unsupported)?;
+            return Ok(Setup::new(board.clone(), plan, None));
+        }
         let mut known = self.ways_back.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(setup) = known.get(&blank) {
             return Ok(setup.clone());
@@ -143,7 +158,7 @@ impl Solver {
     /// The name of the heuristic for boards with this goal, with `auto` resolved. It opens no table,
     /// and fails if the heuristic does not suit the goal.
     pub fn heuristic_name(&self, goal: &Board) -> Result<String> {
-        Ok(self.setup(goal)?.name.clone())
+        Ok(self.setup(goal, self.settings.metric)?.name.clone())
     }
 
     /// The heuristic's value for a board, with no search. `None` if the board is unsolvable.
@@ -228,28 +243,29 @@ impl Solver {
         }
     }
 
-    pub(crate) fn setup(&self, goal: &Board) -> Result<Arc<Setup>> {
-        self.setup_of(goal, false)
+    /// The metric of a call.
+    pub(crate) fn metric_of(&self, options: &Options) -> Metric {
+        options.metric.unwrap_or(self.settings.metric)
+    }
+
+    pub(crate) fn setup(&self, goal: &Board, metric: Metric) -> Result<Arc<Setup>> {
+        self.setup_of(goal, metric, false)
     }
 
     /// With `as_auto`, for `auto` in place of the solver's heuristic.
-    fn setup_of(&self, goal: &Board, as_auto: bool) -> Result<Arc<Setup>> {
+    fn setup_of(&self, goal: &Board, metric: Metric, as_auto: bool) -> Result<Arc<Setup>> {
         let as_auto = as_auto && !self.spec.is_auto();
-        let setups = &self.setups[usize::from(as_auto)];
+        let setups = &self.setups[usize::from(as_auto)][metric as usize];
         if let Some(setup) = setups.read().unwrap_or_else(PoisonError::into_inner).get(goal) {
             return Ok(setup.clone());
         }
         let spec = if as_auto { &parse_heuristic("auto")? } else { &self.spec };
-        let mut plan = Plan::new(spec, goal).map_err(Error::unsupported)?;
+        let mut plan = Plan::in_metric(spec, goal, metric).map_err(Error::unsupported)?;
         if spec.is_auto() && plan.pool().is_some_and(|pool| self.lacking(pool).is_some()) {
             plan = Plan::new(&parse_heuristic("two-way")?, goal).map_err(Error::unsupported)?;
         }
-        if self.search == Search::Bae && !plan.is_consistent() {
-            let cause = format!(
-                "bae needs a consistent heuristic, and {} is not; leave out :classic",
-                plan.name()
-            );
-            return Err(Error::Unsupported(cause));
+        if self.search == Search::Bae && !as_auto {
+            best_first::check_for_bae(&plan).map_err(Error::unsupported)?;
         }
         let setup =
             Setup::new(goal.clone(), plan, self.settings.custom.clone().filter(|_| !as_auto));
@@ -266,15 +282,16 @@ impl Solver {
             return Ok(engine);
         }
         let (Setup { plan, goal, name, .. }, mut prepared) = (setup, self.lock_opening(options)?);
-        let command = build_command(plan.name(), goal, self.settings.tables.as_deref());
+        let command =
+            build_command(plan.name(), goal, setup.metric(), self.settings.tables.as_deref());
         let alike = prepared.iter().find(|(other, _)| other.searches_like(plan));
         let searches = match (&setup.custom, alike) {
-            (Some(custom), _) => Searches::custom(custom.clone(), goal)?,
+            (Some(custom), _) => Searches::custom(custom.clone(), goal, setup.metric())?,
             (None, Some((_, searches))) => searches.clone(),
             (None, None) => {
                 let tables: TableSet = self.open_stored(&command, options, |policy, control| {
-                    let open = |table: PatternTable| self.store.table(&table.key, policy, control);
-                    plan.tables().into_iter().map(open).collect()
+                    let open = |subject| self.store.get(subject, policy, control);
+                    plan.subjects().into_iter().map(open).collect()
                 })?;
                 let searches = Searches::new(plan, tables)?;
                 prepared.insert(0, (plan.clone(), searches.clone()));
@@ -297,24 +314,30 @@ impl Solver {
                     self.store.table(&key, Policy::Never, it)
                 })?;
             }
-            engine.searches.set_automaton(|| match stored_automaton(size) {
+            engine.searches.set_automaton(|| match stored_automaton(size, setup.metric()) {
                 Some(depth) => self.open_stored(&engine.command, options, |policy, control| {
                     self.store.automaton(size, depth, policy, control)
                 }),
-                None => Ok(Arc::new(build_automaton(size, QUICK_AUTOMATON))),
+                None => {
+                    let has_tables = size.cells() > 10 && !setup.plan.labelled_tables().is_empty();
+                    let depth = if has_tables { HEAVY_AUTOMATON } else { QUICK_AUTOMATON };
+                    Ok(Arc::new(automaton_for(setup.metric(), size, depth)))
+                }
             })?;
         }
         Ok(engine)
     }
 
-    /// An engine on linear conflict, which never waits for a table or a stored automaton.
+    /// An engine that never waits for a table or a stored automaton.
     fn tableless<'a>(&self, setup: &'a Setup) -> Result<&'a Engine> {
         if let Some(engine) = setup.tableless.get() {
             return Ok(engine);
         }
-        let plan = Plan::new(&parse_heuristic("linear-conflict")?, &setup.goal)
+        let metric = setup.metric();
+        let name = if metric == Metric::MultiTile { "manhattan" } else { "linear-conflict" };
+        let plan = Plan::in_metric(&parse_heuristic(name)?, &setup.goal, metric)
             .map_err(Error::unsupported)?;
-        let automaton = Arc::new(build_automaton(plan.size(), QUICK_AUTOMATON));
+        let automaton = Arc::new(automaton_for(metric, plan.size(), QUICK_AUTOMATON));
         let engine = Engine::in_memory(&plan, TableSet::default(), automaton)?;
         Ok(setup.tableless.get_or_init(|| engine))
     }

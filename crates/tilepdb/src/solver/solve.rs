@@ -5,10 +5,11 @@ use super::engine::Engine;
 use super::pool::PoolSource;
 use super::{Setup, Solver};
 use crate::{
-    Board, Error, Estimate, Goal, Options, Progress, Result, Solution, Solvability, Status,
+    Board, Error, Estimate, Goal, Metric, Options, Progress, Result, Solution, Solvability, Status,
 };
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
+use tilepdb_formats::units::show_length;
 use tilepdb_puzzle::{Problem, solvability};
 use tilepdb_search::ida::{BEAM_BYTES, Forecast, Wanted};
 use tilepdb_search::{Control, Limits, Outcome, SearchError, Stop, suboptimal};
@@ -17,6 +18,8 @@ use tilepdb_search::{Control, Limits, Outcome, SearchError, Stop, suboptimal};
 pub(crate) const SMALL_BOARD: usize = 16;
 /// The nodes that `auto` spends without tables on a larger board: a few milliseconds.
 const TRIAL_NODES: u64 = 100_000;
+/// About the most that the kept tree of a small board takes, and that of a larger one.
+const TREE_BYTES: [u64; 2] = [24 << 20, 96 << 20];
 
 pub(super) struct Task<'a> {
     solver: &'a Solver,
@@ -30,11 +33,13 @@ pub(super) struct Task<'a> {
 
 impl<'a> Task<'a> {
     pub fn new(solver: &'a Solver, board: &'a Board, options: &'a Options<'a>) -> Result<Task<'a>> {
+        let metric = solver.metric_of(options);
         let setup = match options.goal {
-            Some(goal) => solver.setup(goal)?,
-            None => solver.setup(&solver.settings.goal.board(board.size())?)?,
+            Some(goal) => solver.setup(goal, metric)?,
+            None => solver.setup(&solver.settings.goal.board(board.size())?, metric)?,
         };
-        let (problem, unsaved) = (Problem::new(board, &setup.goal)?, Mutex::default());
+        let (problem, unsaved) =
+            (Problem::in_metric(board, &setup.goal, metric)?, Mutex::default());
         Ok(Task { solver, options, board, problem, setup, unsaved })
     }
 
@@ -56,6 +61,7 @@ impl<'a> Task<'a> {
         let is_admissible = self.solver.settings.is_admissible();
         let lower_bound = h.map(|h| self.problem.round_up(if is_admissible { h } else { 0 }));
         Ok(Estimate {
+            metric: self.problem.metric(),
             heuristic: self.setup.name.clone(),
             h,
             lower_bound,
@@ -116,7 +122,8 @@ impl<'a> Task<'a> {
             )));
         }
         if let message @ Some(_) = self.unsolvable() {
-            let unsolvable = Solution::new(Status::Unsolvable, &setup.name, search.to_string());
+            let unsolvable =
+                Solution::new(Status::Unsolvable, setup.metric(), &setup.name, search.to_string());
             return Ok(Solution { message, ..unsolvable });
         }
         let _memory = solver.memory.reserve(self.most_bytes(), options)?;
@@ -139,7 +146,7 @@ impl<'a> Task<'a> {
 
     /// About the most memory that the search takes beside its tables, unless the memory limit bounds that.
     fn most_bytes(&self) -> u64 {
-        let tree = if self.board.size().cells() <= SMALL_BOARD { 24 << 20 } else { 96 << 20 };
+        let tree = TREE_BYTES[usize::from(self.board.size().cells() > SMALL_BOARD)];
         tree + self.setup.plan.pool().map_or(0, |_| BEAM_BYTES)
     }
 
@@ -217,7 +224,7 @@ impl<'a> Task<'a> {
     /// With `trial`, gives up after that many nodes and leaves the checkpoint alone.
     fn search(&self, engine: &Engine, trial: Option<u64>) -> Result<Solution> {
         let way_back = (self.solver.search == Search::Bae)
-            .then(|| self.setup.way_back(self.problem.blank()))
+            .then(|| self.setup.way_back(self.board))
             .transpose()?;
         let back =
             way_back.as_ref().map(|setup| self.solver.engine(setup, self.options)).transpose()?;
@@ -266,7 +273,8 @@ impl<'a> Task<'a> {
         }
         if let Some(stop) = to.stop {
             let limit = self.solver.describe_limit(stop)?;
-            to.message = Some(format!("{limit} while listing the solutions of {length} moves"));
+            let length = show_length(length, to.metric);
+            to.message = Some(format!("{limit} while listing the solutions of {length}"));
             (to.status, to.best_moves, to.solutions) = (Status::Limit, None, None);
         }
         Ok(())
@@ -280,15 +288,16 @@ impl<'a> Task<'a> {
         Ok(Solution { seconds, ..self.answer(&self.solver.tableless(&self.setup)?.name, outcome)? })
     }
 
-    /// Places rows and columns, and solves the rest optimally under `auto`. It also gives the seconds.
+    /// Places rows and columns, and solves the rest in the fewest steps under `auto`. It also gives the seconds.
     fn place_and_finish(&self, is_limited: bool) -> Result<(Outcome, f64)> {
         let Task { solver, options, problem, .. } = self;
         let (tableless, placing) = (solver.tableless(&self.setup)?, Instant::now());
-        let reduction = suboptimal::reduce(problem, SMALL_BOARD).map_err(Error::unsupported)?;
+        let reduction =
+            suboptimal::reduce(&problem.single_tile(), SMALL_BOARD).map_err(Error::unsupported)?;
         let (rest, placing) = (&reduction.rest, placing.elapsed().as_secs_f64());
         let mut tiles = Goal::First.board(rest.size())?.tiles().to_vec();
         tiles.swap(0, rest.blank_home());
-        let setup = solver.setup_of(&Board::new(rest.size(), tiles)?, true)?;
+        let setup = solver.setup_of(&Board::new(rest.size(), tiles)?, Metric::SingleTile, true)?;
         let engine = solver.ida_engine(&setup, options)?;
         let (outcome, seconds) = self.controlled(engine, |control| {
             let limits = if is_limited { control.limits } else { Limits::default() };
@@ -316,17 +325,23 @@ impl<'a> Task<'a> {
             if let Some(easy) = self.trial()? {
                 return Ok(easy);
             }
-            let (placed, before) = match self.place_and_finish(false) {
+            let is_small = suboptimal::is_small(problem.size(), SMALL_BOARD);
+            let counts_steps = problem.metric() == Metric::SingleTile;
+            // In another metric, a small board has no use for the tables of single steps.
+            let placed = (counts_steps || !is_small).then(|| self.place_and_finish(false));
+            let (placed, before) = match placed.transpose() {
                 // It has a solution without the tables of the last rows and columns.
                 Err(Error::Tables(_)) => Default::default(),
-                placed => placed?,
+                placed => placed?.unwrap_or_default(),
             };
-            if let Some(moves) = placed.moves.filter(|moves| moves.len() < first.len()) {
+            if let Some(moves) =
+                placed.moves.filter(|moves| problem.length_of(moves) < problem.length_of(&first))
+            {
                 first = moves;
             }
             let engine = self.engine()?;
             let solution = self.timed(engine, |mut control| {
-                if solver.spec.is_auto() && suboptimal::is_small(problem.size(), SMALL_BOARD) {
+                if solver.spec.is_auto() && is_small && counts_steps {
                     // That first solution is a shortest one, so proving it takes no longer than finding it did.
                     control.limits = Limits { memory: control.limits.memory, ..Limits::default() };
                 }
@@ -364,7 +379,8 @@ impl<'a> Task<'a> {
             (Some(_), Some(stop)) => (Status::Solved, Some(self.solver.describe_limit(stop)?)),
             (None, Some(stop)) => {
                 let limit = self.solver.describe_limit(stop)?;
-                (Status::Limit, Some(format!("{limit}; no solution has fewer than {bound} moves")))
+                let bound = show_length(bound, self.problem.metric());
+                (Status::Limit, Some(format!("{limit}; no solution has fewer than {bound}")))
             }
             (None, None) => {
                 (Status::Limit, Some("no solution in this share of the bound".to_owned()))
@@ -374,6 +390,7 @@ impl<'a> Task<'a> {
             exhausted: outcome.moves.is_none() && outcome.stop.is_none(),
             split: outcome.split,
             stop: outcome.stop,
+            length: outcome.moves.as_ref().map_or(0, |moves| self.problem.length_of(moves)),
             moves: outcome.moves,
             lower_bound: Some(bound),
             h: Some(outcome.h),
@@ -383,7 +400,12 @@ impl<'a> Task<'a> {
             seconds: outcome.earlier_time.as_secs_f64(),
             peak_bytes: outcome.peak_bytes,
             message,
-            ..Solution::new(status, heuristic, self.solver.search.to_string())
+            ..Solution::new(
+                status,
+                self.problem.metric(),
+                heuristic,
+                self.solver.search.to_string(),
+            )
         })
     }
 }

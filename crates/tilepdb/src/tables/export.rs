@@ -3,7 +3,7 @@
 use super::pattern::Pattern;
 use super::{TableFile, TableInfo, Tables, failed};
 use crate::solver::build_command;
-use crate::{Error, Options, Result, Size};
+use crate::{Error, Metric, Options, Result, Size};
 use std::path::Path;
 use tilepdb_builder::{Policy, lexicographic};
 use tilepdb_formats::setting::name_of;
@@ -41,6 +41,12 @@ impl Tables<'_> {
             let is_new = patterns.iter().all(|earlier| earlier.cells != cells);
             patterns.extend(is_new.then(|| Pattern::new(&goal, cells)));
         }
+        if let Some(key) = plan.labelled_tables().first() {
+            return Err(Error::Unsupported(format!(
+                "only single-tile pattern tables are exported, and {} has a {key}",
+                plan.name()
+            )));
+        }
         if patterns.is_empty() {
             let (name, size) = (plan.name(), goal.size());
             return Err(Error::Unsupported(format!("{name} uses no tables on {size}")));
@@ -65,8 +71,12 @@ impl Tables<'_> {
                     Ok((lexicographic(&table, &frame, &pattern.homes(), control)?, table))
                 })
             });
-            let command =
-                build_command(&pattern.heuristic(Kind::Classic), &goal, self.folder().ok());
+            let command = build_command(
+                &pattern.heuristic(Kind::Classic),
+                &goal,
+                Metric::SingleTile,
+                self.folder().ok(),
+            );
             let (bytes, table) = listed.map_err(|error| Error::of_build(error, Some(&command)))?;
 
             let (subject, histogram) = (Subject::Table(key), table.histogram().to_vec());

@@ -1,12 +1,13 @@
 //! A file of the folder of tables, and what it holds.
 
 use super::pattern::Pattern;
-use crate::{Board, Error};
+use crate::{Board, Error, Metric, Size};
 use std::fmt;
 use std::path::PathBuf;
+use tilepdb_table::labelled::LabelKind;
 use tilepdb_table::{Fault, FileError, Header, Kind, Subject};
 
-/// What a file holds. It prints as `zero-aware`, `classic` or `automaton`.
+/// What a file holds. It prints as its name in lower case, such as `zero-aware`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TableKind {
@@ -16,6 +17,12 @@ pub enum TableKind {
     Classic,
     /// The automaton that prunes duplicate paths. One serves every heuristic of a size.
     Automaton,
+    /// The distances of a puzzle in which the tiles of a class look alike.
+    Relabelled,
+    /// One of those for multi-tile moves on 4x4, with four bits for four boards.
+    Compressed,
+    /// A pattern table of the heavy metric. An entry is half the excess over the weighted Manhattan distance.
+    Weighted,
 }
 
 impl TableKind {
@@ -23,6 +30,11 @@ impl TableKind {
         match subject {
             Subject::Table(key) if key.kind() == Kind::Classic => TableKind::Classic,
             Subject::Table(_) => TableKind::ZeroAware,
+            Subject::Labelled(key) => match key.kind() {
+                LabelKind::Relabelled(_) => TableKind::Relabelled,
+                LabelKind::Compressed => TableKind::Compressed,
+                LabelKind::Weighted => TableKind::Weighted,
+            },
             Subject::Automaton(..) => TableKind::Automaton,
         }
     }
@@ -30,7 +42,14 @@ impl TableKind {
 
 impl fmt::Display for TableKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad([Kind::ZeroAware.name(), Kind::Classic.name(), "automaton"][*self as usize])
+        f.pad(match self {
+            TableKind::ZeroAware => Kind::ZeroAware.name(),
+            TableKind::Classic => Kind::Classic.name(),
+            TableKind::Automaton => "automaton",
+            TableKind::Relabelled => LabelKind::Relabelled(Metric::SingleTile).name(),
+            TableKind::Compressed => LabelKind::Compressed.name(),
+            TableKind::Weighted => LabelKind::Weighted.name(),
+        })
     }
 }
 
@@ -45,6 +64,8 @@ pub struct TableFile {
     pub(super) subject: Option<Subject>,
     /// The pattern in the user's terms, where the user named a heuristic.
     pub(super) pattern: Option<Pattern>,
+    /// The size of the user's board, where that is known.
+    pub(super) size: Option<Size>,
     /// The command that builds it, if that is known.
     pub(super) command: Option<String>,
 }
@@ -56,7 +77,7 @@ impl TableFile {
         pattern: Option<Pattern>,
         command: Option<String>,
     ) -> Self {
-        TableFile { path, kind: subject.map(TableKind::of), subject, pattern, command }
+        TableFile { path, kind: subject.map(TableKind::of), subject, pattern, size: None, command }
     }
 
     /// Refuses a sound header that is not the one that the file's name promises.
@@ -92,6 +113,10 @@ pub struct TableInfo {
     pub goal: Board,
     /// The pattern's tiles under that goal, lowest first. An automaton has none.
     pub tiles: Vec<u32>,
+    /// Those tiles by class, for a relabelled or a compressed table.
+    pub classes: Vec<Vec<u32>>,
+    /// The metric of its values.
+    pub metric: Metric,
     /// The number of entries at each distance, from 0. An automaton has none.
     pub histogram: Vec<u64>,
     /// The length of the file.

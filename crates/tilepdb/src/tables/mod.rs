@@ -2,12 +2,14 @@
 
 mod export;
 mod file;
+mod labelling;
 mod pattern;
 
 pub use file::{TableFile, TableInfo, TableKind, Verdict};
 
 use crate::solver::{build_command, parse_heuristic, stored_automaton};
 use crate::{Board, Error, Goal, Options, Progress, Result, Size, Solver};
+use labelling::Labelling;
 use pattern::Pattern;
 use std::path::Path;
 use std::{fs, io};
@@ -15,9 +17,9 @@ use tilepdb_formats::setting::name_of;
 use tilepdb_formats::text::goal_name;
 use tilepdb_formats::units::{ranges, show_count};
 use tilepdb_search::heuristic::Plan;
-use tilepdb_table::{Contents, FORMAT_VERSION, FileError, Folder, Header, Indexes, Subject};
+use tilepdb_table::{Contents, FileError, Folder, Header, Indexes, Subject};
 
-/// A solver's folder of tables. It works with that solver's goal and threads.
+/// A solver's folder of tables. It works with that solver's goal, metric and threads.
 ///
 /// A solver builds the quick tables that it needs by itself, so this is for larger ones and for
 /// looking after the folder. Any number of programs may use one folder at once: a file is replaced
@@ -71,12 +73,17 @@ impl<'a> Tables<'a> {
             .flat_map(|pool| pool.tables())
             .filter(|key| own.iter().all(|table| table.key != *key));
         let tables = tables.chain(pool.map(|key| (Subject::Table(key), None)));
-        let automaton = stored_automaton(goal.size())
+        let tables = tables
+            .chain(plan.labelled_tables().into_iter().map(|key| (Subject::Labelled(key), None)));
+        let metric = self.0.settings.metric;
+        let automaton = stored_automaton(goal.size(), metric)
             .map(|depth| (Subject::Automaton(goal.size(), depth), None));
         let file = |(subject, pattern)| {
             let folder = self.open_folder()?;
-            let command = build_command(plan.name(), &goal, Some(folder.path()));
-            Ok(TableFile::new(folder.path_of(&subject), Some(subject), pattern, Some(command)))
+            let command = build_command(plan.name(), &goal, metric, Some(folder.path()));
+            let file =
+                TableFile::new(folder.path_of(&subject), Some(subject), pattern, Some(command));
+            Ok(TableFile { size: Some(goal.size()), ..file })
         };
         tables.chain(automaton).map(file).collect()
     }
@@ -189,7 +196,8 @@ impl<'a> Tables<'a> {
         let of_goal = if let Goal::Board(board) = goal { Some(board.size()) } else { None };
         let side = spec.published_side().unwrap_or(4);
         let goal = goal.board(size.or(of_goal).map_or_else(|| Size::new(side, side), Ok)?)?;
-        Ok((Plan::new(&spec, &goal).map_err(Error::unsupported)?, goal))
+        let plan = Plan::in_metric(&spec, &goal, self.0.settings.metric);
+        Ok((plan.map_err(Error::unsupported)?, goal))
     }
 
     /// The file at a path, with its pattern as boards of `size` see it, if they can.
@@ -200,15 +208,21 @@ impl<'a> Tables<'a> {
                 let pattern = Pattern::of_key(&key, &self.0.settings.goal, size);
                 (Some(pattern.clone()), Some((pattern.heuristic(key.kind()), pattern.goal)))
             }
+            Some(Subject::Labelled(key)) => {
+                let labelling = Labelling::of_key(&key, &self.0.settings.goal, size);
+                (None, Some((labelling.heuristic(), labelling.goal)))
+            }
             Some(Subject::Automaton(size, _)) => {
                 (None, Goal::Last.board(size).ok().map(|goal| ("none".to_owned(), goal)))
             }
             None => (None, None),
         };
         let folder = path.parent().map(|folder| Folder::new(folder.to_owned()));
-        let command = builds
-            .map(|(name, goal)| build_command(&name, &goal, folder.as_ref().map(Folder::path)));
-        TableFile::new(path.to_owned(), subject, pattern, command)
+        let metric = subject.map(|it| it.metric()).unwrap_or_default();
+        let command = builds.map(|(name, goal)| {
+            build_command(&name, &goal, metric, folder.as_ref().map(Folder::path))
+        });
+        TableFile { size, ..TableFile::new(path.to_owned(), subject, pattern, command) }
     }
 
     fn open(&self, file: &TableFile) -> Result<(Header, Contents), FileError> {
@@ -218,6 +232,7 @@ impl<'a> Tables<'a> {
 
     fn info(&self, file: &TableFile, header: Header) -> Result<TableInfo> {
         let (kind, bytes) = (TableKind::of(header.subject), header.file_bytes());
+        let (metric, mut classes) = (header.subject.metric(), Vec::new());
         let (description, goal, tiles) = match header.subject {
             Subject::Table(key) => {
                 let any_goal = || Pattern::of_key(&key, &self.0.settings.goal, None);
@@ -227,6 +242,19 @@ impl<'a> Tables<'a> {
                 (
                     format!("{size} {kind} table of tiles {runs}, for goal {goal}"),
                     pattern.goal,
+                    tiles,
+                )
+            }
+            Subject::Labelled(key) => {
+                let labelling = Labelling::of_key(&key, &self.0.settings.goal, file.size);
+                let (sets, size) = (labelling.tiles(), labelling.goal.size());
+                let mut tiles = Vec::from_iter(sets.iter().flatten().map(|&tile| tile as usize));
+                tiles.sort_unstable();
+                let (name, goal) = (labelling.heuristic(), goal_name(&labelling.goal));
+                classes.extend(sets.into_iter().filter(|_| kind != TableKind::Weighted));
+                (
+                    format!("{size} {kind} {metric} table of {name}, for goal {goal}"),
+                    labelling.goal,
                     tiles,
                 )
             }
@@ -241,9 +269,21 @@ impl<'a> Tables<'a> {
         };
         let (path, tiles) =
             (file.path.clone(), tiles.into_iter().map(|tile| tile as u32).collect());
+        let version = header.subject.version();
         let Header { histogram, payload_checksum: checksum, .. } = header;
-        let version = FORMAT_VERSION;
-        Ok(TableInfo { path, kind, description, goal, tiles, histogram, bytes, version, checksum })
+        Ok(TableInfo {
+            path,
+            kind,
+            description,
+            goal,
+            tiles,
+            classes,
+            metric,
+            histogram,
+            bytes,
+            version,
+            checksum,
+        })
     }
 }
 

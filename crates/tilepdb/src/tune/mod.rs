@@ -9,7 +9,7 @@ mod partitions;
 mod sample;
 mod table_cache;
 
-use crate::{Board, Error, Options, Progress, Result, Size, Solver};
+use crate::{Board, Error, Metric, Options, Progress, Result, Size, Solver};
 use climb::Climb;
 use partitions::Space;
 use sample::{Sampler, Score, plan_of};
@@ -20,6 +20,7 @@ use tilepdb_builder::cost;
 use tilepdb_formats::units::{counted, show_bytes, show_count, show_rough};
 use tilepdb_search::heuristic::{Plan, Spec, Term};
 use tilepdb_table::MAX_CELLS;
+use tilepdb_table::Subject;
 
 /// The share of the time for the search. The rest is for confirming.
 const SEARCH_SHARE: f64 = 0.75;
@@ -120,6 +121,11 @@ impl Tuning {
         if size.cells() > MAX_CELLS {
             let cause = format!("tables stop at {MAX_CELLS} cells, so {size} has none");
             return Err(Error::Unsupported(cause));
+        }
+        if solver.settings.metric != Metric::SingleTile {
+            return Err(Error::unsupported(
+                "tuning ranks partitions by single-tile searches, and takes no other metric",
+            ));
         }
         if tilepdb_puzzle::is_line(size) {
             return Err(Error::Unsupported(format!(
@@ -285,5 +291,8 @@ fn is_same(one: &Plan, other: &Plan) -> bool {
 }
 
 fn table_bytes(plan: &Plan) -> u64 {
-    plan.tables().iter().map(|table| cost(&table.key).file_bytes).fold(0, u64::saturating_add)
+    plan.tables()
+        .iter()
+        .map(|table| cost(Subject::Table(table.key)).file_bytes)
+        .fold(0, u64::saturating_add)
 }

@@ -9,7 +9,7 @@ use tilepdb_builder::{Cost, cost};
 use tilepdb_puzzle::random::Rng;
 use tilepdb_puzzle::{Board, Symmetry};
 use tilepdb_table::grid::{Grid, cells_of};
-use tilepdb_table::{Kind, MAX_TILES, TableKey};
+use tilepdb_table::{Kind, MAX_TILES, Subject, TableKey};
 
 /// The lists of pattern sizes from which a search starts.
 const MOST_SHAPES: usize = 5;
@@ -46,7 +46,7 @@ impl Space {
         let mut pattern = 0;
         for (count, cell) in (1..=MAX_TILES).zip(cells_of(space.tiles())) {
             pattern |= 1 << cell;
-            let Some(cost) = space.key(pattern).as_ref().map(cost) else { break };
+            let Some(cost) = space.key(pattern).map(Subject::Table).map(cost) else { break };
             if cost.file_bytes > budget || cost.memory_bytes > memory {
                 break;
             }

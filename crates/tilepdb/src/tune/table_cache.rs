@@ -23,7 +23,7 @@ pub struct TableCache<'a> {
 
 /// The most memory that a table holds, with its index.
 pub fn weight(key: &TableKey) -> u64 {
-    cost(key).memory_bytes.saturating_add(SLACK_BYTES)
+    cost(Subject::Table(*key)).memory_bytes.saturating_add(SLACK_BYTES)
 }
 
 impl<'a> TableCache<'a> {

@@ -231,6 +231,7 @@ fn read_boards(input: &Input) -> Result<(Vec<Record>, Vec<Instance>, Exit)> {
             board.clone(),
         );
         (instance.goal, instance.expected) = (Some(Goal::Board(Board::clone(goal))), job.expected);
+        instance.metric = Some(job.metric);
         boards.push(instance);
         jobs.push(job);
     }

@@ -127,8 +127,11 @@ impl Gathered {
     fn check(&mut self, part: &Record, shard: Shard, groups: u16, file: usize) -> Result<()> {
         let (first, first_file) = self.first.get_or_insert_with(|| (part.clone(), file));
         let (count, count_file) = *self.counts.entry(part.bound).or_insert((shard.count, file));
-        let (other, difference) = if (&part.run, part.total) != (&first.run, first.total) {
-            (*first_file, "the boards, the goal or the search flags differ".to_owned())
+        let (other, difference) = if part.sequence == first.sequence && part.metric != first.metric
+        {
+            (*first_file, format!("that is in the {} metric", first.metric))
+        } else if (&part.run, part.total) != (&first.run, first.total) {
+            (*first_file, "the boards, the goal, the metric or the search flags differ".to_owned())
         } else if part.bound.is_some() != first.bound.is_some() {
             (*first_file, "only one was made with --bound".to_owned())
         } else if groups != self.groups {

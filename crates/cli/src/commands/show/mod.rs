@@ -11,11 +11,11 @@ use crate::terminal;
 use crate::terminal::progress::{self, Bar};
 use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
-use tilepdb::{Board, Move, Notation, Progress, Status};
+use tilepdb::{Board, Metric, Move, Notation, Progress, Status};
 use tilepdb_formats::answer;
-use tilepdb_formats::moves::Written;
+use tilepdb_formats::moves::{Written, length_from};
 use tilepdb_formats::records::Record;
-use tilepdb_formats::units::counted;
+use tilepdb_formats::units::show_length;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -52,6 +52,7 @@ pub struct Story {
     board: Board,
     goal: Board,
     moves: Vec<Move>,
+    metric: Metric,
     /// The user's way to write them.
     notation: Notation,
     /// What the moves come to, in a few words, and any explanation.
@@ -76,8 +77,8 @@ impl Show {
         let written: Written =
             answer::read(job.solution.as_deref().unwrap_or_default()).context("in the solution")?;
         let (story, exit) = match written.is_empty() {
-            true => self.solved(board.clone(), goal.clone(), notation, shared)?,
-            false => Show::given(board.clone(), goal.clone(), &written, notation),
+            true => self.solved(board.clone(), goal.clone(), job.metric, notation, shared)?,
+            false => Show::given(board.clone(), goal.clone(), job.metric, &written, notation),
         };
         match &self.output {
             Some(path) => {
@@ -105,9 +106,15 @@ impl Show {
         first.context("there is no board to show")
     }
 
-    fn given(board: Board, goal: Board, written: &Written, notation: Notation) -> (Story, Exit) {
+    fn given(
+        board: Board,
+        goal: Board,
+        metric: Metric,
+        written: &Written,
+        notation: Notation,
+    ) -> (Story, Exit) {
         let played = written.play(&board, notation);
-        let count = counted(played.moves.len(), "move");
+        let count = show_length(length_from(metric, &board, &played.moves), metric);
         let (caption, fault) = match played.illegal {
             Some(why) => {
                 let number = played.moves.len() + 1;
@@ -128,6 +135,7 @@ impl Show {
                 board,
                 goal,
                 moves: played.moves,
+                metric,
                 notation: written.notation(notation),
                 caption,
                 remark,
@@ -140,6 +148,7 @@ impl Show {
         &self,
         board: Board,
         goal: Board,
+        metric: Metric,
         notation: Notation,
         shared: &Shared,
     ) -> Result<(Story, Exit)> {
@@ -152,9 +161,11 @@ impl Show {
             }
             _ => progress::report(report),
         };
-        let solution =
-            solver.solve_with(&board, &progress::options().goal(&goal).progress(&report))?;
-        let caption = match solution.length().map(|length| counted(length, "move")) {
+        let solution = solver.solve_with(
+            &board,
+            &progress::options().goal(&goal).metric(metric).progress(&report),
+        )?;
+        let caption = match solution.length().map(|length| show_length(length, metric)) {
             Some(count) if solution.status == Status::Optimal => format!("{count}, optimal"),
             Some(count) => count,
             None if solution.status == Status::Unsolvable => "unsolvable".to_owned(),
@@ -162,6 +173,9 @@ impl Show {
         };
         let exit = if solution.status == Status::Limit { Exit::Partial } else { Exit::Success };
         let moves = solution.moves.unwrap_or_default();
-        Ok((Story { board, goal, moves, notation, caption, remark: solution.message }, exit))
+        Ok((
+            Story { board, goal, moves, metric, notation, caption, remark: solution.message },
+            exit,
+        ))
     }
 }

@@ -5,7 +5,7 @@ use crate::terminal::Stdout;
 use anyhow::Result;
 use console::{Key, Term, style, truncate_str};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use tilepdb::{Board, Notation};
+use tilepdb::{Board, Metric, Notation};
 use tilepdb_formats::moves::write;
 use tilepdb_platform::signals;
 
@@ -33,7 +33,7 @@ impl Frame<'_> {
 
     /// The heading and the grid. Colour marks the tile that has just slid, and those at home.
     fn lines(&self) -> Vec<String> {
-        let Story { goal, moves, notation, caption, .. } = self.story;
+        let Story { goal, moves, metric, notation, caption, .. } = self.story;
         let last = self.done.checked_sub(1).map(|index| moves[index]);
         let slid = last.and_then(|step| self.board.clone().slide(step.opposite()));
         let heading = match last.zip(slid) {
@@ -44,7 +44,8 @@ impl Frame<'_> {
                     &letters => write(&self.board, &[step], letters),
                 };
                 let (done, count) = (self.done, moves.len());
-                format!("move {done} of {count}: {written} (tile {tile} slides {way})")
+                let noun = if *metric == Metric::MultiTile { "step" } else { "move" };
+                format!("{noun} {done} of {count}: {written} (tile {tile} slides {way})")
             }
             None => format!("start: {caption}"),
         };

@@ -13,12 +13,13 @@ use crate::output::text::Table;
 use crate::program::Exit;
 use crate::terminal::{self, progress};
 use anyhow::{Result, ensure};
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
-use tilepdb::{Options, Progress, Solver};
+use tilepdb::{Metric, Options, Progress, Solver};
 use tilepdb_formats::records::{Record, Shard, group};
 use tilepdb_formats::search::Search;
-use tilepdb_formats::units::counted;
+use tilepdb_formats::units::{counted, show_length};
 use tilepdb_platform::signals;
 
 /// The most searches that a resumed run names as having made its records.
@@ -164,6 +165,9 @@ fn share_fields(args: &Solve, search: Search, input: &Input) -> Result<Record> {
         total += 1;
         let line = job.task().map(|(board, goal)| format!("{} {board} {goal}\n", job.id));
         sum.update(line.as_deref().unwrap_or("\n").as_bytes());
+        if job.metric != Metric::SingleTile {
+            sum.update(job.metric.to_string().as_bytes());
+        }
     }
     Ok(Record {
         shard: args.shard.or(Some(Shard::WHOLE)),
@@ -201,7 +205,7 @@ impl Worker<'_> {
             (self.checkpoints.as_ref().map(|names| names.of(job.sequence)), Instant::now());
         let bar = self.bars.search(&id);
         let report = |progress: Progress| bar.report(progress);
-        let mut options = options.progress(&report).best_moves(args.best_moves);
+        let mut options = options.metric(job.metric).progress(&report).best_moves(args.best_moves);
         options = checkpoint.iter().fold(options, |options, path| options.checkpoint(path));
         if let Some((bound, shard)) = share.bound.zip(share.shard) {
             options = options.share(bound, shard.index - 1, shard.count);
@@ -209,6 +213,7 @@ impl Worker<'_> {
         if args.all {
             options = options.shortest_solutions(args.max_solutions as usize);
         }
+        let (metric, proved) = (job.metric, Cell::new(None));
         let record = answered(job, args.notation(), |job, board, goal| {
             let options = options.goal(goal);
             if let Some(checkpoints) =
@@ -218,12 +223,13 @@ impl Worker<'_> {
                 // The estimate has shown that the board can be searched anew.
                 checkpoints.discard(Some(job.sequence));
             }
-            self.solver.solve_with(board, &options)
+            self.solver.solve_with(board, &options).inspect_err(|_| {
+                proved.set(job.problem().zip(bar.bound()).map(|(it, bound)| it.proved_at(bound)));
+            })
         });
-        if let (Err(_), Some(bound)) = (&record, bar.bound().filter(|_| signals::cancelled()))
-            && self.is_plain()
-        {
-            terminal::note(format!("board {id}: no solution has fewer than {bound} moves"));
+        if let Some(bound) = proved.get().filter(|_| signals::cancelled() && self.is_plain()) {
+            let bound = show_length(bound, metric);
+            terminal::note(format!("board {id}: no solution has fewer than {bound}"));
         }
         let mut record = record?;
         if args.run_lengths {

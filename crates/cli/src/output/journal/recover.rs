@@ -9,7 +9,7 @@ use crate::input::located;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::io::Read;
-use tilepdb::Notation;
+use tilepdb::{Metric, Notation};
 use tilepdb_formats::records::{
     Fields, Format, Record, Status, StoredLines, group, header_line, push_line, read_line,
 };
@@ -61,7 +61,10 @@ impl Earlier<'_> {
             bail!("it was made with --moves {notation}");
         }
         let is_same_run = (&record.run, record.total) == (&self.share.run, self.share.total);
-        ensure!(is_same_run, "it was made from other boards, another goal or other search flags");
+        ensure!(
+            is_same_run,
+            "it was made from other boards, another goal or metric, or other search flags"
+        );
         Ok(())
     }
 
@@ -100,7 +103,7 @@ fn proved_ratio(record: &Record) -> f64 {
     weight.into_iter().chain(ratio).fold(f64::INFINITY, f64::min)
 }
 
-/// Refuses a record that is not of this job's board and goal.
+/// Refuses a record that is not of this job's board, goal and metric.
 fn check_board(record: &Record, job: Option<Record>) -> Result<()> {
     let Some(job) = job else { bail!("it was made from other boards: the input has fewer") };
     let (Some((board, goal)), id) = (record.task(), printable(&record.id)) else { return Ok(()) };
@@ -109,6 +112,8 @@ fn check_board(record: &Record, job: Option<Record>) -> Result<()> {
         bail!("it was made from other boards: {}", located(&job, &cause));
     }
     ensure!(job.goal == record.goal, "it was made with another goal: {goal} for board {id}");
+    let (held, wanted) = (record.metric, job.metric);
+    ensure!(held == wanted, "it is in the {held} metric, and this run in the {wanted} one");
     Ok(())
 }
 
@@ -163,12 +168,25 @@ impl Journal {
         keep: fn(&mut K, &Record),
     ) -> Result<Resumed<K>> {
         let new_review = || Review { jobs: jobs(), kept: K::default(), keep };
+        // The jobs of a comparison come round again for each row.
+        let first_round = || {
+            jobs().scan(0, |last, job| {
+                (std::mem::replace(last, job.sequence) < job.sequence).then_some(job)
+            })
+        };
         let mut review = new_review();
         let scan = self.scan(earlier, &mut review).and_then(|scan| {
             if scan.is_unsorted {
                 review = new_review();
                 self.review_in_order(earlier, &scan, &mut review)?;
             }
+            let lacks_metric =
+                |fields: &Fields| fields.columns().iter().all(|it| it.name != "metric");
+            ensure!(
+                !scan.fields.as_ref().is_some_and(lacks_metric)
+                    || first_round().all(|job| job.metric == Metric::SingleTile),
+                "it has no column metric, so it can hold only single-tile lengths"
+            );
             Ok(scan)
         });
         let Scan { fields, torn, mended, .. } =

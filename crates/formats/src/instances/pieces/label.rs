@@ -1,9 +1,9 @@
-//! Words that change how the boards near them are read: `goal: first`, `Start state:`, a size.
+//! Words that change how the boards near them are read: `goal: first`, `Start state:`, a size, a metric.
 
 use crate::instances::board::field::{named_goal, size_in};
 use crate::instances::board::row::Row;
 use crate::text::simplified;
-use tilepdb_puzzle::Size;
+use tilepdb_puzzle::{Metric, Size};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Label {
@@ -14,6 +14,8 @@ pub(crate) enum Label {
     /// The goal of the boards from here on, in words or tiles.
     GoalIs(String),
     Size(Size),
+    /// The metric of the boards from here on, as it is written.
+    Metric(String),
     /// From here on, boards give the cell of each tile.
     Positions,
 }
@@ -35,7 +37,16 @@ pub(crate) fn labels(row: &Row, comment: bool) -> Option<(Vec<Label>, &str)> {
     let kind = key.map(|key| bare(&words[key])).unwrap_or_default();
     let is_keyword = matches!(
         kind.as_str(),
-        "goal" | "target" | "final" | "end" | "start" | "starting" | "initial" | "init" | "size"
+        "goal"
+            | "target"
+            | "final"
+            | "end"
+            | "start"
+            | "starting"
+            | "initial"
+            | "init"
+            | "size"
+            | "metric"
     );
     let from = key.map_or(count, |key| key + usize::from(is_keyword));
     let fillers = words[from..]
@@ -57,6 +68,11 @@ pub(crate) fn labels(row: &Row, comment: bool) -> Option<(Vec<Label>, &str)> {
     let is_noun = end > 1 || kind != words[0];
     match kind.as_str() {
         "size" => return Some((vec![Label::Size(stated_size(rest)?)], "")),
+        "metric" => {
+            let name = rest.trim_matches(['"', '\'']);
+            let is_label = name.parse::<Metric>().is_ok() || comment && assigns;
+            return is_label.then(|| (vec![Label::Metric(name.to_owned())], ""));
+        }
         "final" | "end" if !is_noun => return None,
         "goal" | "target" | "final" | "end" => {
             if rest.is_empty() || (is_data && !comment) {

@@ -10,7 +10,7 @@ use crate::kept::Kept;
 use crate::moves::Notation;
 use crate::text::{printable, quoted, simplified};
 use crate::units::whole_number;
-use tilepdb_puzzle::Size;
+use tilepdb_puzzle::{Metric, Size};
 
 /// What one layout found, before the file's goal and size are applied to it.
 pub(crate) struct Found {
@@ -21,6 +21,7 @@ pub(crate) struct Found {
     pub size: Option<Size>,
     pub positions: bool,
     pub goal: Option<StatedGoal>,
+    pub metric: Option<Metric>,
     pub expected: Option<u32>,
     pub remarks: Vec<Remark>,
     /// The moves that make the board, where the input holds scrambles. `tiles` then means nothing.
@@ -35,6 +36,8 @@ pub(crate) struct Found {
 pub(crate) enum Remark {
     /// A field for the length holds something else.
     UnreadClaim(String),
+    /// A field or a label for the metric holds something else.
+    UnreadMetric(String),
     /// A field of this name, or the rest of the line, holds a board too.
     BoardIgnored(Option<String>),
     Spelling(Spelling),
@@ -66,6 +69,7 @@ impl Found {
             size: None,
             positions: false,
             goal: None,
+            metric: None,
             expected: None,
             remarks: Vec::new(),
             scramble: None,
@@ -218,6 +222,12 @@ impl NamedFields {
         if let Some(text) = self.get(Role::Goal).filter(|text| !is_label(text)) {
             let goal = goal_in(text, found.size, found.positions);
             found.goal = Some(goal.map_err(|why| format!("in the goal, {why}"))?);
+        }
+        if let Some(text) = self.get(Role::Metric).filter(|text| !is_no_value(text)) {
+            found.metric = text.parse().ok();
+            found
+                .remarks
+                .extend(found.metric.is_none().then(|| Remark::UnreadMetric(text.to_owned())));
         }
         found.notation = self.get(Role::Notation).and_then(|name| name.parse().ok());
         let solution = self.get(Role::Solution).or(self.get(Role::Moves));

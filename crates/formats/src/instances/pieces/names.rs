@@ -26,6 +26,7 @@ pub(crate) enum Role {
     /// A solution, or a number of moves.
     Moves,
     Notation,
+    Metric,
     Status,
     Message,
 }
@@ -64,6 +65,7 @@ pub(crate) fn role(name: &str) -> Option<Role> {
         "end" | "final" | "finish" | "solved" | "to" | "destination" => Role::End,
         "moves" => Role::Moves,
         "notation" => Role::Notation,
+        "metric" => Role::Metric,
         "status" => Role::Status,
         "message" => Role::Message,
         _ if is(&["goal", "target", "final", "end"]) => Role::Goal,

@@ -21,7 +21,7 @@ use crate::setting::name_of;
 use crate::text::quoted;
 use std::collections::VecDeque;
 use std::io::Read;
-use tilepdb_puzzle::Size;
+use tilepdb_puzzle::{Metric, Size};
 
 /// The most remarks of one kind about a file.
 const MOST_REMARKS: usize = 20;
@@ -45,6 +45,7 @@ pub struct Reader<R> {
     size: Option<Size>,
     last_grid: Option<Size>,
     goal: Option<StatedGoal>,
+    metric: Option<Metric>,
     /// The line of the latest goal, if that could not be read.
     bad_goal: Option<u64>,
     /// The caller's own goal, as text.
@@ -89,6 +90,7 @@ impl<R: Read> Reader<R> {
             size: None,
             last_grid: None,
             goal: None,
+            metric: None,
             bad_goal: None,
             given_goal: None,
             said: Vec::new(),
@@ -183,6 +185,7 @@ impl<R: Read> Reader<R> {
         match label {
             Label::Start => self.after_start_label = true,
             Label::Size(size) => self.size = Some(size),
+            Label::Metric(name) => self.set_metric(line, name),
             Label::Positions if self.options.positions => {}
             Label::Positions => {
                 (self.options.positions, self.pieces.options.positions) = (true, true);
@@ -213,6 +216,14 @@ impl<R: Read> Reader<R> {
                 }
                 self.set_goal(line, goal.map_err(|why| Fault::new(line, why)));
             }
+        }
+    }
+
+    /// A remark in brackets, or after a comma, may follow the name.
+    fn set_metric(&mut self, line: u64, text: String) {
+        match text.split(['(', ',', ';', '#']).next().unwrap_or_default().parse() {
+            Ok(metric) => self.metric = Some(metric),
+            Err(_) => self.remark(line, Remark::UnreadMetric(text)),
         }
     }
 
@@ -248,6 +259,7 @@ impl<R: Read> Reader<R> {
         found.size = found.size.or(self.headers.size(shape)).or(self.size);
         found.positions |= self.options.positions;
         found.goal = found.goal.or_else(|| self.goal.clone());
+        found.metric = found.metric.or(self.metric);
         self.play_scramble(&mut found);
         self.goalless |= found.goal.is_none();
         self.unused_goal = None;
@@ -266,7 +278,8 @@ impl<R: Read> Reader<R> {
 
     fn check(&mut self, found: Found) -> Item {
         self.ordinal += 1;
-        let Found { line, layout, positions, expected, solution, notation, kept, .. } = found;
+        let Found { line, layout, positions, metric, expected, solution, notation, kept, .. } =
+            found;
         self.summary.ids |= found.id.is_some();
         let id = found.id.unwrap_or_else(|| self.ordinal.to_string());
         let checked = found.tiles.and_then(|tiles| {
@@ -288,7 +301,8 @@ impl<R: Read> Reader<R> {
         });
         match checked {
             Ok((board, goal)) => {
-                let entry = Entry { line, id, board, goal, expected, solution, notation, kept };
+                let entry =
+                    Entry { line, id, board, goal, metric, expected, solution, notation, kept };
                 self.summary.add(&entry, layout);
                 self.summary.positions |= positions;
                 Item::Board(entry)

@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
-use tilepdb_puzzle::Size;
+use tilepdb_puzzle::{Metric, Size};
 
 /// A part of a wrapper's text.
 struct Part(Arc<String>, Range<usize>);
@@ -35,8 +35,8 @@ pub(super) struct Wrapper {
     /// The reader of the current member, and what has been read ahead of it.
     inner: Option<Reader<Part>>,
     ahead: VecDeque<Result<Found, Item>>,
-    /// The goal that is in force again after the wrapper.
-    outer_goal: Option<StatedGoal>,
+    /// The goal and the metric that are in force again after the wrapper.
+    outer: (Option<StatedGoal>, Option<Metric>),
 }
 
 impl Wrapper {
@@ -81,11 +81,11 @@ impl<R: Read> Reader<R> {
         if record.board_role().is_some() {
             return self.accept(record.read(line, Layout::Object, self.options));
         }
-        // An object around the boards: its goal and its size are theirs.
+        // An object around the boards: its goal, its size and its metric are theirs.
         let is_nested = |member: &&json::Member| {
             member.value.len() > 8
                 && member.value.starts_with(['[', '{', '(', '"'])
-                && !matches!(role(&member.key), Some(Role::Goal | Role::Message))
+                && !matches!(role(&member.key), Some(Role::Goal | Role::Metric | Role::Message))
                 && record.get(Role::Goal) != Some(member.value)
         };
         let nested = members.iter().filter(is_nested).map(|member| {
@@ -99,12 +99,14 @@ impl<R: Read> Reader<R> {
             members: nested.collect(),
             inner: None,
             ahead: VecDeque::new(),
-            outer_goal: self.goal.clone(),
+            outer: (self.goal.clone(), self.metric),
         };
         let has_boards = wrapper.next_member().is_some();
+        let metric = record.get(Role::Metric);
+        metric.into_iter().for_each(|name| self.set_metric(line, name.to_owned()));
         match record.get(Role::Goal).map(|text| goal_in(text, size, positions)) {
             Some(goal) => self.set_goal(line, goal.map_err(|why| Fault::new(line, why))),
-            None if has_boards => {}
+            None if has_boards || metric.is_some() && members.len() == 1 => {}
             None => self.accept(record.read(line, Layout::Object, self.options)),
         }
         self.wrapper = has_boards.then(|| Box::new(wrapper));
@@ -115,7 +117,7 @@ impl<R: Read> Reader<R> {
         match wrapper.next() {
             Some(Ok(found)) => self.accept(Found { layout: Layout::Object, ..found }),
             Some(other) => self.out.push_back(other),
-            None => return self.goal = wrapper.outer_goal,
+            None => return (self.goal, self.metric) = wrapper.outer,
         }
         self.wrapper = Some(wrapper);
     }

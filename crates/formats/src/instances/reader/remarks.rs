@@ -11,13 +11,21 @@ use std::io::Read;
 
 impl Remark {
     fn is_like(&self, other: &Remark) -> bool {
-        self == other || matches!((self, other), (Remark::UnreadClaim(_), Remark::UnreadClaim(_)))
+        self == other
+            || matches!(
+                (self, other),
+                (Remark::UnreadClaim(_), Remark::UnreadClaim(_))
+                    | (Remark::UnreadMetric(_), Remark::UnreadMetric(_))
+            )
     }
 
     pub fn words(&self) -> Option<String> {
         Some(match self {
             Remark::UnreadClaim(claim) => {
                 format!("a length such as {} is no number of moves, and is not checked", quoted(claim))
+            }
+            Remark::UnreadMetric(name) => {
+                format!("{} is not single-tile, multi-tile or heavy, and is not read as a metric", quoted(name))
             }
             Remark::BoardIgnored(Some(name)) => {
                 format!("{} holds another board, which is ignored; if that is the goal, name it goal", quoted(name))
@@ -51,15 +59,14 @@ impl<R: Read> Reader<R> {
             Ok(spelling) => found.remarks.push(Remark::Spelling(spelling)),
             Err(_) => {}
         }
-        for remark in std::mem::take(&mut found.remarks) {
-            if self.said.len() < MOST_REMARKS && !self.said.iter().any(|said| said.is_like(&remark))
-            {
-                remark
-                    .words()
-                    .into_iter()
-                    .for_each(|words| self.note(format!("line {}: {words}", found.line)));
-                self.said.push(remark);
-            }
+        std::mem::take(&mut found.remarks).into_iter().for_each(|it| self.remark(found.line, it));
+    }
+
+    /// Makes a remark, unless one like it has been made.
+    pub(super) fn remark(&mut self, line: u64, remark: Remark) {
+        if self.said.len() < MOST_REMARKS && !self.said.iter().any(|said| said.is_like(&remark)) {
+            remark.words().into_iter().for_each(|words| self.note(format!("line {line}: {words}")));
+            self.said.push(remark);
         }
     }
 

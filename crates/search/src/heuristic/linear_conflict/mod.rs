@@ -6,21 +6,27 @@
 //! A slide along a line changes no order. A slide across lines matters only when the tile leaves
 //! or joins its home line, so at most one line is read for a node, and mostly none.
 
+mod heavy;
 mod line_codes;
 
-use super::manhattan;
 use super::evaluator::{Child, Evaluator, Opened, Value, keep};
+use super::in_moves::in_moves;
+use super::manhattan;
 use crate::position::{Geometry, Position};
 use line_codes::LineCodes;
+use tilepdb_puzzle::Metric;
 
 /// Manhattan distance, and two moves for each tile that must leave its home row or column.
 struct Conflict;
 
 pub fn open(geometry: &Geometry) -> Opened {
-    Ok(match LineCodes::new(geometry) {
-        Some(codes) => Box::new(codes),
-        None => Box::new(Conflict),
-    })
+    if geometry.costs.metric() == Metric::Heavy {
+        return Ok(Box::new(heavy::Heavy));
+    }
+    match LineCodes::new(geometry) {
+        Some(codes) => in_moves(geometry, Box::new(codes)),
+        None => in_moves(geometry, Box::new(Conflict)),
+    }
 }
 
 /// Patience sorting on bits: a set bit is the least last element of an increasing subsequence of
@@ -60,8 +66,8 @@ fn elements(position: Position, axis: usize, line: u8) -> impl Iterator<Item = (
 
 impl Evaluator for Conflict {
     fn start(&self, position: Position, state: &mut [u32]) -> Value {
-let size = position.geometry.size;
-let mut value = manhattan::distance(position);
+        let size = position.geometry.size;
+        let mut value = manhattan::distance(position);
         for (axis, lines) in [size.rows(), size.columns()].into_iter().enumerate() {
             for line in 0..lines as u8 {
                 let mut piles = Piles::default();
@@ -69,13 +75,14 @@ let mut value = manhattan::distance(position);
                 value += 2 * piles.covered;
             }
         }
-        keep(value, state) }
+        keep(value, state)
+    }
 
     #[inline(always)]
     fn update(&self, child: Child, after: &mut [u32]) -> Value {
-let Child { parent: position, slide, before, .. } = child;
-let geometry = position.geometry;
-let (axis, change) = (slide.step as usize / 2, geometry.distance_change(slide));
+        let Child { parent: position, slide, before, .. } = child;
+        let geometry = position.geometry;
+        let (axis, change) = (slide.step as usize / 2, geometry.distance_change(slide));
         let home = geometry.lines[slide.tile];
         let nearer = if change < 0 { slide.to } else { slide.from };
         if geometry.lines[nearer][axis] != home[axis] {
@@ -88,7 +95,7 @@ let (axis, change) = (slide.step as usize / 2, geometry.distance_change(slide));
             without.deal(if cell == nearer { 0 } else { element });
         }
         // A tile in conflict costs two more inside its line than outside, which reverses the change.
-let change = if with.covered == without.covered { change } else { -change };
-keep(before[0].wrapping_add_signed(change), after)
+        let change = if with.covered == without.covered { change } else { -change };
+        keep(before[0].wrapping_add_signed(change), after)
     }
 }

@@ -10,21 +10,44 @@ use crate::{Result, SearchError};
 use std::sync::Arc;
 use tilepdb_puzzle::Size;
 use tilepdb_table::grid::{cells_of, slot};
-use tilepdb_table::{Index, Kind, MAX_CELLS, MAX_TILES, Place, Table, TableKey};
+use tilepdb_table::labelled::{LabelKey, LabelTable};
+use tilepdb_table::{Contents, Index, Kind, MAX_CELLS, MAX_TILES, Place, Table, TableKey};
 
 /// The open tables that a search may use.
 #[derive(Clone, Default)]
-pub struct TableSet(Vec<Arc<Table>>);
+pub struct TableSet {
+    patterns: Vec<Arc<Table>>,
+    labelled: Vec<Arc<LabelTable>>,
+}
 
 impl FromIterator<Arc<Table>> for TableSet {
     fn from_iter<I: IntoIterator<Item = Arc<Table>>>(tables: I) -> TableSet {
-        TableSet(Vec::from_iter(tables))
+        TableSet { patterns: Vec::from_iter(tables), labelled: Vec::new() }
+    }
+}
+
+impl FromIterator<Contents> for TableSet {
+    fn from_iter<I: IntoIterator<Item = Contents>>(tables: I) -> TableSet {
+        let mut set = TableSet::default();
+        for contents in tables {
+            match contents {
+                Contents::Table(table) => set.patterns.push(table),
+                Contents::Labelled(table) => set.labelled.push(table),
+                Contents::Automaton(_) => {}
+            }
+        }
+        set
     }
 }
 
 impl TableSet {
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.patterns.is_empty() && self.labelled.is_empty()
+    }
+
+    pub(crate) fn labelled(&self, key: &LabelKey) -> Result<Arc<LabelTable>> {
+        let table = self.labelled.iter().find(|table| table.key() == key).cloned();
+        table.ok_or_else(|| SearchError::Refused(format!("the {key} is not open")))
     }
 
     /// The table of the pattern whose goal cells are `pattern`, as the user's board sees it.
@@ -37,7 +60,8 @@ impl TableSet {
     ) -> Result<PatternView> {
         let missing = || SearchError::Refused(format!("no table is open for cells {pattern:#x}"));
         let (key, symmetry) = TableKey::new(size, blank_home, pattern, kind).ok_or_else(missing)?;
-        let table = self.0.iter().find(|table| *table.key() == key).ok_or_else(missing)?.clone();
+        let table =
+            self.patterns.iter().find(|table| *table.key() == key).ok_or_else(missing)?.clone();
         let frame: [u8; MAX_CELLS] =
             std::array::from_fn(|cell| symmetry.cell(size, cell % size.cells()) as u8);
         let at_home = Vec::from_iter(cells_of(key.pattern()).map(|cell| cell as u8));

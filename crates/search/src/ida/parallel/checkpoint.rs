@@ -1,16 +1,16 @@
 //! The checkpoint file: `TPDBCKPT`, a version, the body, and a CRC-32 of all that comes before.
 //!
-//! Numbers are little-endian and of fixed width. The body is the fields of [`Checkpoint`] in
-//! order; a list or a text is a 64-bit length and then its items.
+//! Numbers are little-endian and of fixed width. The body is a [`Body`], and from version 2 on the
+//! beams' work, the time and the costs. A list or a text is a 64-bit length and then its items.
 
 use super::queue::{SavedIteration, Stage, Subtree, Work};
 use crate::suboptimal::Found;
 use crate::{Counts, Iteration, Outcome};
 use std::time::Duration;
-use tilepdb_puzzle::{Move, Problem};
+use tilepdb_puzzle::{METRICS, Metric, Move, Problem};
 
 const MAGIC: &[u8; 8] = b"TPDBCKPT";
-/// Version 1 ends before `found`.
+/// Version 1 has only single-tile searches.
 const VERSION: u32 = 2;
 /// Decoding refuses to allocate more than this, whatever the lengths claim.
 const LARGEST: usize = 256 << 20;
@@ -23,12 +23,16 @@ type StoredSubtree = (StoredWork, u8, Vec<u8>);
 type StoredIteration = (u32, u64, StoredWork, Vec<StoredSubtree>);
 /// The columns, the blank's goal cell, and the goal cell of what stands on each cell.
 type StoredProblem = (u32, u32, Vec<u32>);
+/// The metric's number, and in the heavy metric the number of the tile that belongs on each cell.
+type StoredCosts = (u8, Vec<u32>);
 type Body = (StoredProblem, String, u32, Vec<(u32, u64, u64)>, StoredIteration);
 
 /// Where the search of one board had come to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Checkpoint {
     problem: StoredProblem,
+    pub(super) metric: Metric,
+    weights: Vec<u32>,
     /// The heuristic, the automaton, the split and the share.
     pub(super) search: String,
     pub(crate) lower_bound: u32,
@@ -52,6 +56,11 @@ fn whole<T: bincode::Decode<()>>(bytes: &[u8]) -> Option<T> {
 
 fn store_problem(problem: &Problem) -> StoredProblem {
     (problem.size().columns() as u32, problem.blank_home() as u32, problem.homes().to_vec())
+}
+
+fn weights(problem: &Problem) -> Vec<u32> {
+    let cells = if problem.metric() == Metric::Heavy { problem.size().cells() } else { 0 };
+    (0..cells).map(|home| problem.costs().weight(home)).collect()
 }
 
 fn store_work(work: &Work) -> StoredWork {
@@ -94,6 +103,8 @@ impl Checkpoint {
         let Outcome { lower_bound, iterations, .. } = so_far.clone();
         Checkpoint {
             problem: store_problem(problem),
+            metric: problem.metric(),
+            weights: weights(problem),
             search,
             lower_bound,
             iterations,
@@ -105,6 +116,7 @@ impl Checkpoint {
 
     pub(super) fn is_for(&self, problem: &Problem) -> bool {
         self.problem == store_problem(problem)
+            && (self.metric, &self.weights) == (problem.metric(), &weights(problem))
             && self.found.best.iter().all(|it| problem.is_solved_by(it))
     }
 
@@ -123,6 +135,7 @@ impl Checkpoint {
             store_work(&Work { counts: Counts { generated, expanded: 0 }, solution: best }),
             beams,
             self.time.as_micros() as u64,
+            (self.metric as u8, self.weights.clone()),
         );
         let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
         bincode::encode_into_std_write((body, found), &mut bytes, config())
@@ -151,7 +164,7 @@ impl Checkpoint {
 
     fn from_body(
         body: Body,
-        (beam_work, beams, micros): (StoredWork, u32, u64),
+        (beam_work, beams, micros, (metric, weights)): (StoredWork, u32, u64, StoredCosts),
     ) -> Option<Checkpoint> {
         let (problem, search, lower_bound, iterations, iteration) = body;
         let Work { counts, solution: best } = load_work(beam_work)?;
@@ -170,8 +183,19 @@ impl Checkpoint {
         let iterations = iterations.into_iter().map(counts).collect();
         // No search has run for thirty years.
         let time = Duration::from_micros(micros.min(1 << 50));
-        let checkpoint =
-            Checkpoint { problem, search, lower_bound, iterations, iteration, found, time };
-        (lower_bound <= LONGEST_SOLUTION).then_some(checkpoint)
+        let metric = *METRICS.get(usize::from(metric))?;
+        let longest = LONGEST_SOLUTION * weights.len().clamp(1, 1024) as u32;
+        let checkpoint = Checkpoint {
+            problem,
+            metric,
+            weights,
+            search,
+            lower_bound,
+            iterations,
+            iteration,
+            found,
+            time,
+        };
+        (lower_bound <= longest).then_some(checkpoint)
     }
 }

@@ -41,6 +41,11 @@ impl Checkpoint {
         let saved = Checkpoint::decode(&bytes).map_err(|cause| refusal(path, cause))?;
         if saved.is_for(problem) {
             Ok(Some(saved))
+        } else if saved.metric != problem.metric() {
+            Err(refusal(
+                path,
+                &format!("it is for the {} metric, not {}", saved.metric, problem.metric()),
+            ))
         } else {
             Err(refusal(path, "it is for another board or goal"))
         }

@@ -99,7 +99,9 @@ impl Iterations for Parallel<'_> {
         let subtrees = split.subtrees(bound)?.saturating_sub(first).div_ceil(stride);
         let allowance = control.limits.nodes.map(|n| n.saturating_sub(outcome.counts().generated));
         let mut queue = WorkQueue::new(bound, subtrees, allowance);
-        if self.resumed.take().is_some_and(|saved| !queue.restore(saved)) {
+        // In the heavy metric, a beam may since have lowered the bound.
+        let is_lowered = |saved: &SavedIteration| saved.bound > bound && outcome.moves.is_some();
+        if self.resumed.take().is_some_and(|saved| !is_lowered(&saved) && !queue.restore(saved)) {
             return Err(misfit(control));
         }
         let subtree_at = &|rank: usize| first + rank * stride;
@@ -121,7 +123,11 @@ impl Iterations for Parallel<'_> {
         self.profile = queue.into_profile();
         outcome.count(bound, result.counts);
         Ok(match result.solution {
-            Some(moves) => End::Solved(if self.split.reversed { undone(moves) } else { moves }),
+            Some(moves) => {
+                let moves = if self.split.reversed { undone(moves) } else { moves };
+                self.checkpointer.found.offer(moves.clone(), self.problem);
+                End::Solved(moves)
+            }
             None if !result.exhausted => End::Stopped(stop.unwrap_or(Stop::Nodes)),
             None if stride > 1 => End::Partial,
             None => End::Exhausted { next: self.problem.round_up(bound.saturating_add(1)) },

@@ -15,8 +15,7 @@ use crate::ida::sample::ENDLESS;
 use crate::meter::Meter;
 use crate::suboptimal::{Found, Widening};
 use crate::{Control, Counts, Limits, Outcome, Result};
-use std::ops::Range;
-use tilepdb_puzzle::Move;
+use tilepdb_puzzle::{Metric, Move};
 
 /// A search that has generated fewer nodes than this is too short to gain from beams.
 const LONG_SEARCH: u64 = 10_000_000;
@@ -62,10 +61,10 @@ impl<'a> Parallel<'a> {
     pub(super) fn prepare(&mut self, bound: u32, outcome: &mut Outcome) -> Result<Option<End>> {
         let mut unfinished = Counts::default();
         let stop = stopped(self.steps(bound, outcome, &mut unfinished))?.err();
-        let solution = self
-            .solution_within(bound)
-            .filter(|_| self.preparation.beams != Beams::Reports)
-            .cloned();
+        // A plain search takes a solution from its checkpoint only as a ceiling for its bound.
+        let is_ceiling = self.problem.metric() == Metric::Heavy && self.control.share.is_none();
+        let is_wanted = self.preparation.beams != Beams::Reports || is_ceiling;
+        let solution = self.solution_within(bound).filter(|_| is_wanted).cloned();
         // A checkpoint that has not been taken up yet must stay as it is.
         if solution.is_none()
             && stop.is_some()
@@ -108,7 +107,9 @@ impl<'a> Parallel<'a> {
         }
         if beams == Beams::Reports || self.solution_within(bound).is_none() {
             let is_watched = self.control.progress.is_some() && self.control.share.is_none();
-            if is_watched && (is_long || beams == Beams::Anytime) {
+            // Beams count single tiles, so in another metric they say little about the end of a proof.
+            let is_near = self.problem.metric() == Metric::SingleTile;
+            if is_watched && (is_long && is_near || beams == Beams::Anytime) {
                 self.look_ahead(bound)?;
             }
         }
@@ -169,9 +170,9 @@ impl<'a> Parallel<'a> {
     }
 
     /// The forecast of the iterations with these bounds. It ends as soon as it passes `enough`.
-    fn proof_left(&self, bounds: Range<u32>, enough: f64) -> Result<f64> {
+    fn proof_left(&self, bounds: impl Iterator<Item = u32>, enough: f64) -> Result<f64> {
         let mut nodes = 0.0;
-        for bound in bounds.step_by(2).take(64) {
+        for bound in bounds.take(64) {
             nodes += self.split.rough_forecast(bound)?;
             if nodes >= enough {
                 break;
@@ -211,7 +212,9 @@ impl<'a> Parallel<'a> {
             let cost =
                 widening.cost_after_next(&self.checkpointer.found, outcome.lower_bound, &meter);
             // When the rest of the proof is short, an anytime search too spends only its share on beams.
-            let proof = bound..self.checkpointer.found.length().unwrap_or(u32::MAX);
+            let proof = self
+                .problem
+                .bounds(bound, self.checkpointer.found.length(self.problem).unwrap_or(u32::MAX));
             let repaid_by = cost / BEAM_SHARE;
             if cost > budget.min(most)
                 || is_anytime && self.proof_left(proof, repaid_by)? < repaid_by
@@ -222,7 +225,7 @@ impl<'a> Parallel<'a> {
             if let Some((stop, moves)) = widening.advance(found, outcome.lower_bound, &mut meter)? {
                 // What half a beam found would change the counts of a resumed proof.
                 if is_anytime {
-                    found.offer(moves);
+                    found.offer(moves, self.problem);
                 }
                 *unfinished = meter.take();
                 return Err(stop.into());
@@ -239,19 +242,19 @@ impl<'a> Parallel<'a> {
     fn look_ahead(&mut self, bound: u32) -> Result<(), Halt> {
         let current = self.split.rough_forecast(bound)?;
         let mut upper_bound =
-            self.checkpointer.found.length().or(self.outlook.map(|it| it.upper_bound));
+            self.checkpointer.found.length(self.problem).or(self.outlook.map(|it| it.upper_bound));
         if upper_bound.is_none() && current >= 100.0 * OUTLOOK_NODES {
             let limits = Limits { nodes: None, ..self.control.limits };
             let control = Control { limits, progress: None, ..*self.control };
             let (mut found, mut meter) =
                 (Found::default(), Meter::new(&control, self.preparation.stride));
             self.widening()?.spend(OUTLOOK_NODES, &mut found, bound, &mut meter)?;
-            upper_bound = found.length();
+            upper_bound = found.length(self.problem);
         }
         if let Some(upper_bound) = upper_bound {
             // Forecasts of every later iteration would slow a short one down.
             let later = (current >= 10.0 * OUTLOOK_NODES)
-                .then(|| self.proof_left(bound + 2..upper_bound, ENDLESS));
+                .then(|| self.proof_left(self.problem.bounds(bound, upper_bound).skip(1), ENDLESS));
             self.outlook = Some(Outlook { upper_bound, current, later: later.transpose()? });
         }
         Ok(())

@@ -3,12 +3,14 @@
 //! The board is first turned so that it is no taller than wide and the blank's goal is as near
 //! the top left corner as can be. Goals that are turns of each other then share their tables.
 
+mod other_metrics;
+
 use super::Pool;
 use super::spec::{Base, PINWHEEL, PUBLISHED, TwoWay, masks};
 use super::term::Term;
 use crate::Result;
 use crate::error::refuse;
-use tilepdb_puzzle::{Board, Size, Symmetry, is_line};
+use tilepdb_puzzle::{Board, Metric, Size, Symmetry, is_line};
 use tilepdb_table::MAX_CELLS;
 use tilepdb_table::grid::{cells_of, mask_of};
 
@@ -44,11 +46,16 @@ pub(super) fn candidates(two_way: TwoWay, size: Size, blank: usize) -> Result<Ve
 }
 
 /// The terms whose maximum is `auto`, when it searches one way.
-pub(super) fn choose(goal: &Board) -> Vec<Base> {
+pub(super) fn choose(goal: &Board, metric: Metric) -> Vec<Base> {
     let size = goal.size();
     if is_line(size) {
         // In a line each tile is at most one step from home, so this is exact.
         return vec![Base::Named("manhattan")];
+    }
+    match metric {
+        Metric::MultiTile => return other_metrics::multi_tile(goal),
+        Metric::Heavy => return other_metrics::heavy(goal),
+        _ => {}
     }
     if size.cells() > MAX_CELLS {
         return vec![Base::Named("linear-conflict")];
@@ -56,21 +63,30 @@ pub(super) fn choose(goal: &Board) -> Vec<Base> {
     if let Some(published) = PUBLISHED.iter().find(|published| published.turned(goal).is_ok()) {
         return vec![Base::Published(published)];
     }
-    let by_tile = |pattern: u64| cells_of(pattern).map(|cell| goal.tiles()[cell]).collect();
-    let tiles = |patterns: Vec<u64>| Base::Tiles(patterns.into_iter().map(by_tile).collect());
+    let tiles = |patterns: Vec<u64>| Base::Tiles(by_tile(&patterns, goal));
     // On the largest boards the tables hold so few tiles that linear conflict is often higher.
     let conflict = (size.cells() > 32).then_some(Base::Named("linear-conflict"));
     partitions(size, goal.blank()).into_iter().map(tiles).chain(conflict).collect()
 }
 
+/// The numbers of the tiles of some sets of goal cells.
+fn by_tile(sets: &[u64], goal: &Board) -> Vec<Vec<u32>> {
+    sets.iter().map(|&set| cells_of(set).map(|cell| goal.tiles()[cell]).collect()).collect()
+}
+
 /// One or two partitions, by goal cell. Where there is one, its mirror image may serve as well.
 pub(super) fn partitions(size: Size, blank: usize) -> Vec<Vec<u64>> {
+    tilings(size, blank, size.cells().div_ceil(largest_pattern(size)))
+}
+
+/// The same with so many blocks. That of the blank may be empty.
+fn tilings(size: Size, blank: usize, blocks: usize) -> Vec<Vec<u64>> {
     let upright = |turn: &Symmetry| (turn.size(size).rows(), turn.cell(size, blank));
     let Some(turn) = Symmetry::all().min_by_key(upright) else { return Vec::new() };
     let (turned, turned_blank) = (turn.size(size), turn.cell(size, blank));
     let mut tilings = match (turned.rows(), turned.columns()) {
         (5, 5) => pinwheels(turned_blank),
-        _ => [false, true].map(|across| bands(turned, across)),
+        _ => [false, true].map(|across| bands(turned, across, blocks)),
     }
     .map(|tiling| Vec::from_iter(tiling.into_iter().map(|block| block & !(1 << turned_blank))));
     tilings.iter_mut().for_each(|tiling| tiling.sort_unstable());
@@ -107,7 +123,7 @@ fn largest_pattern(size: Size) -> usize {
 }
 
 /// Compact blocks of nearly equal size, cut from a walk to and fro in bands two or three deep.
-fn bands(size: Size, across: bool) -> Vec<u64> {
+fn bands(size: Size, across: bool, blocks: usize) -> Vec<u64> {
     let (rows, columns) = (size.rows(), size.columns());
     let (depth, length) = if across { (columns, rows) } else { (rows, columns) };
     let mut walk = Vec::new();
@@ -119,7 +135,6 @@ fn bands(size: Size, across: bool) -> Vec<u64> {
             walk.extend((2 * band..end).map(cell));
         }
     }
-    let blocks = size.cells().div_ceil(largest_pattern(size));
     let edge = |block: usize| (block * size.cells()).div_ceil(blocks);
     (0..blocks).map(|block| mask_of(walk[edge(block)..edge(block + 1)].iter().copied())).collect()
 }

@@ -1,0 +1,52 @@
+//! Building and verifying relabelled, compressed and weighted tables.
+
+mod compressed;
+mod dijkstra;
+mod graphs;
+mod verify;
+
+pub(crate) use verify::first_difference;
+
+use crate::cost::{Cost, need};
+use crate::progress::Task;
+use crate::{BuildControl, Result};
+use graphs::{Relabelled, Weighted};
+use tilepdb_table::labelled::{LabelIndex, LabelKey, LabelKind, LabelTable};
+use tilepdb_table::{HEADER_BYTES, Indexes, Subject};
+
+/// The most entries that Dijkstra's algorithm settles in seconds, and the same for the bit-parallel build.
+const QUICK_ENTRIES: [u64; 2] = [200_000_000, 1_000_000_000];
+
+/// What the table of this key takes.
+pub(crate) fn cost(key: &LabelKey) -> Cost {
+    let (entries, is_compressed) = (key.entries(), key.kind() == LabelKind::Compressed);
+    let memory_bytes = match key.kind() {
+        LabelKind::Compressed if key.has_index() => compressed::memory_bytes(key),
+        LabelKind::Weighted => 2 * entries + graphs::weighted_bytes(key),
+        _ => 2 * entries,
+    };
+    let quick = entries <= QUICK_ENTRIES[usize::from(is_compressed)] && memory_bytes <= 1 << 30;
+    Cost { file_bytes: key.payload_bytes() + HEADER_BYTES as u64, memory_bytes, quick }
+}
+
+/// Builds a table in memory, on the current rayon pool.
+pub fn build_labelled(key: &LabelKey, control: BuildControl) -> Result<LabelTable> {
+    let subject = Subject::Labelled(*key);
+    need(subject, crate::cost::buildable(subject)?).check()?;
+    build_on(key, &Indexes::default(), &mut control.start(key))
+}
+
+/// Builds a table whose size has been checked.
+pub(crate) fn build_on(key: &LabelKey, indexes: &Indexes, task: &mut Task) -> Result<LabelTable> {
+    let (index, memory) = (LabelIndex::new(key, indexes), need(Subject::Labelled(*key), cost(key)));
+    let (histogram, payload) = match &index {
+        LabelIndex::Compressed(index) => compressed::build(key, index, memory, task)?,
+        LabelIndex::Relabelled(ranks) => {
+            dijkstra::search(&Relabelled::new(key, ranks), key, memory, task)?.into_payload(key)
+        }
+        LabelIndex::Weighted(index) => {
+            dijkstra::search(&Weighted::new(key, index), key, memory, task)?.into_payload(key)
+        }
+    };
+    Ok(LabelTable::new(*key, index, histogram, payload))
+}

@@ -1,0 +1,112 @@
+//! Relabelled tables, and compressed ones. Every move counts in them, so a value is a whole heuristic.
+
+use super::evaluator::{Batch, Child, Evaluator, Value};
+use super::{Classes, TableSet};
+use crate::Result;
+use crate::position::{Geometry, Position};
+use std::ops::Range;
+use std::sync::Arc;
+use tilepdb_table::labelled::{LabelIndex, LabelKind, LabelTable, slid};
+
+/// A table as the user's board sees it.
+#[derive(Clone)]
+pub(crate) struct ClassView {
+    pub table: Arc<LabelTable>,
+    /// Each cell of the user's board, in the table's frame.
+    pub frame: [usize; 16],
+}
+
+impl ClassView {
+    /// The views of a term, with their tables.
+    pub fn all(
+        classes: &Classes,
+        geometry: &Geometry,
+        tables: &TableSet,
+    ) -> Result<Vec<ClassView>> {
+        let views = classes.views(geometry.size, geometry.blank_home).into_iter();
+        views.map(|(key, frame)| Ok(ClassView { table: tables.labelled(&key)?, frame })).collect()
+    }
+
+    /// The label of the tile with this home.
+    pub fn label(&self, home: usize) -> usize {
+        self.table.key().label(self.frame[home])
+    }
+
+    #[inline(always)]
+    fn entry(&self, board: u64) -> usize {
+        match self.table.index() {
+            LabelIndex::Relabelled(ranks) => ranks.rank(board),
+            LabelIndex::Compressed(index) => index.entry(board),
+            LabelIndex::Weighted(_) => unreachable!("classes have no weighted table"),
+        }
+    }
+}
+
+/// One or two views. A state has the labelled board of each.
+pub struct ClassTables(pub(super) Vec<ClassView>);
+
+fn write(board: u64, state: &mut [u32]) -> u64 {
+    state[..2].copy_from_slice(&[board as u32, (board >> 32) as u32]);
+    board
+}
+
+impl ClassTables {
+    /// The entry of a child in each view, whose state it writes.
+    #[inline(always)]
+    fn entries(&self, Child { slide, before, .. }: Child, after: &mut [u32]) -> [usize; 2] {
+        let mut entries = [0; 2];
+        for (number, view) in self.0.iter().enumerate() {
+            let board = u64::from(before[2 * number]) | u64::from(before[2 * number + 1]) << 32;
+            let board = slid(board, view.frame[slide.from], view.frame[slide.to]);
+            entries[number] = view.entry(write(board, &mut after[2 * number..]));
+            view.table.prefetch(entries[number]);
+        }
+        entries
+    }
+
+    #[inline(always)]
+    fn value(&self, entries: [usize; 2]) -> u32 {
+        let value =
+            |number: usize| self.0.get(number).map_or(0, |it| it.table.value(entries[number]));
+        let (first, second) = (value(0), value(1));
+        // A compressed value leaves out a first move along its own axis, and one of the two axes has that.
+        let is_compressed = self.0[0].table.key().kind() == LabelKind::Compressed;
+        first.max(second) + u32::from(is_compressed && first == second && first > 0)
+    }
+}
+
+impl Evaluator for ClassTables {
+    fn state_words(&self) -> usize {
+        2 * self.0.len()
+    }
+
+    fn start(&self, board: Position, state: &mut [u32]) -> Value {
+        let mut entries = [0; 2];
+        for (number, view) in self.0.iter().enumerate() {
+            let labels = board
+                .cells()
+                .map(|(cell, home)| (view.label(home) as u64) << (4 * view.frame[cell]));
+            entries[number] = view.entry(write(labels.sum(), &mut state[2 * number..]));
+        }
+        Ok(self.value(entries))
+    }
+
+    fn update(&self, child: Child, after: &mut [u32]) -> Value {
+        Ok(self.value(self.entries(child, after)))
+    }
+
+    /// All the entries start to load before the first is read.
+    fn update_batch(&self, batch: &mut Batch, state: Range<usize>) -> Result<()> {
+        let states = batch.states.chunks_exact_mut(batch.state_words);
+        let open = batch
+            .children
+            .iter_mut()
+            .zip(states)
+            .filter(|((child, value), _)| *value < child.enough);
+        let loading = Vec::from_iter(open.map(|((child, value), after)| {
+            (self.entries(child.for_term(&state), &mut after[state.clone()]), value)
+        }));
+        loading.into_iter().for_each(|(entries, value)| *value = self.value(entries).max(*value));
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! A finished labelled table. Invariant: its index fits its key, and its payload has the key's length.
+
+use super::{CompressedIndex, LabelKey, LabelKind, ROUNDED, Ranks};
+use crate::table::Payload;
+use crate::{Index, Indexes, Place};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tilepdb_platform::cpu::prefetch;
+use tilepdb_platform::pages::Pages;
+
+/// Where each entry of a labelled table stands.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub enum LabelIndex {
+    Relabelled(Ranks),
+    Compressed(CompressedIndex),
+    Weighted(Arc<Index>),
+}
+
+impl LabelIndex {
+    /// The index of a key that [has one](LabelKey::has_index).
+    pub fn new(key: &LabelKey, indexes: &Indexes) -> LabelIndex {
+        match key.kind() {
+            LabelKind::Relabelled(_) => LabelIndex::Relabelled(Ranks::new(&key.counts())),
+            LabelKind::Compressed => LabelIndex::Compressed(CompressedIndex::new(key)),
+            LabelKind::Weighted => LabelIndex::Weighted(indexes.get(&key.zero_aware())),
+        }
+    }
+}
+
+impl Index {
+    /// The entry of a weighted table. As in a zero-aware one, there is a row for each order.
+    #[inline(always)]
+    pub fn weighted_entry(&self, place: Place, blank: usize) -> usize {
+        self.order_number(place) * self.cohorts().count() + self.cohorts().number(place.mask, blank)
+    }
+}
+
+/// The distances of one labelling, in memory or mapped from a file.
+#[derive(Debug)]
+pub struct LabelTable {
+    pub(crate) key: LabelKey,
+    pub(crate) index: LabelIndex,
+    pub(crate) histogram: Vec<u64>,
+    pub(crate) payload: Payload,
+    pub(crate) path: Option<PathBuf>,
+}
+
+impl LabelTable {
+    /// A table that was just built.
+    pub fn new(key: LabelKey, index: LabelIndex, histogram: Vec<u64>, payload: Pages) -> Self {
+        assert_eq!(payload.len() as u64, key.payload_bytes());
+        LabelTable { key, index, histogram, payload: Payload::Owned(payload), path: None }
+    }
+
+    /// What it is a table of.
+    #[inline]
+    pub fn key(&self) -> &LabelKey {
+        &self.key
+    }
+
+    /// Where each entry stands.
+    #[inline]
+    pub fn index(&self) -> &LabelIndex {
+        &self.index
+    }
+
+    /// The entries.
+    #[inline]
+    pub fn payload(&self) -> &[u8] {
+        &self.payload
+    }
+
+    /// The number of entries with each value from 0, before any rounding.
+    pub fn histogram(&self) -> &[u64] {
+        &self.histogram
+    }
+
+    /// Its file, if it is stored.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Starts to load an entry.
+    #[inline(always)]
+    pub fn prefetch(&self, entry: usize) {
+        prefetch(self.payload.as_ptr().wrapping_add(entry * self.key.kind().bits() as usize / 8));
+    }
+
+    /// The value of an entry. It is above [`LabelKind::greatest`] if no solvable board has the entry.
+    #[inline(always)]
+    pub fn value(&self, entry: usize) -> u32 {
+        match self.key.kind().bits() {
+            4 => CompressedIndex::value(&self.payload, entry),
+            8 => self.payload[entry].into(),
+            _ => u16::from_le_bytes(self.payload.as_chunks().0[entry]).into(),
+        }
+    }
+}
+
+impl CompressedIndex {
+    /// The value of an entry of a payload.
+    #[inline(always)]
+    pub fn value(payload: &[u8], entry: usize) -> u32 {
+        ROUNDED[usize::from(payload[entry / 2] >> (entry % 2 * 4) & 15)].into()
+    }
+}

@@ -3,7 +3,8 @@
 #![no_main]
 
 use tilepdb_puzzle::Size;
-use tilepdb_table::{Contents, FORMAT_VERSION, HEADER_BYTES, Kind, TableKey, TableSize};
+use tilepdb_table::labelled::{LabelKey, LabelKind};
+use tilepdb_table::{Contents, HEADER_BYTES, Kind, TableKey, TableSize};
 
 const LARGEST: u64 = 1 << 16;
 
@@ -12,8 +13,8 @@ fn file(claimed: u64, fields: &[u8], payload: &[u8]) -> Vec<u8> {
     let checksum = crc32fast::hash(payload).to_le_bytes();
     let mut header = [&claimed.to_le_bytes()[..], &checksum, fields].concat();
     header.resize(HEADER_BYTES - 16, 0);
-    let (version, checksum) =
-        (FORMAT_VERSION.to_le_bytes(), crc32fast::hash(&header).to_le_bytes());
+    let version = 1 + u32::from(fields.get(4).is_some_and(|&kind| kind > 2));
+    let (version, checksum) = (version.to_le_bytes(), crc32fast::hash(&header).to_le_bytes());
     [b"TILEPDB\n", &version[..], &checksum, &header, payload].concat()
 }
 
@@ -23,8 +24,12 @@ fn true_length(fields: &[u8]) -> Option<u64> {
         return None;
     };
     let size = Size::new(rows.into(), columns.into()).ok()?;
-    let kind = *[Kind::ZeroAware, Kind::Classic].get(usize::from(kind))?;
     let pattern = u64::from_le_bytes(*pattern.first_chunk()?);
+    if let Some(place) = usize::from(kind).checked_sub(3) {
+        let (key, _) = LabelKey::new(size, *LabelKind::ALL.get(place)?, blank.into(), pattern)?;
+        return (key.entries() <= LARGEST).then(|| key.payload_bytes());
+    }
+    let kind = *[Kind::ZeroAware, Kind::Classic].get(usize::from(kind))?;
     let (key, _) = TableKey::new(size, blank.into(), pattern, kind)?;
     (key.tiles() <= 6).then(|| TableSize::of(&key).payload_bytes).filter(|&bytes| bytes <= LARGEST)
 }
@@ -37,6 +42,9 @@ fn check(bytes: &[u8]) {
                 Kind::Classic => table.index().classic_bytes(),
             };
             assert_eq!(table.payload().len() as u64, needed as u64);
+        }
+        Ok((_, Contents::Labelled(table))) => {
+            table.value(table.key().entries() as usize - 1);
         }
         Ok((header, Contents::Automaton(_))) => assert!(header.payload_bytes > 0),
         Err(fault) => assert!(!fault.to_string().is_empty()),

@@ -1,9 +1,10 @@
 //! The bytes of stored files, and what happens when they are not as written.
 
-use crate::key;
+use crate::{key, label_key};
 use std::fs;
 use tilepdb_builder::{BuildControl, Policy, TableStore, verify};
 use tilepdb_puzzle::random::Rng;
+use tilepdb_table::labelled::LabelKind;
 use tilepdb_table::{Contents, Fault, Kind, Subject};
 
 fn stored(subject: Subject) -> Vec<u8> {
@@ -19,6 +20,17 @@ fn subjects() -> [Subject; 3] {
     [table(Kind::ZeroAware), table(Kind::Classic), Subject::Automaton("3x2".parse().unwrap(), 6)]
 }
 
+/// One of each kind of version 2.
+fn labelled() -> [Subject; 5] {
+    LabelKind::ALL.map(|kind| {
+        Subject::Labelled(match kind {
+            LabelKind::Relabelled(_) => label_key("3x2", kind, ".11334"),
+            LabelKind::Compressed => label_key("4x4", kind, ".111111111111123"),
+            LabelKind::Weighted => label_key("3x2", kind, ".12005"),
+        })
+    })
+}
+
 /// Gives edited bytes the checksums that a sound file would have.
 fn seal(bytes: &mut [u8]) {
     let payload = crc32fast::hash(&bytes[4096..]);
@@ -29,7 +41,7 @@ fn seal(bytes: &mut [u8]) {
 
 #[test]
 fn the_golden_files_are_written_byte_for_byte() {
-    for subject in subjects() {
+    for subject in subjects().into_iter().chain(labelled()) {
         let path = format!("{}/tests/golden/{}", env!("CARGO_MANIFEST_DIR"), subject.file_name());
         if std::env::var_os("TILEPDB_WRITE_GOLDEN").is_some() {
             fs::write(&path, stored(subject)).unwrap();
@@ -84,14 +96,18 @@ fn headers_that_lie_under_a_valid_checksum_are_refused() {
 
 #[test]
 fn whatever_a_sealed_header_says_a_payload_fits_its_index() {
-    let (mut rng, files, mut accepted) = (Rng::new(5, 0), subjects().map(stored), 0);
+    let (mut rng, files, mut accepted) =
+        (Rng::new(5, 0), Vec::from_iter(subjects().into_iter().chain(labelled()).map(stored)), 0);
     for _ in 0..4000 {
-        let mut bytes = files[rng.below(3)].clone();
+        let mut bytes = files[rng.below(files.len())].clone();
         for _ in 0..=rng.below(2) {
             let limit = [8, 256][rng.below(2)];
             bytes[16 + rng.below(48)] = rng.below(limit) as u8;
         }
         seal(&mut bytes);
+        if let Ok((_, Contents::Labelled(table))) = Contents::from_bytes(&bytes) {
+            assert_eq!(table.payload().len() as u64, table.key().payload_bytes());
+        }
         if let Ok((_, Contents::Table(table))) = Contents::from_bytes(&bytes) {
             let (index, classic) = (table.index(), table.key().kind() == Kind::Classic);
             let expected = if classic { index.classic_bytes() } else { index.zero_aware_bytes() };
@@ -123,7 +139,7 @@ fn a_table_of_another_pattern_is_refused_by_name_and_then_mended() {
 fn the_verifier_catches_every_flipped_bit_under_a_valid_checksum() {
     let halves =
         [Kind::ZeroAware, Kind::Classic].map(|kind| Subject::Table(key("2x2", 0, 1..4, kind)));
-    for subject in subjects().into_iter().chain(halves) {
+    for subject in subjects().into_iter().chain(halves).chain(labelled()) {
         let mut bytes = stored(subject);
         let passes = |bytes: &[u8]| {
             let verdict =

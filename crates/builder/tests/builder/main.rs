@@ -3,11 +3,19 @@
 mod automaton;
 mod documented;
 mod files;
+mod labelled;
 mod store;
 mod tables;
 
 use tilepdb_table::grid::mask_of;
+use tilepdb_table::labelled::{LabelKey, LabelKind, packed};
 use tilepdb_table::{Kind, TableKey};
+
+/// `labels` has a hexadecimal digit for each cell, and `.` for the blank.
+fn label_key(size: &str, kind: LabelKind, labels: &str) -> LabelKey {
+    let digits = packed(labels.chars().map(|it| it.to_digit(16).unwrap_or(0) as usize));
+    LabelKey::new(size.parse().unwrap(), kind, labels.find('.').unwrap(), digits).unwrap().0
+}
 
 fn key(size: &str, blank: usize, cells: impl IntoIterator<Item = usize>, kind: Kind) -> TableKey {
     TableKey::new(size.parse().unwrap(), blank, mask_of(cells), kind).unwrap().0

@@ -9,6 +9,7 @@ mod boards;
 mod golden;
 mod input;
 mod memory;
+mod metrics;
 mod own_words;
 mod ownership;
 mod program;

@@ -24,6 +24,30 @@ fn the_17_antipodes_need_80_moves() {
 
 #[test]
 #[ignore = "needs the reference data"]
+fn korfs_100_get_their_lengths_in_the_other_metrics() {
+    for (metric, sum) in [("multi-tile", 3206), ("heavy", 40_416u64)] {
+        let ran = solve(&format!("sets/korf100-{metric}.tsv"), "--format jsonl").exits(0);
+        assert_eq!(ran.field("length"), ran.field("expected"));
+        assert_eq!(ran.records().iter().map(|it| it["length"].as_u64().unwrap()).sum::<u64>(), sum);
+    }
+    let ran = solve("sets/antipodes16-multi-tile.tsv", "--format length").exits(0);
+    assert_eq!(ran.stdout, "43\n".repeat(16));
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn exact_multi_tile_tables_have_the_published_depth_counts() {
+    let table = std::fs::read_to_string(reference("sets/depth-counts-multi-tile.tsv")).unwrap();
+    for size in ["2x2", "2x3", "2x4", "3x3", "2x5"] {
+        let counts = table.lines().find_map(|row| row.strip_prefix(size)).unwrap().trim();
+        let ran =
+            Sandbox::new().build(&format!("--size {size} --metric multi-tile --format jsonl"));
+        assert_eq!(ran.exits(0).field("histogram").to_string(), format!("[[{counts}]]"));
+    }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
 fn every_layout_gives_its_expected_lengths() {
     let table = std::fs::read_to_string(reference("layouts/expected.tsv")).unwrap();
     let rows = Vec::from_iter(table.lines().skip(1).map(|row| Vec::from_iter(row.split('\t'))));

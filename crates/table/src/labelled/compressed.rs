@@ -8,7 +8,7 @@
 //! ranks the outer labels and the *bit* the inner ones. So a vertical step leads from one block to another,
 //! and permutes either the words or the bits. The builder makes use of that.
 
-use super::ranks::starting_below;
+use super::ranks::{PairRanks, starting_below};
 use super::{Counts, LabelKey, Ranks, arrangements, blank_of};
 use std::array::from_fn;
 
@@ -25,7 +25,7 @@ pub struct CompressedIndex {
     /// The entries of a block, rounded up to fill whole bytes.
     pub block_entries: usize,
     row_entries: usize,
-    ranks: Ranks,
+    ranks: Box<PairRanks>,
 }
 
 /// The inner group has the most arrangements up to 128, and of such groups the lowest labels.
@@ -64,6 +64,8 @@ impl CompressedIndex {
             let within = starting_below(&left[group], label) * [bits, 1][group];
             starting_below(&mask_counts(&left), group) * block + within
         });
+        let labels = 1 + counts.iter().rposition(|&count| count > 0).unwrap_or(0);
+        let ranks = Box::new(PairRanks::new(&ranks, labels));
         let row_entries = CompressedIndex::entries(key) as usize / 4;
         CompressedIndex { groups, block_entries: block as usize, row_entries, ranks }
     }
@@ -73,15 +75,14 @@ impl CompressedIndex {
         mask_counts(&self.groups)
     }
 
-    /// The same index for boards of names. See [`Ranks::renamed`].
+    /// The same index for boards of names, where several names may stand for one label.
     pub fn renamed(&self, label_of: [usize; 16]) -> CompressedIndex {
-        CompressedIndex { ranks: self.ranks.renamed(label_of), ..*self }
+        CompressedIndex { ranks: Box::new(self.ranks.renamed(label_of)), ..*self }
     }
 
     /// The entry of a labelled board. The blank adds nothing to the rank.
     #[inline(always)]
     pub fn entry(&self, board: u64) -> usize {
-        // The last place has only one choice left.
-        blank_of(board) / 4 * self.row_entries + self.ranks.rank_of_first(SEQUENCE, board)
+        blank_of(board) / 4 * self.row_entries + self.ranks.rank(board)
     }
 }

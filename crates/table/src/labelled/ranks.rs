@@ -4,6 +4,7 @@
 //! many of each label are still to come. So a rank takes one look-up for each place.
 
 use super::label_at;
+use std::sync::Arc;
 
 /// How many places have each label.
 pub type Counts = [u8; 16];
@@ -54,27 +55,11 @@ impl Ranks {
         Ranks { terms: (0..states).map(row).collect(), strides, length }
     }
 
-    /// The same ranks for sequences of names, where several names may stand for one label.
-    pub fn renamed(&self, label_of: [usize; 16]) -> Ranks {
-        let rename = |row: &[u32; 16]| label_of.map(|label| row[label]);
-        Ranks {
-            terms: self.terms.iter().map(rename).collect(),
-            strides: rename(&self.strides),
-            ..*self
-        }
-    }
-
     /// The rank of a sequence.
     #[inline(always)]
     pub fn rank(&self, sequence: u64) -> usize {
-        self.rank_of_first(self.length, sequence)
-    }
-
-    /// The sum of the terms of so many places.
-    #[inline(always)]
-    pub fn rank_of_first(&self, places: usize, sequence: u64) -> usize {
         let (mut state, mut rank) = (self.terms.len() - 1, 0);
-        for place in 0..places {
+        for place in 0..self.length {
             let label = label_at(sequence, place);
             rank += self.terms[state][label];
             state -= self.strides[label] as usize;
@@ -93,6 +78,53 @@ impl Ranks {
             sequence |= (label as u64) << (4 * place);
         }
         sequence
+    }
+}
+
+/// A ranking of sequences of 16 labels that takes two places at a time. It is faster while the labels are few.
+#[derive(Clone, Debug)]
+pub(super) struct PairRanks {
+    /// A row for each state, and in it the term of each pair of labels.
+    terms: Arc<[u32]>,
+    last_row: u32,
+    /// For each byte of a sequence, its column, and how far it moves back in `terms`.
+    bytes: [[u32; 2]; 256],
+}
+
+impl PairRanks {
+    /// Every label of a sequence must be below `labels`.
+    pub fn new(Ranks { terms, strides, .. }: &Ranks, labels: usize) -> PairRanks {
+        let columns = labels * labels;
+        let term = |place: usize| {
+            let (state, first, second) =
+                (place / columns, place % labels, place % columns / labels);
+            let next = state.checked_sub(strides[first] as usize);
+            next.map_or(0, |next| terms[state][first].wrapping_add(terms[next][second]))
+        };
+        let bytes = std::array::from_fn(|byte| {
+            let (first, second) = (byte % 16, byte / 16);
+            [(first + labels * second) as u32, (strides[first] + strides[second]) * columns as u32]
+        });
+        let last_row = ((terms.len() - 1) * columns) as u32;
+        PairRanks { terms: (0..terms.len() * columns).map(term).collect(), last_row, bytes }
+    }
+
+    /// The same ranks for sequences of names, where several names may stand for one label.
+    pub fn renamed(&self, label_of: [usize; 16]) -> PairRanks {
+        let bytes =
+            std::array::from_fn(|byte| self.bytes[label_of[byte % 16] + 16 * label_of[byte / 16]]);
+        PairRanks { bytes, ..self.clone() }
+    }
+
+    #[inline(always)]
+    pub fn rank(&self, sequence: u64) -> usize {
+        let (mut row, mut rank) = (self.last_row, 0);
+        for byte in sequence.to_le_bytes() {
+            let [column, stride] = self.bytes[usize::from(byte)];
+            rank += self.terms[(row + column) as usize];
+            row -= stride;
+        }
+        rank as usize
     }
 }
 

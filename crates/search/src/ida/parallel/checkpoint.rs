@@ -1,7 +1,7 @@
 //! The checkpoint file: `TPDBCKPT`, a version, the body, and a CRC-32 of all that comes before.
 //!
 //! Numbers are little-endian and of fixed width. The body is a [`Body`], and from version 2 on the
-//! beams' work, the time and the costs. A list or a text is a 64-bit length and then its items.
+//! beams' work, the time and, unless the metric is single-tile, the costs. A list or a text is a 64-bit length and then its items.
 
 use super::queue::{SavedIteration, Stage, Subtree, Work};
 use crate::suboptimal::Found;
@@ -135,11 +135,18 @@ impl Checkpoint {
             store_work(&Work { counts: Counts { generated, expanded: 0 }, solution: best }),
             beams,
             self.time.as_micros() as u64,
-            (self.metric as u8, self.weights.clone()),
         );
         let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
         bincode::encode_into_std_write((body, found), &mut bytes, config())
             .expect("a Vec takes any bytes");
+        if self.metric != Metric::SingleTile {
+            bincode::encode_into_std_write(
+                (self.metric as u8, &self.weights),
+                &mut bytes,
+                config(),
+            )
+            .expect("a Vec takes any bytes");
+        }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -153,18 +160,23 @@ impl Checkpoint {
             return Err("it fails its checksum");
         }
         let decoded = match u32::from_le_bytes(*version) {
-            1 => whole(body).map(|body| (body, Default::default())),
-            VERSION => whole(body),
+            1 => whole(body).map(|body| (body, Default::default(), Default::default())),
+            VERSION => {
+                let single_tile =
+                    whole(body).map(|(body, found)| (body, found, Default::default()));
+                single_tile.or_else(|| whole(body))
+            }
             _ => return Err("it was written by a newer release"),
         };
         decoded
-            .and_then(|(body, found)| Checkpoint::from_body(body, found))
+            .and_then(|(body, found, costs)| Checkpoint::from_body(body, found, costs))
             .ok_or("it is malformed")
     }
 
     fn from_body(
         body: Body,
-        (beam_work, beams, micros, (metric, weights)): (StoredWork, u32, u64, StoredCosts),
+        (beam_work, beams, micros): (StoredWork, u32, u64),
+        (metric, weights): StoredCosts,
     ) -> Option<Checkpoint> {
         let (problem, search, lower_bound, iterations, iteration) = body;
         let Work { counts, solution: best } = load_work(beam_work)?;

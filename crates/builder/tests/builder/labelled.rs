@@ -1,0 +1,119 @@
+//! Every entry of small relabelled, compressed and weighted tables, against a search over lists of labels.
+//! The entries' places are worked out from `docs/table-format.md`, and not from the index.
+
+use crate::documented::{first_cell_of_region, masks_and_cohorts, order};
+use crate::label_key;
+use std::collections::{BTreeMap, HashMap};
+use tilepdb_builder::{BuildControl, build_labelled};
+use tilepdb_puzzle::{METRICS, Metric, Move, distance, neighbour};
+use tilepdb_table::labelled::{LabelKey, LabelKind};
+
+/// The distance of each list of labels with its blank's cell.
+fn distances(key: &LabelKey) -> HashMap<(Vec<usize>, usize), usize> {
+    let (size, metric) = (key.size(), key.kind().metric());
+    let goal = Vec::from_iter((0..size.cells()).map(|cell| key.label(cell)));
+    let (mut known, mut open) = (HashMap::new(), BTreeMap::from([(0, vec![(goal, key.blank())])]));
+    while let Some((depth, states)) = open.pop_first() {
+        for state in states {
+            if *known.entry(state.clone()).or_insert(usize::MAX) != usize::MAX {
+                continue;
+            }
+            for step in Move::ALL {
+                let (mut labels, mut blank) = state.clone();
+                while let Some(next) = neighbour(size, blank, step) {
+                    let cost = if metric == Metric::Heavy { labels[next] } else { 1 };
+                    labels.swap(std::mem::replace(&mut blank, next), next);
+                    open.entry(depth + cost).or_default().push((labels.clone(), blank));
+                    if metric != Metric::MultiTile {
+                        break;
+                    }
+                }
+            }
+            known.insert(state, depth);
+        }
+    }
+    known
+}
+
+/// The number of different lists of these labels.
+fn lists(labels: &[usize]) -> usize {
+    let alike = |end: usize| labels[..=end].iter().filter(|&&it| it == labels[end]).count();
+    (0..labels.len()).fold(1, |count, end| count * (end + 1) / alike(end))
+}
+
+/// The lexicographic rank of a list among those of its labels.
+fn rank(list: &[usize]) -> usize {
+    let lower = |rest: &[usize]| rest.iter().filter(|&&it| it < rest[0]).count();
+    (0..list.len()).map(|at| lists(&list[at..]) * lower(&list[at..]) / (list.len() - at)).sum()
+}
+
+fn payload(key: &LabelKey) -> Vec<u8> {
+    build_labelled(key, BuildControl::default()).unwrap().payload().to_vec()
+}
+
+#[test]
+fn a_relabelled_table_has_each_distance_at_its_rank() {
+    let labellings = [("3x3", "112.23344"), ("2x3", "12345."), ("1x4", "2.11")];
+    for ((size, labels), metric) in
+        labellings.into_iter().flat_map(|it| METRICS.map(|metric| (it, metric)))
+    {
+        let key = label_key(size, LabelKind::Relabelled(metric), labels);
+        let width = if metric == Metric::Heavy { 2 } else { 1 };
+        let mut expected = vec![255; key.entries() as usize * width];
+        for ((labels, _), depth) in distances(&key) {
+            expected[rank(&labels) * width..][..width]
+                .copy_from_slice(&depth.to_le_bytes()[..width]);
+        }
+        assert!(payload(&key) == expected, "{key:?}");
+    }
+}
+
+#[test]
+fn a_weighted_table_has_half_of_each_excess() {
+    for (size, labels) in [("3x3", "80.050721"), ("3x2", "54.321"), ("4x2", "0.765432")] {
+        let key = label_key(size, LabelKind::Weighted, labels);
+        let (size, mut expected) = (key.size(), vec![255; key.entries() as usize]);
+        let homes = Vec::from_iter((0..size.cells()).filter(|&cell| key.label(cell) != 0));
+        let (_, cohorts) = masks_and_cohorts(size, homes.len());
+        for ((labels, blank), depth) in distances(&key) {
+            let cell = |home: usize| labels.iter().position(|&it| it == key.label(home)).unwrap();
+            let manhattan =
+                homes.iter().map(|&home| key.label(home) * distance(size, cell(home), home));
+            let cells = Vec::from_iter(homes.iter().map(|&home| cell(home) as u8));
+            let mask = cells.iter().map(|cell| 1 << cell).sum();
+            let cohort = (mask, first_cell_of_region(size, mask, blank));
+            let cohort = cohorts.iter().position(|&other| other == cohort).unwrap();
+            expected[order(&cells) * cohorts.len() + cohort] =
+                ((depth - manhattan.sum::<usize>()) / 2) as u8;
+        }
+        assert!(payload(&key) == expected, "{key:?}");
+    }
+}
+
+#[test]
+fn a_compressed_table_has_the_least_of_four_distances_rounded_down() {
+    const VALUES: [usize; 16] = [0, 7, 10, 13, 15, 17, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28];
+    for labels in [".111111111112234", "1111.11111122233"] {
+        let key = label_key("4x4", LabelKind::Compressed, labels);
+        let tiles = Vec::from_iter((0..16).map(|cell| key.label(cell)).filter(|&it| it != 0));
+        let of = |list: &[usize], set: usize| {
+            Vec::from_iter(list.iter().copied().filter(|it| set >> it & 1 == 1))
+        };
+        let sets = (2..1 << 16).step_by(2).filter(|&set| lists(&of(&tiles, set)) <= 128);
+        let inner = sets.min_by_key(|&set| (128 - lists(&of(&tiles, set)), set)).unwrap();
+        let mut codes = vec![15; key.entries() as usize];
+        for ((mut sequence, blank), depth) in distances(&key) {
+            sequence.remove(blank);
+            let mask = Vec::from_iter(sequence.iter().map(|label| inner >> label & 1));
+            let (word, bit) = (of(&sequence, !inner), of(&sequence, inner));
+            let block = blank / 4 * lists(&mask) + rank(&mask);
+            let entry = block * (lists(&word) * lists(&bit)).next_multiple_of(2)
+                + rank(&word) * lists(&bit)
+                + rank(&bit);
+            codes[entry] =
+                VALUES.iter().rposition(|&value| value <= depth).unwrap().min(codes[entry]);
+        }
+        let expected = Vec::from_iter(codes.chunks(2).map(|pair| (pair[0] + 16 * pair[1]) as u8));
+        assert!(payload(&key) == expected, "{key:?}");
+    }
+}

@@ -118,7 +118,7 @@ fn what_a_metric_cannot_use_is_refused_with_the_reason() {
         (Metric::Heavy, "walking-distance", "ida", "heavy"),
         (Metric::Heavy, "none", "bfs", "equal cost"),
         (Metric::Heavy, "tiles=1-4", "bae", "the way back"),
-        (Metric::Heavy, "manhattan", "beam:width=10", "single-tile"),
+        (Metric::Heavy, "manhattan", "beam:width=10", "use anytime"),
     ];
     for (metric, name, search, reason) in refusals {
         let solver =

@@ -6,7 +6,7 @@ use tilepdb_puzzle::{Board, Symmetry};
 use tilepdb_table::grid::{cells_of, mask_of};
 use tilepdb_table::labelled::{MAX_LABELLED_CELLS, arrangements};
 
-/// The most entries of a relabelled table. Two of them build in about ten seconds.
+/// The most entries of the relabelled tables together. They build in about ten seconds.
 const MOST_ENTRIES: u64 = 64_000_000;
 /// Up to this many cells, one weighted table holds every tile. Above it, a pattern has at most six.
 const WHOLE_BOARD: usize = 10;
@@ -39,7 +39,7 @@ pub fn multi_tile(goal: &Board) -> Vec<Base> {
         tilings
     };
     let mut finest = (1..=size.cells()).rev().map(classes);
-    let chosen = finest.find(|tilings| tilings.iter().all(|it| entries(it) <= MOST_ENTRIES));
+    let chosen = finest.find(|tilings| tilings.iter().map(entries).sum::<u64>() <= MOST_ENTRIES);
     chosen
         .into_iter()
         .flatten()

@@ -112,13 +112,13 @@ pub fn show_count(count: u64) -> String {
 }
 
 /// A length with its unit: `31 moves`, `24 multi-tile moves` or `461 cost units`.
-pub fn show_length(length: u32, metric: Metric) -> String {
+pub fn show_length(length: impl Into<u64>, metric: Metric) -> String {
     let unit = match metric {
         Metric::MultiTile => "multi-tile move",
         Metric::Heavy => "cost unit",
         _ => "move",
     };
-    counted(length, unit)
+    counted(length.into(), unit)
 }
 
 /// `1 board`, `1,000 boards`.

@@ -31,10 +31,9 @@ pub fn thread_time_of<T>(work: impl FnOnce() -> T) -> (T, Duration) {
 
 /// The processor's model, its architecture and the operating system, for a report.
 pub fn describe() -> String {
-    let brand = System::new().ok().and_then(|mut system| {
-        system.refresh_cpu_list(CpuRefreshKind::nothing());
-        system.cpus().first().map(|cpu| cpu.brand().trim().to_owned())
-    });
+    let mut system = System::new();
+    system.refresh_cpu_list(CpuRefreshKind::nothing());
+    let brand = system.cpus().first().map(|cpu| cpu.brand().trim().to_owned());
     let brand = brand.filter(|brand| !brand.is_empty()).unwrap_or_else(|| "unknown".to_owned());
     format!("{brand} ({}, {})", std::env::consts::ARCH, std::env::consts::OS)
 }
@@ -63,5 +62,10 @@ pub fn prefetch<T>(_address: *const T) {
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: the same holds for every 64-bit ARM.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(readonly, nostack, preserves_flags));
     }
 }

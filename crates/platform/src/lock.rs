@@ -23,7 +23,8 @@ impl Lock {
     /// Takes the lock of the file at `guarded`, unless someone holds it.
     pub fn try_take(guarded: &Path) -> io::Result<Option<Lock>> {
         let path = guarded.with_added_extension(&LOCK[1..]);
-        let file = match File::options().write(true).create(true).truncate(false).open(&path) {
+        let create = || File::options().write(true).create(true).truncate(false).open(&path);
+        let file = match files::patiently(create) {
             // Another user's lock can be taken through a descriptor for reading.
             Err(error) if error.kind() == ErrorKind::PermissionDenied => {
                 File::open(&path).or(Err(error))

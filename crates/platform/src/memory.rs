@@ -7,7 +7,7 @@ use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 /// The least of what the machine, the control groups and the process's own limits leave. Swap
 /// does not count: a search that sweeps its memory at every level would never end there.
 pub fn available() -> Option<u64> {
-    let mut system = System::new().ok()?;
+    let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
     let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
@@ -20,7 +20,7 @@ pub fn available() -> Option<u64> {
 pub(crate) fn address_space_left() -> Option<u64> {
     let [address_space, data] = process_limits();
     address_space.or(data)?;
-    let (mut system, id) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    let (mut system, id) = (System::new(), sysinfo::get_current_pid().ok()?);
     let only_memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, only_memory);
     let (mapped, resident) =

@@ -1,7 +1,7 @@
 //! Replacing a file so that a reader, or a crash, finds the old one or the new and nothing between.
 
 use crate::files;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 use tempfile::NamedTempFile;
@@ -39,12 +39,52 @@ impl Draft {
 
     /// Syncs the contents, renames the file, and syncs the new name.
     pub fn commit(self, path: &Path) -> io::Result<()> {
-        self.0.as_file().sync_all()?;
-        self.0.persist(path)?;
+        self.commit_with(path, |draft| files::patiently(|| fs::rename(draft, path)))
+    }
+
+    /// The same, where `old` holds the file at `path` open and locked. It stays so until the rename, unless the
+    /// system cannot rename over an open file.
+    pub fn commit_over(self, path: &Path, old: impl Sized) -> io::Result<()> {
+        let _still_open = cfg!(unix).then_some(old);
+        self.commit(path)
+    }
+
+    /// The same for a file that others may have mapped, and that can be made again. If the old one has to be
+    /// [removed](remove_mapped) first, the name is free for a moment.
+    pub fn commit_mapped(self, path: &Path) -> io::Result<()> {
+        self.commit_with(path, |draft| {
+            files::patiently(|| match fs::rename(draft, path) {
+                Err(error) if files::is_busy(&error) && path.is_file() => {
+                    remove_mapped(path).and_then(|()| fs::rename(draft, path))
+                }
+                renamed => renamed,
+            })
+        })
+    }
+
+    fn commit_with(
+        self,
+        path: &Path,
+        rename: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> io::Result<()> {
+        files::sync(self.0.as_file())?;
+        let mut draft = self.0.into_temp_path();
+        rename(&draft)?;
+        draft.disable_cleanup(true);
         // Some systems cannot open or sync a folder. The rename is whole or absent either way.
         let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
         Ok(())
     }
+}
+
+/// Frees the name of a file that others may have mapped. Windows lets such a file be renamed, but not deleted or
+/// replaced. So there it first gets a draft's name, under which it is cleared away once nobody uses it.
+pub fn remove_mapped(path: &Path) -> io::Result<()> {
+    if cfg!(unix) {
+        return fs::remove_file(path);
+    }
+    let aside = Draft::beside(path)?.0.into_temp_path();
+    files::patiently(|| fs::rename(path, &aside))
 }
 
 /// Who began a draft.
@@ -67,4 +107,24 @@ impl Writer {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mapping_outlasts_the_replacing_and_the_removal_of_its_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("table");
+        let maps = ["old", "new"].map(|contents| {
+            let mut draft = Draft::beside(&path).unwrap();
+            draft.file().write_all(contents.as_bytes()).unwrap();
+            draft.commit_mapped(&path).unwrap();
+            crate::pages::map(&File::open(&path).unwrap()).unwrap()
+        });
+        remove_mapped(&path).unwrap();
+        assert!(!path.exists());
+        assert_eq!(maps.each_ref().map(|map| &map[..]), [b"old", b"new"]);
+    }
 }

@@ -37,7 +37,7 @@ pub struct Generate {
     #[arg(long, value_name = "S", default_value = "0")]
     seed: u64,
 
-    /// End a random walk of N moves from the goal, which never undoes its last move
+    /// End a random walk of N single steps from the goal, which never undoes its last move
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=LONGEST_WALK))]
     walk: Option<u32>,
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tempfile::SpooledTempFile;
-use tilepdb_platform::files::is_at;
+use tilepdb_platform::files::{self, is_at};
 use tilepdb_platform::replace::Draft;
 
 /// While nothing is written, the file is looked at this often.
@@ -51,10 +51,9 @@ impl OutputFile {
     /// Opens or creates the file, and changes nothing in it.
     pub fn claim(name: &Path) -> Result<OutputFile> {
         let (cannot, is_new) = (|| format!("cannot write {}", name.display()), !name.exists());
-        let file = File::options().read(true).append(true).create(true).open(name);
-        let file = file.with_context(cannot)?;
+        let file = files::open_to_append(name).with_context(cannot)?;
         // A file system without locks is still usable.
-        let is_locked = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        let is_locked = matches!(files::try_lock(&file), Err(TryLockError::WouldBlock));
         // Another run may have replaced the file between our opening and our locking it.
         ensure!(!is_locked && is_at(&file, name), "{} is in use by another run", name.display());
         Ok(OutputFile {
@@ -107,7 +106,7 @@ impl OutputFile {
             self.file.set_len(0).with_context(|| self.cannot_write())?;
         }
         held.rewind()
-            .and_then(|()| io::copy(&mut held, &mut self.file))
+            .and_then(|()| io::copy(&mut held, &mut self.at_end()?))
             .with_context(|| self.cannot_write())?;
         self.check()
     }
@@ -138,6 +137,10 @@ impl OutputFile {
         BufReader::new(Reader(self.file.clone(), offset))
     }
 
+    fn at_end(&self) -> io::Result<&File> {
+        (&*self.file).seek(SeekFrom::End(0)).map(|_| &*self.file)
+    }
+
     fn cannot_write(&self) -> String {
         format!("cannot write {}", self.name)
     }
@@ -146,7 +149,7 @@ impl OutputFile {
     pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
         if let Some(held) = &mut self.held {
             held.write_all(bytes).context("cannot write a temporary file")?;
-        } else if let Err(error) = self.file.write_all(bytes) {
+        } else if let Err(error) = self.at_end().and_then(|mut file| file.write_all(bytes)) {
             // On a full disk, what is left is then whole lines, which need no more room.
             let own = self.length..self.length + bytes.len() as u64;
             if self.file.metadata().is_ok_and(|file| own.contains(&file.len())) {
@@ -159,7 +162,7 @@ impl OutputFile {
     }
 
     pub fn sync(&self) -> Result<()> {
-        self.file.sync_data().with_context(|| self.cannot_write())
+        files::sync(&self.file).with_context(|| self.cannot_write())
     }
 
     /// Fails unless the file still has its name, and the length that this run gave it. Locks do not show
@@ -208,8 +211,9 @@ impl OutputFile {
         }
         self.check()?;
         // Until the rename reaches the disk the old file stands, with the same records.
-        let renamed = draft.and_then(|draft| draft.commit(&self.path));
-        renamed.with_context(|| format!("{} holds every record, but cannot be sorted", self.name))
+        let (name, path) = (self.name.clone(), self.path.clone());
+        let renamed = draft.and_then(|draft| draft.commit_over(&path, self));
+        renamed.with_context(|| format!("{name} holds every record, but cannot be sorted"))
     }
 
     fn copy_of(&self, pieces: impl Iterator<Item = (u64, u64)>) -> io::Result<Draft> {
@@ -220,7 +224,7 @@ impl OutputFile {
         for (offset, bytes) in pieces {
             io::copy(&mut Reader(self.file.clone(), offset).take(bytes), &mut to)?;
         }
-        to.into_inner()?.sync_all()?;
+        files::sync(to.into_inner()?)?;
         Ok(draft)
     }
 

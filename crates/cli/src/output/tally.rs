@@ -2,10 +2,11 @@
 
 use crate::program::Exit;
 use crate::terminal;
+use std::collections::BTreeMap;
 use std::time::Duration;
 use tilepdb::{Board, Goal, Metric, Solvability};
 use tilepdb_formats::records::{Record, Status};
-use tilepdb_formats::units::{counted, show_count, show_rough, show_seconds};
+use tilepdb_formats::units::{counted, show_count, show_length, show_rough, show_seconds};
 
 /// Notices that every board of a run was unsolvable, which nearly always means a wrong goal.
 #[derive(Default)]
@@ -47,9 +48,8 @@ pub struct Tally {
     pub unanswered: bool,
     differing: u64,
     refused: u64,
-    moves: u64,
-    /// Whether some length is not a number of single steps.
-    has_other_metric: bool,
+    /// The sum of the lengths in each metric.
+    lengths: BTreeMap<Metric, u64>,
     generated: f64,
     hint: GoalHint,
 }
@@ -66,8 +66,7 @@ impl Tally {
             _ => false,
         };
         self.refused += u64::from(record.status == Status::Invalid && record.board.is_some());
-        self.moves += u64::from(record.length.unwrap_or(0));
-        self.has_other_metric |= record.metric != Metric::SingleTile;
+        *self.lengths.entry(record.metric).or_default() += u64::from(record.length.unwrap_or(0));
         self.generated += record.generated.unwrap_or(0) as f64;
         if let Some(board) = record.board.as_ref().filter(|_| record.status != Status::Invalid) {
             self.hint.add(board, record.status != Status::Unsolvable);
@@ -124,10 +123,8 @@ impl Tally {
         let mut summary =
             format!("{}{time}: {}", counted(self.records(), "board"), counts.join(", "));
         if self.generated > 0.0 {
-            let moves = match self.has_other_metric {
-                true => format!("a length of {}", show_count(self.moves)),
-                false => counted(self.moves, "move"),
-            };
+            let sums = self.lengths.iter().map(|(&metric, &sum)| show_length(sum, metric));
+            let moves = Vec::from_iter(sums).join(", ");
             let nodes = show_rough(self.generated);
             summary += &format!("; {moves} and {nodes} nodes in all");
         }

@@ -182,3 +182,22 @@ fn the_tables_of_a_backward_search_are_named_by_a_goal_that_they_serve() {
             && tiles.iter().all(|tiles| tiles.len() == 6 && !tiles.contains(&json!(0)))
     );
 }
+
+#[test]
+fn a_running_solver_outlives_the_rebuilding_and_removal_of_its_table() {
+    use std::io::{BufRead, BufReader, Write};
+    let (sandbox, table) = (Sandbox::new(), "tiles=1-6 --size 3x3");
+    sandbox.build(table).exits(0);
+    let line = format!("--heuristic {table} --no-build --format length");
+    let mut solver = sandbox.command(crate::support::PDB_SOLVE, &line).spawn().unwrap();
+    let mut answers = BufReader::new(solver.stdout.take().unwrap()).lines();
+    for meddling in ["list".to_owned(), format!("{table} --force"), format!("remove {table}")] {
+        sandbox.build(&meddling).exits(0);
+        writeln!(solver.stdin.as_mut().unwrap(), "8 6 7/2 5 4/3 0 1").unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), "31");
+    }
+    assert!(solver.wait().unwrap().success());
+    // On Windows the replaced file stays for as long as the solver, and the next build clears it away.
+    sandbox.build(table).exits(0);
+    assert_eq!(files(&sandbox.tables).len(), 1);
+}

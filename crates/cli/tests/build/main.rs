@@ -1,4 +1,5 @@
 //! Tests of `pdb-build`, and of how both programs treat the folder of tables, on the real programs.
+#![cfg_attr(not(unix), allow(unused, reason = "some tests need signals or a shell"))]
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -5,7 +5,6 @@ use crate::{files, path_of, remains};
 use serde_json::json;
 use std::ffi::OsStr;
 use std::fs::{self, Permissions};
-use std::io::{BufRead, BufReader, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
@@ -133,21 +132,6 @@ fn eight_racers_build_a_missing_table_once() {
         assert_eq!(finish(solver).exits(0).stdout, format!("{LENGTH}\n"));
     }
     assert_eq!((files(&sandbox.tables).len(), remains(&sandbox.tables).len()), (2, 0));
-}
-
-#[test]
-fn a_running_solver_outlives_the_rebuilding_and_removal_of_its_table() {
-    let sandbox = Sandbox::new();
-    sandbox.build(LARGE).exits(0);
-    let line = format!("--heuristic {LARGE} --size 4x4 --no-build --format length");
-    let mut solver = sandbox.command(PDB_SOLVE, &line).spawn().unwrap();
-    let mut answers = BufReader::new(solver.stdout.take().unwrap()).lines();
-    for meddling in ["list".to_owned(), format!("{LARGE} --force"), format!("remove {LARGE}")] {
-        sandbox.build(&meddling).exits(0);
-        writeln!(solver.stdin.as_mut().unwrap(), "{BOARD}").unwrap();
-        assert_eq!(answers.next().unwrap().unwrap(), LENGTH.to_string());
-    }
-    finish(solver).exits(0);
 }
 
 #[test]

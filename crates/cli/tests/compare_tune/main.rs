@@ -1,4 +1,5 @@
 //! Tests of `pdb-solve compare` and `pdb-build tune`, on the real programs.
+#![cfg_attr(not(unix), allow(unused, reason = "some tests need signals or a shell"))]
 
 #[path = "../support/mod.rs"]
 mod support;

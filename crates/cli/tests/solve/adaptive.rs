@@ -1,7 +1,7 @@
 //! `adaptive`, on two of Korf and Felner's boards. Its pool takes a while to build.
 
 use crate::boards::untimed;
-use crate::support::{PDB_SOLVE, Sandbox, records, reference, signal};
+use crate::support::{PDB_SOLVE, Sandbox, records, reference};
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -32,7 +32,7 @@ fn neither_threads_nor_interruptions_change_its_moves_or_counts() {
         let line = format!("in.tsv -o out.jsonl --resume --threads {}", 1 + run % 3);
         let child = sandbox.command(PDB_SOLVE, &line).spawn().unwrap();
         std::thread::sleep(Duration::from_millis(200 + 150 * run));
-        signal(&child, if run % 4 == 3 { "KILL" } else { "TERM" });
+        crate::support::signal(&child, if run % 4 == 3 { "KILL" } else { "TERM" });
         !child.wait_with_output().unwrap().status.success()
     });
     assert!(stops.count() >= 3);

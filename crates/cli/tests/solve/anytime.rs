@@ -1,7 +1,7 @@
 //! `--anytime`, beams and forecasts.
 
 use crate::boards::HARDEST;
-use crate::support::{PDB_SOLVE, Ran, Sandbox, records, signal, wait_until};
+use crate::support::{PDB_SOLVE, Ran, Sandbox, records, wait_until};
 use serde_json::{Value, json};
 
 const LINEAR: &str = "in.txt --heuristic linear-conflict";
@@ -50,7 +50,7 @@ fn an_interrupt_writes_the_best_so_far_and_a_resumed_run_goes_on_from_it() {
         let child = sandbox.command(PDB_SOLVE, &line).spawn().unwrap();
         pause *= 2;
         std::thread::sleep(std::time::Duration::from_millis(pause));
-        signal(&child, "INT");
+        crate::support::signal(&child, "INT");
         child.wait_with_output().unwrap().status.code() == Some(130) && checkpoint.exists()
     });
     let stopped = records(&sandbox.read("out.jsonl")).remove(0);

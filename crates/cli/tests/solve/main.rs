@@ -1,4 +1,5 @@
 //! Tests of `pdb-solve` and `pdb-solve merge`, on the real program.
+#![cfg_attr(not(unix), allow(unused, reason = "some tests need signals or a shell"))]
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -19,6 +19,7 @@ fn the_metric_is_the_flag_else_that_of_the_file() {
     for file in &files {
         let ran = sandbox.solve_input("--format jsonl", file).exits(0);
         assert_eq!(ran.field("metric"), json!(["heavy", "multi-tile"]), "{file}");
+        let ran = ran.says("2 multi-tile moves, 6 cost units and");
         assert_eq!(ran.field("length"), json!([6, 2]));
         assert_eq!(sandbox.solve_input("--format length", ran.stdout).exits(0).stdout, "6\n2\n");
         sandbox.solve_input("check", file).exits(0).says("metric: heavy, multi-tile");
@@ -68,6 +69,7 @@ fn a_run_goes_on_and_is_merged_only_in_its_own_metric() {
     }
     assert_eq!(sandbox.solve("merge 1.jsonl 2.jsonl --format length").exits(0).stdout, "6\n5\n");
     sandbox.solve("merge 1.jsonl 3.jsonl").exits(2).says("the metric");
+    sandbox.solve("merge 1.jsonl 2.jsonl --metric multi-tile").exits(2).says("in the heavy metric");
 }
 
 #[test]

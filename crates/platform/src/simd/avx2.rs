@@ -3,6 +3,7 @@
 //! Invariant: an [`Avx2`] exists only where the processor has the instructions, and a [`Register`]
 //! is made only from one. No instruction here touches memory, so that is all that they need.
 
+use super::registers::{PACKINGS, instructions};
 use super::{LANES, Lanes, Operators, Simd, Vector};
 use bytemuck::cast;
 use std::arch::x86_64::*;
@@ -21,17 +22,6 @@ impl Avx2 {
         use std::is_x86_feature_detected as has;
         (has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt")).then_some(Avx2(()))
     }
-}
-
-/// Defines methods that are a few instructions on registers.
-macro_rules! instructions {
-    ($(fn $name:ident($($arguments:tt)*) -> $output:ty $body:block)*) => {$(
-        #[inline(always)]
-        fn $name($($arguments)*) -> $output {
-            // SAFETY: the module's invariant.
-            unsafe { $body }
-        }
-    )*};
 }
 
 macro_rules! operators {
@@ -67,16 +57,6 @@ operators! {
 
 impl Operators<Register> for Register {}
 impl Operators<u32> for Register {}
-
-/// For each set of lanes, their numbers in order, a byte each.
-static PACKINGS: [u64; 256] = {
-    let (mut packings, mut set) = ([0; 256], 1usize);
-    while set < 256 {
-        packings[set] = packings[set & (set - 1)] << 8 | set.trailing_zeros() as u64;
-        set += 1;
-    }
-    packings
-};
 
 impl Simd for Avx2 {
     type Vector = Register;

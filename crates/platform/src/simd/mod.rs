@@ -7,7 +7,14 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(all(target_arch = "aarch64", target_endian = "little", target_feature = "neon"))]
+mod neon;
 mod portable;
+#[cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_endian = "little", target_feature = "neon")
+))]
+mod registers;
 
 pub use portable::Portable;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
@@ -142,6 +149,9 @@ pub fn dispatch<T: SimdTask>(task: T) -> T::Output {
             || task.run(simd),
         );
     }
+    #[cfg(all(target_arch = "aarch64", target_endian = "little", target_feature = "neon"))]
+    return task.run(neon::Neon);
+    #[cfg(not(all(target_arch = "aarch64", target_endian = "little", target_feature = "neon")))]
     task.run(Portable)
 }
 
@@ -164,7 +174,7 @@ mod tests {
             results.extend([a >> shifts, (a & 1).equals(b & 1), a.exceeds(b), a.select([b, c])]);
             results.extend([a.permute(b), a.shuffle_bytes(b & 0x0f0f_0f0f), a.ones_by_pair()]);
             results.extend([a.weighted_ones([3, 500]), simd.packing(a.signs())]);
-            results.push(simd.join(high, low));
+            results.extend([simd.join(high, low), a << b, a >> b, a >> 7, a << 32]);
             results.extend(a.interleave(b).into_iter().chain(Vector::transpose(rows)));
             results.into_iter().map(Vector::lanes).collect()
         }

@@ -224,8 +224,8 @@ fn term(word: &str) -> Result<(Base, Modifiers)> {
     }
     if modifiers.dual && modifiers.kind == Kind::ZeroAware {
         return refuse(
-            "dual look-ups need :classic tables, because a one-bit table gives a value only \
-             from that of a neighbouring board",
+            "dual look-ups need :classic tables, which count single-tile moves, because a one-bit \
+             table gives a value only from that of a neighbouring board",
         );
     }
     Ok((base, modifiers))

@@ -36,7 +36,7 @@ impl Contents {
     pub fn open(path: &Path, indexes: &Indexes) -> Result<(Header, Contents), FileError> {
         naming(path, || {
             let (file, header) = open(path)?;
-            let payload = if files::is_local(&file) {
+            let payload = if files::is_local(&file, path) {
                 mapped(&file, &header)
             } else {
                 copied(&file, &header)

@@ -64,7 +64,7 @@ fn save(
     let page = Header { subject, histogram, payload_bytes, payload_checksum }.encode();
     file.rewind()?;
     file.write_all(&page.ok_or_else(|| io::Error::other("it has too many depths for a header"))?)?;
-    draft.commit(path)
+    draft.commit_mapped(path)
 }
 
 /// Writes whole, aligned huge pages of the file, so that the system can cache it in huge pages,

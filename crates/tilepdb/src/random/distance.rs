@@ -57,7 +57,8 @@ fn most_steps(goal: &Board) -> u32 {
     }
 }
 
-/// Walks from the goal toward the distance `target`, until the board is that far. Only a heavy move can pass it.
+/// Walks away from the goal until the board is at the distance `target`. It takes no step that passes the target,
+/// as a heavy one could.
 pub(super) fn climb(
     goal: &Board,
     target: u32,
@@ -81,16 +82,23 @@ pub(super) fn climb(
             Some(step) != back && neighbour(board.size(), board.blank(), step).is_some()
         };
         let mut open = Vec::from_iter(Move::ALL.into_iter().filter(is_open));
-        // The first step, in a random order, that comes nearer to the target; if none does, the last one tried.
-        let from = (board.clone(), distance);
-        while !open.is_empty() && distance.abs_diff(target) >= from.1.abs_diff(target) {
-            let step = open.remove(rng.below(open.len()));
-            (board, back) = (from.0.clone(), Some(step.opposite()));
-            board.slide(step);
-            distance = match solver.solve_with(&board, options)?.into_shortest()? {
-                Ok(moves) => length_from(solver.metric_of(options), &board, &moves),
+        // The first step, in a random order, that leads away; if none does, the last one tried. If all pass the
+        // target, the step back.
+        let (from, mut way_back, mut has_moved) = ((board.clone(), distance), back, false);
+        while distance <= from.1 {
+            let step = match open.is_empty() {
+                true => way_back.take().filter(|_| !has_moved),
+                false => Some(open.remove(rng.below(open.len()))),
+            };
+            let (Some(step), mut next) = (step, from.0.clone()) else { break };
+            next.slide(step);
+            let reached = match solver.solve_with(&next, options)?.into_shortest()? {
+                Ok(moves) => length_from(solver.metric_of(options), &next, &moves),
                 Err(stop) => return Err(give_up(best, &solver.describe_limit(stop)?)),
             };
+            if reached <= target {
+                (board, distance, back, has_moved) = (next, reached, Some(step.opposite()), true);
+            }
         }
         best = best.max(distance);
     }

@@ -11,11 +11,12 @@ use crate::solver::{build_command, parse_heuristic, stored_automaton};
 use crate::{Board, Error, Goal, Options, Progress, Result, Size, Solver};
 use labelling::Labelling;
 use pattern::Pattern;
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 use tilepdb_formats::setting::name_of;
 use tilepdb_formats::text::goal_name;
 use tilepdb_formats::units::{ranges, show_count};
+use tilepdb_platform::replace::remove_mapped;
 use tilepdb_search::heuristic::Plan;
 use tilepdb_table::{Contents, FileError, Folder, Header, Indexes, Subject};
 
@@ -176,7 +177,7 @@ impl<'a> Tables<'a> {
             return Ok(None);
         }
         let bytes = file.path.metadata().map_or(0, |file| file.len());
-        match fs::remove_file(&file.path) {
+        match remove_mapped(&file.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             removed => {
                 removed.map(|()| Some(bytes)).map_err(|error| failed("remove", &file.path, error))
@@ -251,9 +252,15 @@ impl<'a> Tables<'a> {
                 let mut tiles = Vec::from_iter(sets.iter().flatten().map(|&tile| tile as usize));
                 tiles.sort_unstable();
                 let (name, goal) = (labelling.heuristic(), goal_name(&labelling.goal));
+                let meaning = match kind {
+                    TableKind::Weighted => {
+                        "; an entry is half the excess over the Manhattan distance"
+                    }
+                    _ => "",
+                };
                 classes.extend(sets.into_iter().filter(|_| kind != TableKind::Weighted));
                 (
-                    format!("{size} {kind} {metric} table of {name}, for goal {goal}"),
+                    format!("{size} {kind} {metric} table of {name}, for goal {goal}{meaning}"),
                     labelling.goal,
                     tiles,
                 )

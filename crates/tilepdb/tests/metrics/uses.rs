@@ -89,6 +89,17 @@ fn random_boards_cover_their_distance_exactly() {
     }
 }
 
+#[test]
+fn a_heavy_walk_finds_a_distance_that_most_steps_pass() {
+    let goal = Goal::Last.board("3x4".parse().unwrap()).unwrap();
+    let solver = settings(&goal, Metric::Heavy).open().unwrap();
+    let random = RandomBoards::new(goal.size(), &Goal::Last, 0).unwrap();
+    for (number, distance) in (0..20).flat_map(|number| [12, 22, 90].map(|it| (number, it))) {
+        let board = random.at_distance(number, distance, &solver).unwrap();
+        assert_eq!(solver.solve(&board).unwrap().length(), Some(distance));
+    }
+}
+
 /// These boards are a promise to users. If this fails, mend the code and not the test.
 #[test]
 fn a_seed_gives_the_same_boards_in_every_release() {

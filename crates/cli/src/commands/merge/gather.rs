@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use tilepdb::Metric;
 use tilepdb_formats::records::{Record, Shard, Status, StoredLines, group, read_line};
 
 /// One record's place in the run, and in the temporary file.
@@ -51,13 +52,14 @@ pub struct Gathered {
 }
 
 impl Gathered {
-    pub fn read(paths: &[PathBuf]) -> Result<Gathered> {
+    /// `metric` is the one that every record must have, if any.
+    pub fn read(paths: &[PathBuf], metric: Option<Metric>) -> Result<Gathered> {
         let copy = tempfile::tempfile().context("cannot make a temporary file")?;
         let (entries, groups, kept, total, counts, first, files) = Default::default();
         let mut gathered =
             Gathered { entries, groups, kept, total, counts, first, files, copy, copied: 0 };
         for path in paths {
-            gathered.read_file(path).with_context(|| path.display().to_string())?;
+            gathered.read_file(path, metric).with_context(|| path.display().to_string())?;
         }
         ensure!(!gathered.entries.is_empty(), "the files hold no record");
         gathered.entries.sort_by_key(|entry| (entry.sequence, entry.bound, entry.shard));
@@ -69,7 +71,7 @@ impl Gathered {
         self.groups & group::BOUND != 0
     }
 
-    fn read_file(&mut self, path: &Path) -> Result<()> {
+    fn read_file(&mut self, path: &Path, metric: Option<Metric>) -> Result<()> {
         let mut lines: Box<dyn BufRead> = match path == "-" {
             true => Box::new(io::stdin().lock()),
             false => Box::new(BufReader::new(File::open(path)?)),
@@ -85,6 +87,12 @@ impl Gathered {
             // What a kill or a power cut leaves. The record that was lost shows as a gap.
             let torn = !line.ends_with(b"\n") || line.contains(&0);
             match self.files[file].1.get_mut().parse(&line) {
+                Ok(Some((record, _))) if metric.is_some_and(|it| it != record.metric) => {
+                    bail!(
+                        "line {number}: it is in the {} metric, and --metric names another",
+                        record.metric
+                    )
+                }
                 Ok(Some((record, groups))) => self.add(&record, groups, file, &line)?,
                 Err(error) if !torn => return Err(error).with_context(|| format!("line {number}")),
                 _ => {}

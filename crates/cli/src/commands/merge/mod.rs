@@ -43,7 +43,7 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
-        let gathered = Gathered::read(&self.files)?;
+        let gathered = Gathered::read(&self.files, shared.metric)?;
         let mut faults = gathered.doubles();
         faults.extend(gaps(&gathered).take(MOST_FAULTS));
 

@@ -67,7 +67,7 @@ pub struct Solve {
     #[arg(long, value_name = "I/N", help_heading = "Long runs")]
     shard: Option<Shard>,
 
-    /// Search only for solutions of at most B moves
+    /// Search only for solutions whose length is at most B
     #[arg(long, value_name = "B", conflicts_with_all = ["weight", "fast"])]
     #[arg(value_parser = clap::value_parser!(u32).range(..=1_000_000), help_heading = "Long runs")]
     bound: Option<u32>,

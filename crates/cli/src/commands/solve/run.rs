@@ -84,7 +84,8 @@ pub fn run(args: &Solve, shared: &Shared, solver: &Solver, search: Search) -> Re
     }
     let (exit, tally) = (ended?, closed?);
     tally.report(shared.quiet, Some(started.elapsed()));
-    let misused = args.search.heuristic.is_named() && tally.refused_every_board();
+    let names_search = shared.metric.is_some() && search != Search::Ida;
+    let misused = (args.search.heuristic.is_named() || names_search) && tally.refused_every_board();
     Ok(if misused { Exit::Failure } else { exit.max(tally.exit()) })
 }
 

@@ -15,13 +15,20 @@ fn is_4x4(goal: &Board) -> bool {
     (goal.size().rows(), goal.size().columns()) == (4, 4)
 }
 
+/// Classes in the order of their lowest tiles.
+fn in_order(classes: &[u64], goal: &Board, compressed: bool) -> Base {
+    let mut classes = by_tile(classes, goal);
+    classes.sort_by_key(|tiles| tiles.iter().min().copied());
+    Base::Classes(classes, compressed)
+}
+
 pub fn multi_tile(goal: &Board) -> Vec<Base> {
     let size = goal.size();
     if size.cells() > MAX_LABELLED_CELLS {
         return vec![Base::Named("manhattan")];
     }
     if is_4x4(goal) {
-        return vec![Base::Classes(by_tile(&compressed_classes(goal), goal), true)];
+        return vec![in_order(&compressed_classes(goal), goal, true)];
     }
     let entries = |classes: &Vec<u64>| {
         let count = |label: usize| {
@@ -40,11 +47,7 @@ pub fn multi_tile(goal: &Board) -> Vec<Base> {
     };
     let mut finest = (1..=size.cells()).rev().map(classes);
     let chosen = finest.find(|tilings| tilings.iter().map(entries).sum::<u64>() <= MOST_ENTRIES);
-    chosen
-        .into_iter()
-        .flatten()
-        .map(|classes| Base::Classes(by_tile(&classes, goal), false))
-        .collect()
+    chosen.into_iter().flatten().map(|classes| in_order(&classes, goal, false)).collect()
 }
 
 /// A goal with its blank on a diagonal has one table for both axes. Any other has two of half the size.

@@ -1,19 +1,8 @@
 //! What a table of any kind takes to build and to keep, known before any of the work.
 
-use crate::memory::Need;
+use crate::memory::Cost;
 use crate::{BuildError, Result, labelled, move_pruning, retrograde};
 use tilepdb_table::Subject;
-
-/// What a table takes. Counts that overflow are `u64::MAX`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cost {
-    /// The exact length of a table's file. An automaton's is small, and counts as 0.
-    pub file_bytes: u64,
-    /// The most memory that building it takes.
-    pub memory_bytes: u64,
-    /// Whether it builds in seconds, so that a solver may build it unasked.
-    pub quick: bool,
-}
 
 /// What a subject takes.
 pub fn cost(subject: Subject) -> Cost {
@@ -39,8 +28,4 @@ pub(crate) fn buildable(subject: Subject) -> Result<Cost> {
     limit.map_or(Ok(cost), |limit| {
         Err(BuildError::TooLarge { subject, bytes: cost.file_bytes, limit })
     })
-}
-
-pub(crate) fn need(subject: Subject, cost: Cost) -> Need {
-    Need { subject, verb: "build", bytes: cost.memory_bytes }
 }

@@ -16,13 +16,12 @@ mod store;
 mod progress;
 mod verify;
 
-pub use cost::{Cost, cost};
+pub use cost::cost;
 pub use error::BuildError;
 pub use export::lexicographic;
-pub use labelled::build_labelled;
+pub use memory::Cost;
 pub use move_pruning::{MAX_AUTOMATON_DEPTH, automaton_for, build_automaton};
-pub use retrograde::build_table;
-pub use store::{Policy, TableStore};
+pub use store::{Policy, TableStore, build_table};
 
 pub use progress::{BuildControl, BuildProgress};
 pub use verify::verify;

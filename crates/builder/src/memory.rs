@@ -34,3 +34,18 @@ impl Need {
         BuildError::Memory { subject: self.subject, verb: self.verb, needed: self.bytes, available }
     }
 }
+
+/// What a table takes. Counts that overflow are `u64::MAX`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cost {
+    /// The exact length of a table's file. An automaton's is small, and counts as 0.
+    pub file_bytes: u64,
+    /// The most memory that building it takes.
+    pub memory_bytes: u64,
+    /// Whether it builds in seconds, so that a solver may build it unasked.
+    pub quick: bool,
+}
+
+pub(crate) fn need(subject: Subject, cost: Cost) -> Need {
+    Need { subject, verb: "build", bytes: cost.memory_bytes }
+}

@@ -4,8 +4,8 @@
 //! whether someone else has stored it, so programs that want the same file build it once.
 
 use crate::build_lock::BuildLock;
-use crate::cost::{buildable, need};
-use crate::memory::TINY_BYTES;
+use crate::cost::buildable;
+use crate::memory::{TINY_BYTES, need};
 use crate::retrograde::build_on;
 use crate::{BuildControl, BuildError, Result, build_automaton, cost, labelled, shared};
 use std::collections::HashMap;
@@ -15,7 +15,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use tilepdb_puzzle::Size;
-use tilepdb_table::{Automaton, Contents, Folder, Indexes, Subject, Table, TableKey};
+use tilepdb_table::{Automaton, Contents, Folder, Index, Indexes, Subject, Table, TableKey};
+
+/// Builds a pattern table in memory, on the current rayon pool.
+pub fn build_table(key: &TableKey, control: BuildControl) -> Result<Table> {
+    need(Subject::Table(*key), buildable(Subject::Table(*key))?).check()?;
+    build_on(key, Arc::new(Index::new(key)), &mut control.start(key))
+}
 
 /// Which missing tables may be built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,6 @@
 """A function as the heuristic, and `compare`."""
 
 import json
-import os
 import pickle
 import signal
 import threading
@@ -102,7 +101,7 @@ def test_ctrl_c_stops_a_search_with_a_function(request):
 
     def zero(boards):
         if len(boards) > 100 and once.acquire(blocking=False):
-            os.kill(os.getpid(), signal.SIGINT)
+            signal.raise_signal(signal.SIGINT)
         return np.zeros(len(boards))
 
     with pytest.raises(KeyboardInterrupt):

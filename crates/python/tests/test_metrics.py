@@ -11,7 +11,9 @@ import tilepdb
 BOARD = [0, 1, 2, 4, 5, 3]
 
 
-@pytest.mark.parametrize(("metric", "length"), [("single-tile", 3), ("multi-tile", 2), ("heavy", 6)])
+@pytest.mark.parametrize(
+    ("metric", "length"), [("single-tile", 3), ("multi-tile", 2), ("heavy", 6)]
+)
 def test_every_length_is_in_the_metric(metric, length):
     solver = pickle.loads(pickle.dumps(tilepdb.Solver("2x3", metric=metric)))
     solution = solver.solve(BOARD)

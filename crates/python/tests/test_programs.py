@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from contextlib import contextmanager
 
 import pytest
@@ -35,7 +36,11 @@ def start(programs):
 
 
 def test_build_then_solve(run, tmp_path):
-    flags = ["--size=3x3", "--tables", os.fsencode(tmp_path / "é") + b"\xff" * (os.name == "posix")]
+    flags = [
+        "--size=3x3",
+        "--tables",
+        os.fsencode(tmp_path / "é") + b"\xff" * (sys.platform == "linux"),
+    ]
     solve = ["pdb-solve", "--no-build", "--format=length", "--board", str(HARDEST_3X3), *flags]
     assert "pdb-build" in run(*solve, status=2).stderr
     run("pdb-build", "auto", *flags)

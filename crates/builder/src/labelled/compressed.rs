@@ -22,7 +22,7 @@ use tilepdb_table::labelled::{
 const PLANES: u64 = 4;
 
 pub fn memory_bytes(key: &LabelKey) -> u64 {
-    let index = CompressedIndex::new(key);
+    let index = CompressedIndex::new(&key.counts());
     let words = arrangements(&index.groups[0]);
     let plane = 4 * arrangements(&index.mask_counts()) * words * 16;
     key.payload_bytes() + PLANES * plane + 7 * SEQUENCE as u64 * (4 * words + 65536)

@@ -7,9 +7,9 @@ mod verify;
 
 pub(crate) use verify::first_difference;
 
-use crate::cost::{Cost, need};
+use crate::Result;
+use crate::memory::{Cost, need};
 use crate::progress::Task;
-use crate::{BuildControl, Result};
 use graphs::{Relabelled, Weighted};
 use tilepdb_table::labelled::{LabelIndex, LabelKey, LabelKind, LabelTable};
 use tilepdb_table::{HEADER_BYTES, Indexes, Subject};
@@ -27,13 +27,6 @@ pub(crate) fn cost(key: &LabelKey) -> Cost {
     };
     let quick = entries <= QUICK_ENTRIES[usize::from(is_compressed)] && memory_bytes <= 1 << 30;
     Cost { file_bytes: key.payload_bytes() + HEADER_BYTES as u64, memory_bytes, quick }
-}
-
-/// Builds a table in memory, on the current rayon pool.
-pub fn build_labelled(key: &LabelKey, control: BuildControl) -> Result<LabelTable> {
-    let subject = Subject::Labelled(*key);
-    need(subject, crate::cost::buildable(subject)?).check()?;
-    build_on(key, &Indexes::default(), &mut control.start(key))
 }
 
 /// Builds a table whose size has been checked.

@@ -20,17 +20,11 @@ mod zero_aware;
 
 pub(crate) use cost::{cost, passed_limit};
 
-use crate::cost::{buildable, need};
+use crate::Result;
+use crate::memory::need;
 use crate::progress::Task;
-use crate::{BuildControl, Result};
 use std::sync::Arc;
 use tilepdb_table::{Index, Kind, Subject, Table, TableKey};
-
-/// Builds a table in memory, on the current rayon pool.
-pub fn build_table(key: &TableKey, control: BuildControl) -> Result<Table> {
-    need(Subject::Table(*key), buildable(Subject::Table(*key))?).check()?;
-    build_on(key, Arc::new(Index::new(key)), &mut control.start(key))
-}
 
 /// Builds a table whose size has been checked.
 pub(crate) fn build_on(key: &TableKey, index: Arc<Index>, task: &mut Task) -> Result<Table> {

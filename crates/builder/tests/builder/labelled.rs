@@ -4,9 +4,10 @@
 use crate::documented::{first_cell_of_region, masks_and_cohorts, order};
 use crate::label_key;
 use std::collections::{BTreeMap, HashMap};
-use tilepdb_builder::{BuildControl, build_labelled};
+use tilepdb_builder::{BuildControl, Policy, TableStore};
 use tilepdb_puzzle::{METRICS, Metric, Move, distance, neighbour};
 use tilepdb_table::labelled::{LabelKey, LabelKind};
+use tilepdb_table::{Contents, Subject};
 
 /// The distance of each list of labels with its blank's cell.
 fn distances(key: &LabelKey) -> HashMap<(Vec<usize>, usize), usize> {
@@ -48,7 +49,10 @@ fn rank(list: &[usize]) -> usize {
 }
 
 fn payload(key: &LabelKey) -> Vec<u8> {
-    build_labelled(key, BuildControl::default()).unwrap().payload().to_vec()
+    let built =
+        TableStore::new(None).get(Subject::Labelled(*key), Policy::Any, BuildControl::default());
+    let Contents::Labelled(table) = built.unwrap() else { panic!("{key} has other contents") };
+    table.payload().to_vec()
 }
 
 #[test]

@@ -4,15 +4,20 @@ use crate::support::Sandbox;
 use crate::with_boards;
 
 const ID: &str = "<script>a_b%c&d|e</script>";
+/// A name, and that name in HTML. Windows allows no angle brackets in one.
+const FILE: (&str, &str) =
+    if cfg!(windows) { ("&b.csv", "&amp;b.csv") } else { ("<b>.csv", "&lt;b&gt;.csv") };
 
 /// The hostile id meets a limit, so that the notes name it, and is also a heuristic's name.
 fn hostile(flags: &str) -> (Sandbox, String) {
     let sandbox = Sandbox::new();
     let boards = format!("id,board\n{ID},8 6 7 2 5 4 3 0 1\neasy,1 2 3 4 5 6 7 0 8\n");
-    sandbox.write("<b>.csv", boards);
+    sandbox.write(FILE.0, boards);
     sandbox.write("theirs.csv", format!("heuristic,board,length,h\n{ID},1 2 3 4 5 6 7 0 8,1,1\n"));
-    let line =
-        "compare <b>.csv --goal last --heuristic manhattan --node-limit 50 --results theirs.csv";
+    let line = format!(
+        "compare {} --goal last --heuristic manhattan --node-limit 50 --results theirs.csv",
+        FILE.0
+    );
     let stdout = sandbox.solve(&format!("{line} {flags}")).exits(1).stdout;
     (sandbox, stdout)
 }
@@ -22,7 +27,7 @@ fn ids_and_names_stay_text_in_the_report() {
     let page = hostile("--report page.html").0.read("page.html");
     assert!(!page.contains("<script") && !page.contains("<b>"));
     assert!(page.contains("<td>&lt;script&gt;a_b%c&amp;d|e&lt;/script&gt;</td>"));
-    assert!(page.contains("&lt;b&gt;.csv"));
+    assert!(page.contains(FILE.1));
 }
 
 #[test]

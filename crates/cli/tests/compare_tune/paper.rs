@@ -15,7 +15,8 @@ fn there_is_a_row_for_each_heuristic_under_each_search() {
         let over = number(&row, "mean_suboptimality");
         assert!(if row["search"] == weighted { over > 1.0 && over <= 2.0 } else { over == 1.0 });
         assert_eq!(row["peak_bytes"].is_null(), row["search"] == "ida");
-        assert!(number(&row, "cpu_seconds") > 0.0);
+        // Windows counts processor time in ticks of about 16 ms.
+        assert!(number(&row, "cpu_seconds") > 0.0 || cfg!(windows));
     }
 }
 

@@ -29,7 +29,8 @@ impl Sandbox {
 
     /// With the tables that the tests share, under `target/`, for those that need large ones.
     pub fn with_shared_tables() -> Sandbox {
-        Sandbox { tables: Path::new(env!("CARGO_TARGET_TMPDIR")).join("tables"), ..Sandbox::new() }
+        let target = std::path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        Sandbox { tables: target.join("tables"), ..Sandbox::new() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

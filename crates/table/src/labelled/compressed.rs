@@ -9,7 +9,7 @@
 //! and permutes either the words or the bits. The builder makes use of that.
 
 use super::ranks::{PairRanks, starting_below};
-use super::{Counts, LabelKey, Ranks, arrangements, blank_of};
+use super::{Counts, Ranks, arrangements, blank_of};
 use std::array::from_fn;
 
 /// The length of a sequence.
@@ -29,8 +29,7 @@ pub struct CompressedIndex {
 }
 
 /// The inner group has the most arrangements up to 128, and of such groups the lowest labels.
-fn groups(key: &LabelKey) -> [Counts; 2] {
-    let counts = key.counts();
+fn groups(counts: &Counts) -> [Counts; 2] {
     let of = |set: usize| from_fn(|label| counts[label] * ((set << 1) >> label & 1) as u8);
     let classes = counts.iter().rposition(|&count| count > 0).unwrap_or(0);
     let sets = (1..1 << classes).filter(|&set| arrangements(&of(set)) <= 128);
@@ -48,14 +47,14 @@ fn mask_counts(groups: &[Counts; 2]) -> Counts {
 }
 
 impl CompressedIndex {
-    pub(super) fn entries(key: &LabelKey) -> u64 {
-        let groups = groups(key);
+    pub(super) fn entries(counts: &Counts) -> u64 {
+        let groups = groups(counts);
         4 * arrangements(&mask_counts(&groups)) * block_entries(&groups)
     }
 
-    /// The index of a key that [has one](LabelKey::has_index).
-    pub fn new(key: &LabelKey) -> CompressedIndex {
-        let groups = groups(key);
+    /// The index for boards with so many of each label. It must have fewer than 2^32 entries.
+    pub fn new(counts: &Counts) -> CompressedIndex {
+        let (groups, row_entries) = (groups(counts), CompressedIndex::entries(counts) as usize / 4);
         let (block, bits) = (block_entries(&groups), arrangements(&groups[1]));
         let counts = from_fn(|label| groups[0][label] + groups[1][label]);
         let ranks = Ranks::with_terms(&counts, |left, label| {
@@ -66,7 +65,6 @@ impl CompressedIndex {
         });
         let labels = 1 + counts.iter().rposition(|&count| count > 0).unwrap_or(0);
         let ranks = Box::new(PairRanks::new(&ranks, labels));
-        let row_entries = CompressedIndex::entries(key) as usize / 4;
         CompressedIndex { groups, block_entries: block as usize, row_entries, ranks }
     }
 

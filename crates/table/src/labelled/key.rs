@@ -175,7 +175,7 @@ impl LabelKey {
     pub fn entries(&self) -> u64 {
         match self.kind {
             LabelKind::Relabelled(_) => arrangements(&self.counts()),
-            LabelKind::Compressed => CompressedIndex::entries(self),
+            LabelKind::Compressed => CompressedIndex::entries(&self.counts()),
             LabelKind::Weighted => TableSize::of(&self.zero_aware()).entries,
         }
     }

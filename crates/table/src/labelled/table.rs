@@ -22,7 +22,7 @@ impl LabelIndex {
     pub fn new(key: &LabelKey, indexes: &Indexes) -> LabelIndex {
         match key.kind() {
             LabelKind::Relabelled(_) => LabelIndex::Relabelled(Ranks::new(&key.counts())),
-            LabelKind::Compressed => LabelIndex::Compressed(CompressedIndex::new(key)),
+            LabelKind::Compressed => LabelIndex::Compressed(CompressedIndex::new(&key.counts())),
             LabelKind::Weighted => LabelIndex::Weighted(indexes.get(&key.zero_aware())),
         }
     }

@@ -83,21 +83,18 @@ pub(super) fn climb(
         };
         let mut open = Vec::from_iter(Move::ALL.into_iter().filter(is_open));
         // The first step, in a random order, that leads away; if none does, the last one tried. If all pass the
-        // target, the step back.
-        let (from, mut way_back, mut has_moved) = ((board.clone(), distance), back, false);
-        while distance <= from.1 {
-            let step = match open.is_empty() {
-                true => way_back.take().filter(|_| !has_moved),
-                false => Some(open.remove(rng.below(open.len()))),
-            };
-            let (Some(step), mut next) = (step, from.0.clone()) else { break };
+        // target, the walk begins again.
+        let from = (std::mem::replace(&mut board, goal.clone()), std::mem::take(&mut distance));
+        back = None;
+        while !open.is_empty() && distance <= from.1 {
+            let (step, mut next) = (open.remove(rng.below(open.len())), from.0.clone());
             next.slide(step);
             let reached = match solver.solve_with(&next, options)?.into_shortest()? {
                 Ok(moves) => length_from(solver.metric_of(options), &next, &moves),
                 Err(stop) => return Err(give_up(best, &solver.describe_limit(stop)?)),
             };
             if reached <= target {
-                (board, distance, back, has_moved) = (next, reached, Some(step.opposite()), true);
+                (board, distance, back) = (next, reached, Some(step.opposite()));
             }
         }
         best = best.max(distance);

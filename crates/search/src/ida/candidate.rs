@@ -116,7 +116,7 @@ impl Candidates {
 
     fn of_tables(estimator: &Estimator, automaton: &Automaton) -> Result<Option<Candidates>> {
         let plan = &estimator.plan;
-        if !plan.terms().iter().all(Views::suits) {
+        if Views::kind_of(plan.terms()).is_none() {
             return Ok(None);
         }
         let group = |candidates: &[Vec<Term>], blank_home| -> Result<Group> {

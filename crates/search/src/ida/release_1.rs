@@ -45,7 +45,7 @@ pub fn split_that_wrote<'a>(
     if let Some(split) = by_depth.find(|split| split.wrote(saved, control)) {
         return Ok(Some(split));
     }
-    if !estimator.plan.terms().iter().all(Views::suits) {
+    if Views::kind_of(estimator.plan.terms()) != Some(tilepdb_table::Kind::ZeroAware) {
         return Ok(None);
     }
     let unlimited = Control::default();

@@ -47,6 +47,8 @@ pub struct Records<'a> {
     pub high_offsets: &'a [u32],
     /// The records.
     pub bytes: &'a [u8],
+    /// The length of one.
+    pub record_bytes: usize,
     /// The domino of each cell.
     pub dominoes: &'a [u8],
 }
@@ -148,6 +150,7 @@ impl Cohorts {
             low_offsets: &self.low_offsets,
             high_offsets: &self.high_offsets,
             bytes: &self.records,
+            record_bytes: self.record_bytes,
             dominoes: &self.dominoes,
         }
     }

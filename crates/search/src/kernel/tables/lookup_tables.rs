@@ -11,13 +11,14 @@ use crate::kernel::{Edge, EdgeLists, Head};
 use std::array::from_fn;
 use std::sync::Arc;
 use tilepdb_puzzle::{Move, Problem, Size, neighbour};
+use tilepdb_table::Kind;
 use tilepdb_table::grid::cells_of;
 
 /// One move of one pattern's tile, in the table's frame.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
 pub struct Slide {
-    /// The table's address in bits, minus the offset of its first word in the joined indexes.
+    /// The table's address in bits, minus the offsets of its first word and mask in the joined indexes.
     pub payload: u64,
     /// The two cells.
     pub cells: u32,
@@ -25,6 +26,7 @@ pub struct Slide {
     /// stays in its row.
     pub before: [u32; 2],
     pub high_origin: u32,
+    /// A zero-aware table has a row for each order, and a classic one a row for each mask.
     pub row_bits: u32,
     /// Where a mask's record has the region of the blank's new cell.
     pub region_byte: u8,
@@ -66,6 +68,7 @@ pub struct LookupTables<const N: usize, const V: usize, const P: usize> {
     /// By the blank's cell, a set of moves, and whether there are two views with equal sums.
     pub(super) successors: [[[Successors; 2]; 16]; N],
     pub views: usize,
+    pub is_classic: bool,
     pub size: Size,
     /// Each with its view. They also keep open the tables that `slides` points into.
     pub(super) patterns: Vec<(usize, PatternView, Origin)>,
@@ -73,8 +76,8 @@ pub struct LookupTables<const N: usize, const V: usize, const P: usize> {
 
 impl<const N: usize, const V: usize, const P: usize> LookupTables<N, V, P> {
     /// `None` unless the views fit, and each shares out all the cells but `blank_home`.
-    pub fn new(views: &Views, index_tables: &Arc<IndexTables>) -> Option<Self> {
-        let Views { size, blank_home, patterns: ref views } = *views;
+    pub fn new(all: &Views, index_tables: &Arc<IndexTables>) -> Option<Self> {
+        let Views { size, blank_home, patterns: ref views } = *all;
         const { assert!(N <= Edge::CELLS && V <= 16 && P <= 256) };
         let right_views = if V <= 2 { views.len() == V } else { (1..=V).contains(&views.len()) };
         let tiles = Vec::from_iter((0..size.cells()).filter(|&cell| cell != blank_home));
@@ -120,7 +123,17 @@ impl<const N: usize, const V: usize, const P: usize> LookupTables<N, V, P> {
             })
         });
         let (index_tables, views) = (index_tables.clone(), views.len());
-        Some(Self { index_tables, slides, pattern_of, successors, views, size, patterns })
+        let is_classic = all.kind() == Kind::Classic;
+        Some(Self {
+            index_tables,
+            slides,
+            pattern_of,
+            successors,
+            views,
+            is_classic,
+            size,
+            patterns,
+        })
     }
 
     /// The node of a problem of the size and the blank's home that the tables were made for.
@@ -136,7 +149,10 @@ impl<const N: usize, const V: usize, const P: usize> LookupTables<N, V, P> {
             *state = AbstractState { mask: place.mask as u32, word, bit: place.bit, below: 0 };
             places.push((pattern, place));
         }
-        let values = values_at(&places, problem.blank())?;
+        let values = match self.is_classic {
+            true => places.iter().map(|(pattern, place)| pattern.classic_value(*place)).collect(),
+            false => values_at(&places, problem.blank())?,
+        };
         for (((view, ..), state), value) in self.patterns.iter().zip(&mut states).zip(values) {
             state.below = (value as u8).wrapping_sub(1);
             sums[*view] += value as u16;
@@ -151,14 +167,22 @@ fn slide(size: Size, pattern: &PatternView, origin: Origin, edge: Edge) -> Optio
     let cell = Some(edge.cell()).filter(|&cell| cell < size.cells())?;
     let blank = neighbour(size, cell, Move::ALL[edge.direction()].opposite())?;
     let (from, to, index) = (pattern.turn(cell), pattern.turn(blank), pattern.table().index());
-    let (cells, row_bits) = (1 << from | 1 << to, 8 * index.row_bytes() as u64);
-    let payload =
-        pattern.table().payload()[..index.zero_aware_bytes()].as_ptr().expose_provenance();
+    let (cells, payload) =
+        (1 << from | 1 << to, pattern.table().payload().as_ptr().expose_provenance());
+    let first_order = u64::from(origin.word) * AbstractState::BITS;
+    let (row_bits, first_bit) = match pattern.table().key().kind() {
+        Kind::ZeroAware => {
+            (8 * index.row_bytes() as u64, first_order * 8 * index.row_bytes() as u64)
+        }
+        Kind::Classic => {
+            let orders = (index.orders().words() * index.orders().bits()) as u64;
+            (8 * orders, 8 * (u64::from(origin.mask) * orders + first_order))
+        }
+    };
     let domino = index.cohorts().records().dominoes[from];
     let counted = if from.abs_diff(to) == 1 { 0 } else { !cells };
     Some(Slide {
-        payload: (8 * payload as u64)
-            .wrapping_sub(u64::from(origin.word) * AbstractState::BITS * row_bits),
+        payload: (8 * payload as u64).wrapping_sub(first_bit),
         cells,
         before: [from, to].map(|cell| !(u32::MAX << cell) & counted),
         high_origin: origin.high,

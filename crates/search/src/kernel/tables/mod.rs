@@ -1,4 +1,4 @@
-//! The kernels for zero-aware tables that cover every tile, on boards of up to 32 cells.
+//! The kernels for pattern tables that cover every tile, on boards of up to 32 cells.
 //!
 //! A *view* is one partition of the tiles into patterns, such as 7-8 or its mirror image, and h is
 //! the largest of the views' sums. A move slides one tile, so in each view it changes the table entry
@@ -19,9 +19,10 @@
 //! four steps in one view. The first pass uses the edge's view, as a rule the one with the parent's
 //! largest sum. That prunes most children, and only the survivors get the next pass. After the last pass they are pushed as nodes.
 //!
-//! An entry stores only bit 1 of the distance. That is enough, because a move changes the
+//! A zero-aware entry stores only bit 1 of the distance. That is enough, because a move changes the
 //! distance by exactly one, and the parent's distance is known. For the same reason each sum has the
-//! parity of the solutions, and a sum of zero means that every tile is at home.
+//! parity of the solutions, and a sum of zero means that every tile is at home. A classic entry is
+//! the whole distance, which a move may change by any odd number. Only `scalar` takes those.
 //!
 //! `scalar` takes one move at a time. `vector`, for 4x4, and `six_tiles`, for 5x5, take eight. All read
 //! without bounds checks, which rests on the invariant of [`Lists`]. What the tables *contain* affects
@@ -50,7 +51,7 @@ use tilepdb_table::Kind;
 /// The items past the new end of each list that a kernel may overwrite.
 const SPILL: usize = 8;
 
-/// The zero-aware patterns of one heuristic, view by view.
+/// The patterns of one heuristic, view by view. Their tables are all of one kind.
 pub struct Views {
     pub size: Size,
     pub blank_home: usize,
@@ -58,17 +59,24 @@ pub struct Views {
 }
 
 impl Views {
-    /// Whether a term is of the kind that these kernels take.
-    pub fn suits(term: &Term) -> bool {
-        term.partition().is_some_and(|partition| partition.kind == Kind::ZeroAware)
+    /// The kind of the tables of some terms, if these kernels take them.
+    pub fn kind_of(terms: &[Term]) -> Option<Kind> {
+        let kind = terms.first()?.partition()?.kind;
+        let suits = |term: &Term| term.partition().is_some_and(|it| it.kind == kind && !it.dual);
+        terms.iter().all(suits).then_some(kind)
     }
 
-    /// The views of some terms that [suit](Views::suits), with the tables of `estimator`.
+    fn kind(&self) -> Kind {
+        self.patterns[0][0].table().key().kind()
+    }
+
+    /// The views of some terms that [have a kind](Views::kind_of), with the tables of `estimator`.
     pub fn new(estimator: &Estimator, blank_home: usize, terms: &[Term]) -> Result<Views> {
-        let size = estimator.geometry.size;
+        let (size, kind) =
+            (estimator.geometry.size, Views::kind_of(terms).unwrap_or(Kind::ZeroAware));
         let views =
             terms.iter().filter_map(Term::partition).flat_map(|p| p.views(size, blank_home));
-        let open = |pattern| estimator.tables.view(size, blank_home, pattern, Kind::ZeroAware);
+        let open = |pattern| estimator.tables.view(size, blank_home, pattern, kind);
         let patterns = views.map(|patterns| patterns.into_iter().map(open).collect());
         Ok(Views { size, blank_home, patterns: patterns.collect::<Result<_, _>>()? })
     }

@@ -29,11 +29,10 @@ struct Probe {
     /// The offset of the move's [`Slide`], in bytes.
     slide: u32,
     shuffle: u16,
-    /// The bound minus the parent's depth and its sum in this view. A rise adds 2 to f, and the
-    /// difference is even, so a rise fits whenever this is at least 1.
+    /// The bound minus the parent's depth and its sum in this view. It is even.
     spare: i16,
-    /// 1 if the move raises the table's value, 0 if it lowers it.
-    rose: u8,
+    /// Half of what the move adds to f: 1 if it raises the table's value by one, and 0 if it lowers it by one.
+    rose: i8,
 }
 
 /// The look-ups of half a batch. While one half waits for memory, the other is worked on.
@@ -76,12 +75,16 @@ unsafe fn find_pattern<const N: usize, const V: usize, const P: usize>(
     }
 }
 
-/// Step 1, second part: moves the tile, and starts to load the record of the new mask.
+/// Step 1, second part: moves the tile, and starts to load the record of the new mask if that `IS_READ`.
 ///
 /// # Safety
 /// The probes have just been through [`find_pattern`], with these index tables and slides.
 #[inline(always)]
-unsafe fn slide(index_tables: &IndexTables, slides: *const Slide, probes: &mut [Probe]) {
+unsafe fn slide<const IS_READ: bool>(
+    index_tables: &IndexTables,
+    slides: *const Slide,
+    probes: &mut [Probe],
+) {
     let (low, high) = (index_tables.low_offsets.as_ptr(), index_tables.high_offsets.as_ptr());
     let (records, word_moves) = (index_tables.records.as_ptr(), index_tables.word_moves.as_ptr());
     let (low_bits, strides) = (index_tables.low_bits % 32, index_tables.strides);
@@ -93,7 +96,9 @@ unsafe fn slide(index_tables: &IndexTables, slides: *const Slide, probes: &mut [
             let mask = probe.state.mask ^ slide.cells;
             let record = *low.add((mask & !(u32::MAX << low_bits)) as usize)
                 + *high.add((slide.high_origin + (mask >> low_bits)) as usize);
-            prefetch(records.add(record as usize));
+            if IS_READ {
+                prefetch(records.add(record as usize));
+            }
             let [old_slot, new_slot] = slide.before.map(|cells| (mask & cells).count_ones());
             let pair = old_slot * strides[0] + new_slot * strides[1] + u32::from(probe.state.word);
             let moved = *word_moves.add(pair as usize);
@@ -127,6 +132,27 @@ unsafe fn rank(index_tables: &IndexTables, slides: *const Slide, probes: &mut [P
     }
 }
 
+/// The same for classic tables, in which the number of the mask's record is the entry's row.
+///
+/// # Safety
+/// The probes have just been through [`slide`].
+#[inline(always)]
+unsafe fn rank_classic(index_tables: &IndexTables, slides: *const Slide, probes: &mut [Probe]) {
+    let shuffles = index_tables.shuffles.as_ptr();
+    for probe in probes {
+        // SAFETY: the slide and the shuffle are those of a legal move.
+        unsafe {
+            let slide = &*slides.byte_add(probe.slide as usize);
+            let bit = *shuffles.add(usize::from(probe.shuffle) + usize::from(probe.state.bit));
+            let order = u64::from(probe.state.word) * AbstractState::BITS + u64::from(bit);
+            let row = (probe.target * index_tables.per_record) >> 32;
+            let offset = row * u64::from(slide.row_bits) + 8 * order;
+            (probe.state.bit, probe.target) = (bit, slide.payload.wrapping_add(offset));
+            prefetch(with_exposed_provenance::<u8>((probe.target / 8) as usize));
+        }
+    }
+}
+
 impl<const V: usize> Half<V> {
     /// Steps 1 to 3, for the edges of one pass.
     ///
@@ -151,8 +177,14 @@ impl<const V: usize> Half<V> {
                 for (number, probe) in probes.iter_mut().enumerate() {
                     find_pattern(lookup, nodes, edges(before, first + number), bound, probe);
                 }
-                slide(&lookup.index_tables, lookup.slides.as_ptr(), probes);
-                rank(&lookup.index_tables, lookup.slides.as_ptr(), probes);
+                let (index_tables, slides) = (&*lookup.index_tables, lookup.slides.as_ptr());
+                if lookup.is_classic {
+                    slide::<false>(index_tables, slides, probes);
+                    rank_classic(index_tables, slides, probes);
+                } else {
+                    slide::<true>(index_tables, slides, probes);
+                    rank(index_tables, slides, probes);
+                }
             }
         }
     }
@@ -162,15 +194,20 @@ impl<const V: usize> Half<V> {
     /// # Safety
     /// The pass was just started.
     #[inline(always)]
-    unsafe fn prune(&mut self, pass: usize) {
+    unsafe fn prune(&mut self, pass: usize, is_classic: bool) {
         let mut count = 0;
         // SAFETY: each target is the address of an entry of a table that the look-up tables keep open.
         unsafe {
             for (number, probe) in (0..).zip(self.by_pass[pass].get_unchecked_mut(..self.count)) {
                 let byte = *with_exposed_provenance::<u8>((probe.target / 8) as usize);
-                let stored = u32::from(byte) >> (probe.target % 8);
-                probe.rose = ((stored ^ u32::from(probe.state.below) >> 1) & 1) as u8;
-                let survives = probe.spare >= probe.rose.into();
+                probe.rose = match is_classic {
+                    true => {
+                        ((i16::from(byte) - i16::from(probe.state.below.wrapping_add(1)) + 1) >> 1)
+                            as i8
+                    }
+                    false => ((byte >> (probe.target % 8) ^ probe.state.below >> 1) & 1) as i8,
+                };
+                let survives = probe.spare >= 2 * i16::from(probe.rose);
                 *self.alive[pass].get_unchecked_mut(count) = (probe.edge, number);
                 count += usize::from(survives);
             }
@@ -204,12 +241,12 @@ impl<const V: usize> Half<V> {
                 let (mut lead, mut largest) = (0, 0);
                 for pass in (0..views).rev() {
                     let probe = self.by_pass[pass].get_unchecked(number as usize);
-                    let (view, change) = (probe.edge.view() % V, 2 * probe.rose as i8 - 1);
+                    let (view, change) = (probe.edge.view() % V, 2 * i16::from(probe.rose) - 1);
                     let pattern = probe.slide as usize / (Edge::MOVES * size_of::<Slide>());
                     let state = child.states.get_unchecked_mut(pattern);
                     *state = probe.state;
-                    state.below = probe.state.below.wrapping_add_signed(change);
-                    let h = parent.sums[view].wrapping_add_signed(change.into());
+                    state.below = probe.state.below.wrapping_add(change as u8);
+                    let h = parent.sums[view].wrapping_add_signed(change);
                     child.sums[view] = h;
                     (lead, largest) =
                         select_unpredictable(h >= largest, (view, h), (lead, largest));
@@ -294,7 +331,7 @@ unsafe fn expand<const N: usize, const V: usize, const P: usize>(
         }
         for pass in 1..views {
             for half in halves.iter_mut() {
-                half.prune(pass - 1);
+                half.prune(pass - 1, lookup.is_classic);
                 let survivor = |alive: &[(Edge, u32)], number: usize| {
                     alive.get_unchecked(number).0.in_next_view::<V>(views)
                 };
@@ -302,7 +339,7 @@ unsafe fn expand<const N: usize, const V: usize, const P: usize>(
             }
         }
         for half in halves {
-            half.prune(views - 1);
+            half.prune(views - 1, lookup.is_classic);
             lowest = lowest.min(half.push_children(views, lookup, ends));
         }
     }

@@ -58,6 +58,7 @@ impl Views {
         };
         (self.size.rows(), self.size.columns()) == (5, 5)
             && (1..=VIEWS).contains(&self.patterns.len())
+            && self.kind() == tilepdb_table::Kind::ZeroAware
             && self.patterns.iter().all(is_partition)
     }
 }

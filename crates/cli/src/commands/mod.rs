@@ -37,7 +37,8 @@ use std::ffi::OsString;
 /// one record for each, in input order. Without a command it solves them.
 #[derive(Parser)]
 #[command(name = "pdb-solve", bin_name = "pdb-solve", version, max_term_width = 100)]
-#[command(args_conflicts_with_subcommands = true, after_help = solve::EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true, mut_args(solve::arranged))]
+#[command(after_help = solve::EXAMPLES, after_long_help = solve::long_ending())]
 struct PdbSolve {
     #[command(subcommand)]
     command: Option<SolveCommand>,
@@ -50,7 +51,8 @@ struct PdbSolve {
 #[derive(Subcommand)]
 enum SolveCommand {
     /// Find a shortest solution for each board (the default command)
-    #[command(after_help = solve::EXAMPLES)]
+    #[command(mut_args(solve::arranged))]
+    #[command(after_help = solve::EXAMPLES, after_long_help = solve::long_ending())]
     Solve(solve::Solve),
     /// Put the results of --shard together, and name any share that is missing
     #[command(after_help = merge::EXAMPLES)]

@@ -11,6 +11,8 @@ use tilepdb_formats::units::{counted, show_count, show_rough, show_seconds};
 
 /// A longer name sticks out, and does not widen every later row.
 const WIDEST_NAME: usize = 40;
+/// A wider row would wrap on a usual terminal.
+const WIDEST_ROW: usize = 100;
 /// A larger board would not fit a terminal beside its goal.
 const LARGEST_DRAWN: usize = 10;
 
@@ -67,16 +69,25 @@ impl Table {
             "generated" => record.generated.map(show_count),
             "seconds" => record.seconds.map(|seconds| format!("{seconds:.4}")),
             "best_moves" => record.best_moves.as_ref().map(|moves| moves.join(" ")),
-            "moves" => Some(match (&record.moves, explanation(record)) {
-                (Some(moves), Some(why)) => format!("{moves}  ({why})"),
-                (moves, why) => moves.clone().or(why).unwrap_or_default(),
-            }),
+            "moves" => Some(String::new()),
             name => Some(Kept::value_of(&record.kept, name).text()),
         };
-        let cells =
-            self.columns.iter().map(|column| cell(column).unwrap_or_else(|| "-".to_owned()));
-        let details = details(record, groups).into_iter().map(|line| format!("    {line}\n"));
-        align::line(&self.columns, cells) + &String::from_iter(details)
+        let mut cells = Vec::from_iter(
+            self.columns.iter().map(|it| cell(it).unwrap_or_else(|| "-".to_owned())),
+        );
+        let without = align::line(&self.columns, &cells);
+        let last = match (&record.moves, explanation(record)) {
+            (Some(moves), Some(why)) => format!("{moves}  ({why})"),
+            (moves, why) => moves.clone().or(why).unwrap_or_default(),
+        };
+        cells.last_mut().into_iter().for_each(|cell| cell.clone_from(&last));
+        // What does not fit goes under the row, in one piece so that it can be copied.
+        let (row, below) = match align::line(&self.columns, cells) {
+            row if row.chars().count() <= WIDEST_ROW + 1 || last.is_empty() => (row, None),
+            _ => (without, Some(last)),
+        };
+        let below = below.into_iter().chain(details(record, groups));
+        row + &String::from_iter(below.map(|line| format!("    {line}\n")))
     }
 }
 

@@ -11,20 +11,56 @@ use tilepdb::Notation;
 use tilepdb_formats::records::{Format, Shard, group};
 use tilepdb_formats::search::Search;
 
-/// Ends the program's `--help`.
 pub const EXAMPLES: &str = "\
 Examples:
   pdb-solve --board '8 6 7/2 5 4/3 0 1'
   pdb-solve korf100.txt --goal first --format csv
   pdb-solve hard.txt --anytime --time-limit 10
   pdb-solve hard.txt --output hard.jsonl --resume
-  pdb-solve hard.txt --shard 2/4 --output shard-2.jsonl
+  pdb-solve hard.txt --shard 2/4 --output shard-2.jsonl";
 
+/// Follows the examples in `--help`, but not in `-h`.
+const EXIT_STATUS: &str = "\
 Exit status:
   0    every board got its answer (unsolvable is an answer)
   1    some board was invalid, met a limit or differs from its expected length
   2    nothing could run
   130  stopped by Ctrl-C (143 by SIGTERM), with the finished records written";
+
+/// The flags that `-h` shows, in its order.
+const EVERYDAY: [&str; 13] = [
+    "boards",
+    "goal",
+    "size",
+    "metric",
+    "scramble",
+    "moves",
+    "anytime",
+    "time_limit",
+    "heuristic",
+    "format",
+    "output",
+    "resume",
+    "quiet",
+];
+
+/// Puts an everyday flag first, and leaves any other to `--help`.
+pub fn arranged(flag: clap::Arg) -> clap::Arg {
+    match EVERYDAY.iter().position(|id| flag.get_id() == id) {
+        Some(place) => flag.help_heading(None).display_order(place),
+        None if flag.is_positional() => flag,
+        None => flag.hide_short_help(true),
+    }
+}
+
+/// What ends `--help`.
+pub fn long_ending() -> String {
+    format!(
+        "{EXAMPLES}
+
+{EXIT_STATUS}"
+    )
+}
 
 #[derive(clap::Args)]
 #[command(mut_arg("format", |format| format.value_parser(styles(&[Style::Length]))))]

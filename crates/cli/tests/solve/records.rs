@@ -164,8 +164,21 @@ fn control_characters_in_an_id_never_reach_the_terminal() {
     for format in ["text", "jsonl", "csv"] {
         let ran = Sandbox::new().solve_input(&format!("--format {format}"), input).exits(1);
         assert!(!(ran.stdout.clone() + &ran.stderr).contains(['\u{1b}', '\u{9b}']), "{ran:?}");
-        assert_eq!(ran.stdout.lines().count(), if format == "jsonl" { 1 } else { 2 });
+        let rows =
+            ran.stdout.lines().filter(|line| !line.starts_with("    R  (the input expected"));
+        assert_eq!(rows.count(), if format == "jsonl" { 1 } else { 2 });
     }
+}
+
+#[test]
+fn the_rows_and_the_short_help_fit_a_terminal() {
+    let sandbox = Sandbox::with_shared_tables();
+    let rows =
+        sandbox.solve_input("", crate::boards::file([crate::boards::HARD; 2])).exits(0).stdout;
+    let help = sandbox.solve("-h").exits(0).stdout;
+    assert_eq!(rows.lines().nth(2).map(|moves| moves.trim().len()), Some(52));
+    assert!(rows.lines().chain(help.lines()).all(|line| line.len() <= 100));
+    assert!(help.lines().count() <= 60 && sandbox.solve("--help").stdout.contains("--textbook"));
 }
 
 #[test]

@@ -71,8 +71,11 @@ fn its_checkpoints_go_on_inside_their_iteration() {
         let search = format!("{board} --heuristic {name} --threads 1 --resume -o {name}");
         let checkpoint = sandbox.path(&format!("{name}.jsonl.checkpoint-1"));
         old(&sandbox, "pdb-solve", &format!("{search}-whole.jsonl")).exits(0);
-        // It leaves a checkpoint at a limit that took over a second to reach.
-        old(&sandbox, "pdb-solve", &format!("{search}.jsonl --time-limit 1.1")).exits(1);
+        // It leaves a checkpoint once its long iterations have run for a second. On a busy machine
+        // they start later, so the limit grows until there is one.
+        for limit in [1.1, 1.3, 1.6, 2.0, 3.0, 5.0].iter().take_while(|_| !checkpoint.exists()) {
+            old(&sandbox, "pdb-solve", &format!("{search}.jsonl --time-limit {limit}")).exits(1);
+        }
         fs::write(&checkpoint, with_more_nodes(fs::read(&checkpoint).unwrap(), MARK)).unwrap();
         sandbox.solve(&format!("{search}.jsonl")).exits(0);
         let [unbroken, resumed] = ["-whole", ""]

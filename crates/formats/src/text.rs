@@ -10,7 +10,9 @@ fn is_unprintable(c: char) -> bool {
 
 /// `text` with each control character written as an escape, such as `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    // Without an early exit, the test for plain ASCII takes many bytes at a time.
+    let is_plain = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
+    if is_plain || !text.contains(is_unprintable) {
         return text.into();
     }
     let mut safe = String::new();

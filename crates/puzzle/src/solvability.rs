@@ -6,8 +6,15 @@
 
 use crate::{Board, Goal, Problem, is_line};
 
-/// The fewest swaps, the blank's included, that sort the board.
-fn swaps(problem: &Problem) -> usize {
+/// The parity of the swaps, the blank's included, that sort the board.
+fn swap_parity(problem: &Problem) -> usize {
+    if problem.homes().len() <= u64::BITS as usize {
+        // It is that of the inversions, which a small board can count without a branch.
+        let step = |(earlier, larger): (u64, u64), &home: &u32| {
+            (earlier | 1 << home, larger ^ earlier >> home)
+        };
+        return problem.homes().iter().fold((0, 0), step).1.count_ones() as usize % 2;
+    }
     let mut homes = problem.homes().to_vec();
     let mut swaps = 0;
     for cell in 0..homes.len() {
@@ -17,7 +24,7 @@ fn swaps(problem: &Problem) -> usize {
             swaps += 1;
         }
     }
-    swaps
+    swaps % 2
 }
 
 /// Whether any sequence of moves reaches the goal.
@@ -26,7 +33,7 @@ pub fn is_solvable(problem: &Problem) -> bool {
         let tiles = problem.homes().iter().filter(|&&home| home as usize != problem.blank_home());
         return tiles.is_sorted();
     }
-    swaps(problem) % 2 == problem.blank_distance() % 2
+    swap_parity(problem) == problem.blank_distance() % 2
 }
 
 /// The argument for [`is_solvable`]'s answer, in a sentence.
@@ -39,12 +46,9 @@ pub fn reason(problem: &Problem) -> String {
         );
     }
     let parity = |count: usize| if count.is_multiple_of(2) { "even" } else { "odd" };
-    let (swaps, steps) = (swaps(problem), problem.blank_distance());
-    let (link, verdict) = if swaps % 2 == steps % 2 {
-        ("and", "they agree")
-    } else {
-        ("but", "they can never agree")
-    };
+    let (swaps, steps) = (swap_parity(problem), problem.blank_distance());
+    let (link, verdict) =
+        if swaps == steps % 2 { ("and", "they agree") } else { ("but", "they can never agree") };
     format!(
         "the board is an {} permutation of the goal {link} the blank is an {} distance ({steps}) \
          from home; every move flips both parities, so {verdict}",

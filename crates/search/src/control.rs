@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use tilepdb_puzzle::Move;
 use tilepdb_table::Table;
 
 /// The most that one board may cost.
@@ -68,6 +69,8 @@ pub struct Control<'a> {
     pub on_save: Option<&'a (dyn Fn(Result<(), SearchError>) + Sync)>,
     /// Search only this share of one bound.
     pub share: Option<Share>,
+    /// A first step that begins no solution within the share's bound, so that it need not be tried.
+    pub ruled_out: Option<Move>,
     /// Where a long search finds idle cores.
     pub threads: Option<&'a ThreadPool>,
     /// Where an adaptive heuristic finds more tables. Without it, it keeps to those that it has.

@@ -5,20 +5,30 @@
 //! moves lead there from any cohort, and they depend on no value, so all their entries can be loaded at once.
 
 use crate::cohorts::Cohort;
+use crate::grid::slot;
 use crate::{Index, TableKey};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// With more tiles the orders are too many to be met twice.
 pub(crate) const MOST_TILES: usize = 9;
-/// In place of a move: the cohort is the goal's, or cannot reach it.
-const NO_MOVE: [u8; 2] = [0, 0];
+
+/// A move that leads nearer to the goal's cohort.
+#[derive(Clone, Copy, Debug)]
+pub struct Approach {
+    /// The cohort that it leads to.
+    pub cohort: u32,
+    /// The old and the new slot of the tile.
+    pub slots: [u8; 2],
+}
 
 /// The way to a table's anchors, and those of their values that have been found.
 #[derive(Debug)]
 pub struct Anchors {
-    /// For each cohort, the old and the new cell of a tile whose move leads nearer to the goal's cohort.
-    moves: Vec<[u8; 2]>,
+    /// The goal's cohort.
+    pub home: usize,
+    /// By cohort. It is `None` for the goal's, and for those that cannot reach it.
+    moves: Vec<Option<Approach>>,
     /// By the number of the order: the value plus one, or 0 until it is known.
     values: Vec<AtomicU8>,
 }
@@ -26,27 +36,28 @@ pub struct Anchors {
 impl Anchors {
     pub(crate) fn new(key: &TableKey, index: &Index) -> Anchors {
         let (grid, cohorts, mask) = (index.grid(), index.cohorts(), key.pattern());
-        let (mut moves, home) = (vec![NO_MOVE; cohorts.count()], cohorts.number(mask, key.blank()));
-        let mut queue = VecDeque::from([Cohort { mask, region: grid.region(mask, key.blank()) }]);
-        while let Some(Cohort { mask, region }) = queue.pop_front() {
-            for (from, to) in grid.slides(mask, region) {
-                let mask = mask ^ 1 << from ^ 1 << to;
+        let (mut moves, home) = (vec![None; cohorts.count()], cohorts.number(mask, key.blank()));
+        let mut queue =
+            VecDeque::from([(home, Cohort { mask, region: grid.region(mask, key.blank()) })]);
+        while let Some((nearer, Cohort { mask: nearer_mask, region })) = queue.pop_front() {
+            for (from, to) in grid.slides(nearer_mask, region) {
+                let mask = nearer_mask ^ 1 << from ^ 1 << to;
                 let number = cohorts.number(mask, from);
-                if number != home && moves[number] == NO_MOVE {
-                    moves[number] = [to as u8, from as u8];
-                    queue.push_back(Cohort { mask, region: grid.region(mask, from) });
+                if number != home && moves[number].is_none() {
+                    let slots = [slot(mask, to) as u8, slot(nearer_mask, from) as u8];
+                    moves[number] = Some(Approach { cohort: nearer as u32, slots });
+                    queue.push_back((number, Cohort { mask, region: grid.region(mask, from) }));
                 }
             }
         }
         let orders = index.orders().words() * index.orders().bits();
-        Anchors { moves, values: (0..orders).map(|_| AtomicU8::new(0)).collect() }
+        Anchors { home, moves, values: (0..orders).map(|_| AtomicU8::new(0)).collect() }
     }
 
-    /// The old and the new cell of the tile to move next. There is none in the goal's cohort.
+    /// The move to make next. There is none in the goal's cohort.
     #[inline(always)]
-    pub fn next_move(&self, cohort: usize) -> Option<(usize, usize)> {
-        let [from, to] = self.moves[cohort];
-        (from != to).then_some((from.into(), to.into()))
+    pub fn next_move(&self, cohort: usize) -> Option<Approach> {
+        self.moves[cohort]
     }
 
     /// The value of the anchor with this order, if it is known.

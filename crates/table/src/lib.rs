@@ -13,7 +13,7 @@ pub mod labelled;
 mod store;
 mod table;
 
-pub use anchors::Anchors;
+pub use anchors::{Anchors, Approach};
 pub use automaton::Automaton;
 pub use file::{Contents, EXTENSION, Fault, FileError, HEADER_BYTES, Header, Subject};
 pub use index::{Index, Indexes, Place, TableSize, cohorts, orders};

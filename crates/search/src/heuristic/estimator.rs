@@ -3,7 +3,7 @@
 use super::classes::{ClassTables, ClassView};
 use super::custom::{Custom, FRACTIONAL_UNIT, Heuristic};
 use super::evaluator::{Batch, Child, Evaluator, Value};
-use super::partitions::Partitions;
+use super::partitions::{DualLookups, Partitions};
 use super::weighted::{WeightedPattern, WeightedTables};
 use super::{NAMED, Plan, TableSet, Term, guide};
 use crate::error::refuse;
@@ -37,10 +37,7 @@ impl Estimator {
             Box::new(Geometry::new(plan.size(), plan.blank_home(), plan.costs().clone())?);
         let named = NAMED.iter().filter(|(name, _)| plan.terms().contains(&Term::Named(name)));
         let mut terms = named.map(|(_, open)| open(&geometry)).collect::<Result<Vec<_>, _>>()?;
-        let mut partitions = Partitions::default();
-        for partition in plan.partitions() {
-            partitions.add(&geometry, partition, &tables)?;
-        }
+        let partitions = Partitions::new(&geometry, plan.terms(), &tables)?;
         let pathmax = partitions.has_dual();
         terms.extend(plan.partitions().next().map(|_| Box::new(partitions) as _));
         let weighted = plan.terms().iter().filter_map(Term::weighted);
@@ -66,6 +63,23 @@ impl Estimator {
             custom: None,
             fractional: None,
         })
+    }
+
+    /// What is left of some of its terms without the regular look-ups of their pattern tables, if anything is.
+    pub(crate) fn without_regular_lookups(&self, terms: &[Term]) -> Result<Option<Estimator>> {
+        if terms.iter().all(Term::is_regular_lookup) {
+            return Ok(None);
+        }
+        let others = terms.iter().filter(|term| term.partition().is_none()).cloned().collect();
+        let plan = Plan::of_terms(self.geometry.size, self.geometry.blank_home, others);
+        let mut rest =
+            Estimator { pathmax: self.pathmax, ..Estimator::new(&plan, self.tables.clone())? };
+        if self.pathmax {
+            let duals = DualLookups(Partitions::new(&self.geometry, terms, &self.tables)?);
+            let state = rest.state_words()..rest.state_words() + duals.state_words();
+            rest.terms.push((Box::new(duals), state));
+        }
+        Ok(Some(rest))
     }
 
     /// A user's own heuristic, for problems made with this goal and metric.

@@ -6,10 +6,11 @@
 
 use super::evaluator::{Child, Evaluator, Value};
 use super::pattern_view::{PatternView, TableSet, values_at};
-use super::term::Partition;
+use super::term::{Partition, Term};
 use crate::Result;
 use crate::position::{Geometry, Position, Slide};
 use std::ops::Range;
+use tilepdb_platform::cpu::with_best_instructions;
 use tilepdb_table::grid::{cells_of, mask_of};
 use tilepdb_table::{Kind, MAX_CELLS, Place};
 
@@ -45,14 +46,16 @@ pub struct Partitions {
 }
 
 impl Partitions {
-    pub fn add(
-        &mut self,
-        geometry: &Geometry,
-        partition: &Partition,
-        tables: &TableSet,
-    ) -> Result<()> {
-        let (size, blank_home, kind) = (geometry.size, geometry.blank_home, partition.kind);
+    pub fn new(geometry: &Geometry, terms: &[Term], tables: &TableSet) -> Result<Partitions> {
+        let mut all = Partitions::default();
+        for partition in terms.iter().filter_map(Term::partition) {
+            all.add(geometry, partition, tables)?;
+        }
+        Ok(all)
+    }
 
+    fn add(&mut self, geometry: &Geometry, partition: &Partition, tables: &TableSet) -> Result<()> {
+        let (size, blank_home, kind) = (geometry.size, geometry.blank_home, partition.kind);
         for patterns in partition.views(size, blank_home) {
             let (first, mut pattern_of) = (self.patterns.len(), [u16::MAX; MAX_CELLS]);
             let mut loose = mask_of(0..size.cells()) ^ 1 << blank_home;
@@ -78,10 +81,13 @@ impl Partitions {
         1 + self.views.len() + Entry::WORDS * pattern
     }
 
-    /// The best value of the inverse of a board whose blank is at home.
+    /// The best value of the inverse of a board, after `slide` if there is one. It is 0 unless the blank is at home.
     #[inline(always)]
     fn dual_value(&self, position: Position, slide: Option<Slide>, enough: u32) -> u32 {
         let (geometry, mut best) = (position.geometry, 0);
+        if !self.dual || slide.map_or(position.blank, |slide| slide.from) != geometry.blank_home {
+            return 0;
+        }
         // The inverse has each tile on the cell that is the home of what stands on its own home.
         let (homes, _) = permutations(position, slide);
         for view in self.views.iter().filter(|view| view.dual) {
@@ -151,7 +157,10 @@ impl Evaluator for Partitions {
         let (geometry, (_, cells)) = (board.geometry, permutations(board, None));
         let (mut places, mut unknown) = (Vec::new(), Vec::new());
         for (number, pattern) in self.patterns.iter().enumerate() {
-            let place = pattern.place_of(&cells);
+            let place = with_best_instructions(
+                #[inline(always)]
+                || pattern.place_of(&cells),
+            );
             let value = match (memo.get(number), pattern.table().key().kind()) {
                 (Some(&value), _) if value != UNKNOWN => value.into(),
                 (_, Kind::Classic) => pattern.classic_value(place),
@@ -174,8 +183,7 @@ impl Evaluator for Partitions {
                 (best, state[0]) = (state[1 + number], number as u32);
             }
         }
-        let has_dual = self.dual && board.blank == geometry.blank_home;
-        Ok(if has_dual { best.max(self.dual_value(board, None, u32::MAX)) } else { best })
+        Ok(best.max(self.dual_value(board, None, u32::MAX)))
     }
 
     #[inline(always)]
@@ -207,13 +215,26 @@ impl Evaluator for Partitions {
             }
             number = if number + 1 == self.views.len() { 0 } else { number + 1 };
         }
-        let has_dual = self.dual && slide.from == parent.geometry.blank_home;
-        Ok(if has_dual { best.max(self.dual_value(parent, Some(slide), enough)) } else { best })
+        Ok(best.max(self.dual_value(parent, Some(slide), enough)))
     }
 
     /// A zero-aware value takes a long descent to find, unless a neighbour's is known.
     fn write_memo(&self, state: &[u32], memo: &mut Vec<u8>) {
         let values = (0..self.patterns.len()).map(|number| state[self.entry_at(number)]);
         memo.extend(values.map(|value| value.try_into().unwrap_or(UNKNOWN)));
+    }
+}
+
+/// Only the dual look-ups of some partitions.
+pub struct DualLookups(pub Partitions);
+
+impl Evaluator for DualLookups {
+    fn start(&self, board: Position, _: &mut [u32]) -> Value {
+        Ok(self.0.dual_value(board, None, u32::MAX))
+    }
+
+    #[inline(always)]
+    fn update(&self, Child { parent, slide, enough, .. }: Child, _: &mut [u32]) -> Value {
+        Ok(self.0.dual_value(parent, Some(slide), enough))
     }
 }

@@ -33,6 +33,11 @@ impl Term {
         }
     }
 
+    /// Whether it is a partition without dual look-ups.
+    pub(crate) fn is_regular_lookup(&self) -> bool {
+        self.partition().is_some_and(|partition| !partition.dual)
+    }
+
     /// Its partition of weighted tables, if it is one.
     pub fn weighted(&self) -> Option<&Partition> {
         if let Term::Weighted(partition) = self { Some(partition) } else { None }

@@ -10,6 +10,7 @@ use crate::error::refuse;
 use crate::position::{Geometry, Position};
 use hashbrown::HashMap;
 use std::sync::Arc;
+use tilepdb_platform::cpu::prefetch;
 use tilepdb_puzzle::{Metric, is_line};
 
 /// A state's number above its distance, which is in the low byte.
@@ -114,6 +115,7 @@ impl Evaluator for Walking {
         let (way, forward) = (slide.step as usize / 2, slide.step as usize % 2);
         let (axis, home) = (&self.0[way], usize::from(parent.geometry.lines[slide.tile][way]));
         let next = axis.next[((before[way] >> 8) as usize * 2 + forward) * axis.lines + home];
+        prefetch(axis.next.as_ptr().wrapping_add((next >> 8) as usize * 2 * axis.lines));
         (after[way], after[1 - way]) = (next, before[1 - way]);
         Ok(next % 256 + before[1 - way] % 256)
     }

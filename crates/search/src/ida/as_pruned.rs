@@ -54,6 +54,10 @@ impl<K: Kernel> KeptTree for AsPruned<K> {
         lists.stack.sort_by_key(|edge| lists.nodes[edge.node()].head().depth);
     }
 
+    fn rule_out(&mut self, step: Move) {
+        self.tree.rule_out(step);
+    }
+
     fn freeze(self: Box<Self>, bound: u32) -> Box<dyn WorkSplit> {
         Box::new(self.tree).freeze(bound)
     }

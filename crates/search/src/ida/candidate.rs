@@ -212,6 +212,7 @@ fn fastest(views: &Views, index_tables: &Arc<IndexTables>) -> Option<Arc<dyn Can
     vector
         .or_else(|| LookupTables::<16, 1, 4>::new(views, index_tables).map(shared))
         .or_else(|| LookupTables::<16, 2, 4>::new(views, index_tables).map(shared))
+        .or_else(|| LookupTables::<16, 2, 6>::new(views, index_tables).map(shared))
         .or_else(|| LookupTables::<32, 1, 9>::new(views, index_tables).map(shared))
         .or_else(|| LookupTables::<25, 2, 8>::new(views, index_tables).map(shared))
         .or_else(|| LookupTables::<32, 2, 17>::new(views, index_tables).map(shared))

@@ -135,7 +135,12 @@ impl<'a> Side<'a> {
             self.tilings.partitions[number].map(|it| self.patterns[it].0.clone()).to_vec()
         };
         let (size, blank_home) = (self.problem.size(), self.problem.blank_home());
-        let views = Views { size, blank_home, patterns: numbers.iter().map(view).collect() };
+        let views = Views {
+            size,
+            blank_home,
+            patterns: numbers.iter().map(view).collect(),
+            other_terms: None,
+        };
         self.chooser.candidates.six_tiles(&views)
     }
 

@@ -3,7 +3,7 @@
 use super::frontier::Frontier;
 use super::parallel::WorkSplit;
 use super::tree::{Run, Tree};
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, Node};
 use crate::{Counts, Result};
 use tilepdb_puzzle::Move;
 
@@ -12,6 +12,8 @@ pub trait KeptTree {
     fn search(&mut self, run: Run) -> Result<(Counts, Option<Vec<Move>>)>;
     fn is_exhausted(&self) -> bool;
     fn requeue(&mut self);
+    /// Takes away one of the start board's steps, before any search.
+    fn rule_out(&mut self, step: Move);
     /// Its open moves as the roots of the subtrees of `bound` and of every later bound.
     fn freeze(self: Box<Self>, bound: u32) -> Box<dyn WorkSplit>;
 }
@@ -28,6 +30,11 @@ impl<K: Kernel> KeptTree for Tree<K> {
 
     fn requeue(&mut self) {
         Tree::requeue(self);
+    }
+
+    fn rule_out(&mut self, step: Move) {
+        self.lists.nodes[0].head_mut().state &= !(1 << step as u32);
+        self.lists.stack.retain(|edge| edge.direction() != step as usize);
     }
 
     fn freeze(self: Box<Self>, bound: u32) -> Box<dyn WorkSplit> {

@@ -78,7 +78,10 @@ impl<'a> Portfolio<'a> {
     ) -> Result<Self> {
         let (mut entries, mut values) = (Vec::new(), Vec::new());
         for (number, (candidate, reversed)) in candidates.enumerate() {
-            let (tree, h) = candidate.clone().begin(&problem.directed(reversed), order)?;
+            let (mut tree, h) = candidate.clone().begin(&problem.directed(reversed), order)?;
+            if let Some(step) = meter.control.ruled_out.filter(|_| !reversed) {
+                tree.rule_out(step);
+            }
             entries.push(CandidateRun { tree, number, reversed, generated: 0, has_begun: false });
             values.push(h);
         }
@@ -114,9 +117,12 @@ impl<'a> Portfolio<'a> {
         if std::mem::replace(&mut entry.has_begun, true) {
             entry.tree.requeue();
         }
+        // The neighbour of a solved board has no solution below its share's bound.
+        let is_proof =
+            meter.control.ruled_out.and(meter.control.share).is_some_and(|it| bound < it.bound);
         loop {
             // A wide batch hides more latency, but wastes more on the last dive to the goal.
-            let width = entry.generated.isqrt() as usize;
+            let width = if is_proof { usize::MAX } else { entry.generated.isqrt() as usize };
             let (batch, dive_batch, step_end) =
                 ((width / 2).max(64), (width / 8).max(8), entry.generated + STEP);
             while entry.generated < step_end {

@@ -15,8 +15,7 @@ use super::candidate::FrontierOrder;
 use super::depth_first::{DepthFirst, Event, Frame, Rules};
 use super::parallel::{Checkpoint, Split, Step, SubtreeSearch, WorkSplit, identity};
 use super::portfolio::Portfolio;
-use crate::heuristic::Estimator;
-use crate::kernel::tables::Views;
+use crate::heuristic::{Estimator, Term};
 use crate::{Control, Counts, Result};
 use std::sync::{Arc, Mutex, PoisonError};
 use tilepdb_puzzle::{Move, Problem};
@@ -45,7 +44,9 @@ pub fn split_that_wrote<'a>(
     if let Some(split) = by_depth.find(|split| split.wrote(saved, control)) {
         return Ok(Some(split));
     }
-    if Views::kind_of(estimator.plan.terms()) != Some(tilepdb_table::Kind::ZeroAware) {
+    if !(estimator.plan.is_consistent()
+        && estimator.plan.terms().iter().all(Term::is_regular_lookup))
+    {
         return Ok(None);
     }
     let unlimited = Control::default();

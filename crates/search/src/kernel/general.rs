@@ -5,15 +5,16 @@
 //! An edge is one step in every metric. So a multi-tile move is a chain of nodes of the same cost, and a
 //! node that is one over the bound is kept if its move can go on.
 
+use super::evaluation::Evaluation;
 use super::{Edge, EdgeLists, Head, Kernel, Lists, Node, Transitions};
 use crate::Result;
 use crate::error::refuse;
 use crate::hash::hash;
-use crate::heuristic::{Batch, Child, Estimator};
+use crate::heuristic::{Child, Estimator};
 use crate::position::{Position, Slide};
 use bytemuck::{cast_slice, cast_slice_mut};
 use std::sync::Arc;
-use tilepdb_platform::cpu::with_best_instructions;
+use tilepdb_platform::cpu::{prefetch, with_best_instructions};
 use tilepdb_puzzle::{Metric, Move, Problem, Size};
 
 pub struct General {
@@ -57,13 +58,11 @@ impl Node for GeneralNode {
     }
 }
 
-/// The children's states, and what [`General::evaluate`] found.
+/// The edges of a batch, and what [`General::evaluate`] found.
 #[derive(Default)]
 pub struct Scratch {
     edges: Vec<Edge>,
-    states: Vec<u32>,
-    /// The places in the batch of the children within the bound, with their values.
-    survivors: Vec<(usize, u32)>,
+    evaluation: Evaluation,
 }
 
 impl General {
@@ -91,40 +90,25 @@ impl General {
 
     /// Pops `count` edges, evaluates their children, and lists those within the bound.
     fn evaluate(&self, lists: &mut Lists<Self>, count: usize, bound: u32) -> Result<()> {
-        let (Scratch { edges, states, survivors }, state_words) =
+        let (Scratch { edges, evaluation }, state_words) =
             (&mut **lists.scratch.get_or_insert_default(), self.state_words);
         let (geometry, words) = (&*self.estimator.geometry, self.row_words());
         edges.clear();
         edges.extend(lists.stack.drain(lists.stack.len() - count..));
-        // Pathmax needs to know whether a child is over the bound by more than two.
-        let margin = if self.estimator.pathmax { 2 } else { 0 };
         let is_single_tile = geometry.costs.metric() == Metric::SingleTile;
-        let mut children = Vec::from_iter(edges.iter().map(|edge| {
+        let children = edges.iter().map(|edge| {
             let node @ GeneralNode { head, .. } = &lists.nodes[edge.node()];
             let (before, homes) = lists.rows[edge.node() * words..][..words].split_at(state_words);
             let homes = &cast_slice(homes)[..geometry.size.cells()];
             let parent = Position { geometry, blank: head.blank.into(), homes };
             let slide = parent.slide(Move::ALL[edge.direction()]);
             let enough = match is_single_tile {
-                true => bound.saturating_sub(head.depth.into()) + margin,
+                true => bound.saturating_sub(head.depth.into()),
                 false => self.enough(node, slide, bound),
             };
-            (Child { parent, before, slide, enough }, 0)
-        }));
-        states.resize(states.len().max(edges.len() * state_words), 0);
-        self.estimator.update_batch(&mut Batch { children: &mut children, states, state_words })?;
-        if self.estimator.pathmax {
-            apply_pathmax(edges, &mut children, margin);
-        }
-        let mut kept = 0;
-        survivors.resize(edges.len(), (0, 0));
-        // Writing every child, and counting only some, spares a branch that nothing predicts.
-        for (place, (child, value)) in children.iter().enumerate() {
-            survivors[kept] = (place, *value);
-            kept += usize::from(*value < child.enough);
-        }
-        survivors.truncate(kept);
-        Ok(())
+            Child { parent, before, slide, enough }
+        });
+        evaluation.run(&self.estimator, children)
     }
 
     /// Pushes the nodes and the edges of the survivors, and returns whether one is the goal.
@@ -134,10 +118,10 @@ impl General {
         let (cells, state_words) = (geometry.size.cells(), self.state_words);
         let Lists { nodes, rows, stack, scratch } = lists;
         let (scratch, mut reached_goal) = (scratch.get_or_insert_default(), false);
-        for &(place, value) in &scratch.survivors {
+        for &(place, value) in &scratch.evaluation.survivors {
             let (edge, number) = (scratch.edges[place], nodes.len());
             let GeneralNode { head: parent, last, extra, .. } = nodes[edge.node()];
-            rows.extend_from_slice(&scratch.states[place * state_words..][..state_words]);
+            scratch.evaluation.push_state(place, rows);
             rows.extend_from_within(edge.node() * words + state_words..(edge.node() + 1) * words);
             let homes: &mut [u16] =
                 &mut cast_slice_mut(&mut rows[number * words + state_words..])[..cells];
@@ -149,6 +133,7 @@ impl General {
                 return refuse("the search is too deep for its tree");
             };
             let state = self.transitions.next[parent.state as usize >> 4 << 2 | edge.direction()];
+            prefetch(self.transitions.next.as_ptr().wrapping_add(state as usize >> 4 << 2));
             let head = Head { parent: edge.node() as u32, state, depth, blank: board.blank as u16 };
             let is_goal = value == 0 && board.is_solved();
             let extra = extra + geometry.costs.of(last, slide.step, slide.tile) as i32 - 1;
@@ -160,19 +145,6 @@ impl General {
             self.edge_lists.push(EdgeLists::key(&child), number, stack);
         }
         Ok(reached_goal)
-    }
-}
-
-/// Bidirectional pathmax (Felner and others, 2005), one move deep: a node needs at most one move
-/// fewer than its child. So a child that is `margin` further over the bound than it needs to be
-/// puts its parent over the bound too, and that prunes its siblings in the batch.
-fn apply_pathmax(edges: &[Edge], mut children: &mut [(Child, u32)], margin: u32) {
-    for siblings in edges.chunk_by(|a, b| a.node() == b.node()) {
-        let Some(siblings) = children.split_off_mut(..siblings.len()) else { return };
-        let prunes_all = siblings.iter().any(|(child, value)| *value >= child.enough);
-        for (child, _) in siblings {
-            child.enough = if prunes_all { 0 } else { child.enough - margin };
-        }
     }
 }
 

@@ -11,11 +11,12 @@
 //!  stack   [ . . . . | moves of c1 | moves of c3 ]
 //! ```
 //!
-//! [`general`] takes any heuristic. [`tables`] has faster ones for zero-aware tables, and [`weighted`] one
+//! [`general`] takes any heuristic. [`tables`] has faster ones for pattern tables, and [`weighted`] one
 //! for the heavy metric. Given equal values, all those make the same nodes and the same stack. In the tree of
 //! [`compressed`], an edge is a whole multi-tile move.
 
 pub mod compressed;
+mod evaluation;
 pub mod general;
 mod node;
 pub mod tables;

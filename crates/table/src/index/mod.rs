@@ -105,6 +105,7 @@ impl Index {
     }
 
     /// The place of the tiles whose cells are listed by label.
+    #[inline(always)]
     pub fn place(&self, cells: &[u8]) -> Place {
         let mask = mask_of(cells.iter().map(|&cell| cell.into()));
         let mut order = Order::default();
@@ -119,10 +120,15 @@ impl Index {
     #[inline(always)]
     pub fn slide(&self, place: Place, from: usize, to: usize) -> Place {
         let mask = place.mask ^ 1 << from ^ 1 << to;
-        let (old_slot, new_slot) = (slot(place.mask, from), slot(mask, to));
+        self.reorder(Place { mask, ..place }, slot(place.mask, from), slot(mask, to))
+    }
+
+    /// The place with the same mask, after one tile has changed its slot.
+    #[inline(always)]
+    pub fn reorder(&self, place: Place, old_slot: usize, new_slot: usize) -> Place {
         let moved = self.orders.word_move(place.word as usize, old_slot, new_slot);
         let bit = self.orders.shuffles()[moved.shuffle()][usize::from(place.bit % 128)];
-        Place { mask, word: moved.word() as u32, bit }
+        Place { word: moved.word() as u32, bit, ..place }
     }
 
     /// The number of the order of the tiles, which is its row in a zero-aware payload.

@@ -52,7 +52,7 @@ pub fn arrangements(items: usize, length: usize) -> usize {
 }
 
 /// The lexicographic rank of a list of different numbers below `items`.
-#[inline]
+#[inline(always)]
 pub fn rank(list: impl IntoIterator<Item = u8>, items: usize) -> usize {
     let (mut rank, mut taken, mut choices) = (0, 0, items);
     for item in list {
@@ -128,6 +128,7 @@ impl Orders {
     }
 
     /// The word and the bit of an order.
+    #[inline(always)]
     pub fn number(&self, order: &Order) -> (usize, usize) {
         let (order, inner) = (&order[..self.tiles], self.tiles.min(INNER));
         let mut slots = Order::default();

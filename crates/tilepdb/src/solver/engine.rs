@@ -214,6 +214,8 @@ impl Engine {
                 let left = problem.length_of(known).checked_sub(problem.length_of(&steps));
                 let Some(bound) = left else { break };
                 control.share = Some(Share { bound, index: 0, count: 1 });
+                // No shortest solution steps back. A multi-tile search has moves for edges, not steps.
+                control.ruled_out = (longest == 1).then_some(step.opposite());
                 let outcome = self.search(&next, Search::Ida, &control)?;
                 if let Some(stop) = outcome.stop {
                     return Ok(Err(stop));

@@ -6,7 +6,7 @@ use super::{Entry, PatternView};
 use crate::Result;
 use std::ops::Range;
 use tilepdb_platform::cpu::{prefetch, with_best_instructions};
-use tilepdb_table::{Anchors, Place};
+use tilepdb_table::{Anchors, Approach, Place};
 
 /// The way from an entry to an anchor.
 struct Way<'a> {
@@ -20,7 +20,7 @@ struct Way<'a> {
 /// The value of each pattern at its place, with the blank on this cell of the user's board.
 pub(crate) fn values_at(places: &[(&PatternView, Place)], blank: usize) -> Result<Vec<u32>> {
     let (mut entries, mut ways) =
-        (Vec::with_capacity(16 * places.len()), Vec::with_capacity(places.len()));
+        (Vec::with_capacity(24 * places.len()), Vec::with_capacity(places.len()));
     with_best_instructions(
         #[inline(always)]
         || {
@@ -42,6 +42,9 @@ pub(crate) fn values_at(places: &[(&PatternView, Place)], blank: usize) -> Resul
             }
         }
     }
+    if descents.is_empty() {
+        return Ok(values);
+    }
     for (number, value) in unknown.into_iter().zip(Descent::finish(descents)?) {
         values[number] = value;
         if let Some(way) = &ways[number] {
@@ -61,17 +64,17 @@ fn way_to_anchor<'a>(
     entries: &mut Vec<Entry<'a>>,
 ) -> Option<Way<'a>> {
     let (anchors, index, first) = (pattern.table.anchors()?, &*pattern.index, entries.len());
-    let (payload, mut blank) = (pattern.table.payload(), pattern.turn(blank));
+    let (payload, mut cohort) =
+        (pattern.table.payload(), index.cohorts().number(place.mask, pattern.turn(blank)));
     loop {
-        let cohort = index.cohorts().number(place.mask, blank);
         let (byte, bit) = index.position_in_cohort(place, cohort);
         prefetch(&payload[byte]);
         entries.push(Entry { byte: &payload[byte], bit });
-        let Some((from, to)) = anchors.next_move(cohort) else { break };
-        (place, blank) = (index.slide(place, from, to), from);
+        let Some(Approach { cohort: nearer, slots }) = anchors.next_move(cohort) else { break };
+        // From here on the cohort stands for the mask, and only the order is kept up to date.
+        (place, cohort) = (index.reorder(place, slots[0].into(), slots[1].into()), nearer as usize);
     }
-    let is_anchor = place.mask == pattern.home.mask && pattern.home_region >> blank & 1 == 1;
-    is_anchor.then(|| Way {
+    (cohort == anchors.home).then(|| Way {
         anchors,
         order: index.order_number(place),
         entries: first..entries.len(),

@@ -19,7 +19,7 @@ pub struct Origin {
     pub word: u16,
     pub high: u32,
     /// The number of the records before its own.
-    pub mask: u32,
+    pub record: u32,
 }
 
 /// What a change of slot does to a word.
@@ -40,7 +40,7 @@ pub struct IndexTables {
     pub high_offsets: Vec<u32>,
     pub records: Vec<u8>,
     /// 2^32 over the length of a record, rounded up. It turns a record's offset into its number.
-    pub per_record: u64,
+    pub record_reciprocal: u64,
     /// At `old slot * strides[0] + new slot * strides[1] + word`. Horizontal moves, which are half
     /// of all, claim to go from slot 0 to slot 0, so that they read only the first row.
     pub word_moves: Vec<WordMove>,
@@ -67,7 +67,7 @@ impl IndexTables {
         let mut index_tables = IndexTables {
             low_bits: first.cohorts().records().low_bits as u32,
             low_offsets: first.cohorts().records().low_offsets.to_vec(),
-            per_record: (1u64 << 32).div_ceil(first.cohorts().records().record_bytes as u64),
+            record_reciprocal: (1u64 << 32).div_ceil(first.cohorts().records().record_bytes as u64),
             transitions: Transitions::new(automaton),
             ..IndexTables::default()
         };
@@ -91,9 +91,9 @@ impl IndexTables {
     fn append(&mut self, index: &Arc<Index>, by_word: &mut Vec<Vec<WordMove>>) -> Option<()> {
         let (records, orders) = (index.cohorts().records(), index.orders());
         let word = by_word.len() as u16;
-        let (high, mask) =
+        let (high, record) =
             (self.high_offsets.len() as u32, (self.records.len() / records.record_bytes) as u32);
-        self.origins.push((index.clone(), Origin { word, high, mask }));
+        self.origins.push((index.clone(), Origin { word, high, record }));
         let first_record = self.records.len() as u32;
         u32::try_from(self.records.len() + records.bytes.len()).ok()?;
         self.high_offsets.extend(records.high_offsets.iter().map(|high| high + first_record));

@@ -6,7 +6,7 @@ use super::Views;
 use super::index_tables::{IndexTables, Origin};
 use super::node::{AbstractState, ScalarNode};
 use crate::Result;
-use crate::heuristic::{PatternView, values_at};
+use crate::heuristic::{Estimator, PatternView, values_at};
 use crate::kernel::{Edge, EdgeLists, Head};
 use std::array::from_fn;
 use std::sync::Arc;
@@ -70,6 +70,7 @@ pub struct LookupTables<const N: usize, const V: usize, const P: usize> {
     pub views: usize,
     pub is_classic: bool,
     pub size: Size,
+    pub(super) other_terms: Option<Arc<Estimator>>,
     /// Each with its view. They also keep open the tables that `slides` points into.
     pub(super) patterns: Vec<(usize, PatternView, Origin)>,
 }
@@ -77,7 +78,7 @@ pub struct LookupTables<const N: usize, const V: usize, const P: usize> {
 impl<const N: usize, const V: usize, const P: usize> LookupTables<N, V, P> {
     /// `None` unless the views fit, and each shares out all the cells but `blank_home`.
     pub fn new(all: &Views, index_tables: &Arc<IndexTables>) -> Option<Self> {
-        let Views { size, blank_home, patterns: ref views } = *all;
+        let Views { size, blank_home, patterns: ref views, ref other_terms } = *all;
         const { assert!(N <= Edge::CELLS && V <= 16 && P <= 256) };
         let right_views = if V <= 2 { views.len() == V } else { (1..=V).contains(&views.len()) };
         let tiles = Vec::from_iter((0..size.cells()).filter(|&cell| cell != blank_home));
@@ -132,6 +133,7 @@ impl<const N: usize, const V: usize, const P: usize> LookupTables<N, V, P> {
             views,
             is_classic,
             size,
+            other_terms: other_terms.clone(),
             patterns,
         })
     }
@@ -176,7 +178,7 @@ fn slide(size: Size, pattern: &PatternView, origin: Origin, edge: Edge) -> Optio
         }
         Kind::Classic => {
             let orders = (index.orders().words() * index.orders().bits()) as u64;
-            (8 * orders, 8 * (u64::from(origin.mask) * orders + first_order))
+            (8 * orders, 8 * (u64::from(origin.record) * orders + first_order))
         }
     };
     let domino = index.cohorts().records().dominoes[from];

@@ -22,7 +22,8 @@
 //! A zero-aware entry stores only bit 1 of the distance. That is enough, because a move changes the
 //! distance by exactly one, and the parent's distance is known. For the same reason each sum has the
 //! parity of the solutions, and a sum of zero means that every tile is at home. A classic entry is
-//! the whole distance, which a move may change by any odd number. Only `scalar` takes those.
+//! the whole distance, which a move may change by any odd number. Only `scalar` takes those, and
+//! heuristics that have `other_terms`.
 //!
 //! `scalar` takes one move at a time. `vector`, for 4x4, and `six_tiles`, for 5x5, take eight. All read
 //! without bounds checks, which rests on the invariant of [`Lists`]. What the tables *contain* affects
@@ -33,6 +34,7 @@ mod columns;
 mod index_tables;
 mod lookup_tables;
 mod node;
+mod other_terms;
 mod scalar;
 mod six_tiles;
 mod vector;
@@ -45,6 +47,7 @@ pub use vector::VectorKernel;
 use super::{BATCH, Edge, Kernel, Lists};
 use crate::Result;
 use crate::heuristic::{Estimator, PatternView, Term};
+use std::sync::Arc;
 use tilepdb_puzzle::Size;
 use tilepdb_table::Kind;
 
@@ -56,14 +59,15 @@ pub struct Views {
     pub size: Size,
     pub blank_home: usize,
     pub patterns: Vec<Vec<PatternView>>,
+    /// The rest of the heuristic, if it has more than these look-ups.
+    pub other_terms: Option<Arc<Estimator>>,
 }
 
 impl Views {
-    /// The kind of the tables of some terms, if these kernels take them.
+    /// The kind of the pattern tables of some terms, if they have any and all are of one kind.
     pub fn kind_of(terms: &[Term]) -> Option<Kind> {
-        let kind = terms.first()?.partition()?.kind;
-        let suits = |term: &Term| term.partition().is_some_and(|it| it.kind == kind && !it.dual);
-        terms.iter().all(suits).then_some(kind)
+        let mut kinds = terms.iter().filter_map(Term::partition).map(|partition| partition.kind);
+        kinds.next().filter(|&first| kinds.all(|kind| kind == first))
     }
 
     fn kind(&self) -> Kind {
@@ -72,13 +76,15 @@ impl Views {
 
     /// The views of some terms that [have a kind](Views::kind_of), with the tables of `estimator`.
     pub fn new(estimator: &Estimator, blank_home: usize, terms: &[Term]) -> Result<Views> {
-        let (size, kind) =
-            (estimator.geometry.size, Views::kind_of(terms).unwrap_or(Kind::ZeroAware));
-        let views =
-            terms.iter().filter_map(Term::partition).flat_map(|p| p.views(size, blank_home));
-        let open = |pattern| estimator.tables.view(size, blank_home, pattern, kind);
-        let patterns = views.map(|patterns| patterns.into_iter().map(open).collect());
-        Ok(Views { size, blank_home, patterns: patterns.collect::<Result<_, _>>()? })
+        let (size, mut patterns) = (estimator.geometry.size, Vec::new());
+        for partition in terms.iter().filter_map(Term::partition) {
+            let open = |pattern| estimator.tables.view(size, blank_home, pattern, partition.kind);
+            for view in partition.views(size, blank_home) {
+                patterns.push(view.into_iter().map(open).collect::<Result<_>>()?);
+            }
+        }
+        let other_terms = estimator.without_regular_lookups(terms)?.map(Arc::new);
+        Ok(Views { size, blank_home, patterns, other_terms })
     }
 }
 
@@ -113,11 +119,11 @@ impl<N> Ends<N> {
 /// # Safety
 /// `expand` writes every item up to the new ends, and keeps the invariant of [`Lists`].
 #[inline(always)]
-unsafe fn with_ends<K: Kernel>(
+unsafe fn with_ends<K: Kernel, R>(
     lists: &mut Lists<K>,
     count: usize,
-    expand: impl FnOnce(&mut K::Scratch, &mut Ends<K::Node>) -> bool,
-) -> bool {
+    expand: impl FnOnce(&mut K::Scratch, &mut Ends<K::Node>) -> R,
+) -> R {
     let Lists { nodes, stack, scratch, .. } = lists;
     assert!((1..=BATCH.min(stack.len())).contains(&count), "a batch is a part of the stack");
     nodes.reserve(count + SPILL);
@@ -129,11 +135,11 @@ unsafe fn with_ends<K: Kernel>(
         stack: stack.as_mut_ptr(),
         stack_count: stack.len(),
     };
-    let reached_goal = expand(scratch.get_or_insert_default(), &mut ends);
+    let result = expand(scratch.get_or_insert_default(), &mut ends);
     // SAFETY: the caller's promise.
     unsafe {
         nodes.set_len(ends.node_count);
         stack.set_len(ends.stack_count);
     }
-    reached_goal
+    result
 }

@@ -34,7 +34,7 @@ impl AbstractState {
 
 /// A board of at most `N` cells, with `P` patterns in `V` views.
 #[derive(Clone, Copy)]
-#[repr(C, align(64))]
+#[repr(C, align(32))]
 pub struct ScalarNode<const N: usize, const V: usize, const P: usize> {
     pub states: [AbstractState; P],
     pub head: Head,

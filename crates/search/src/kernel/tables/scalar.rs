@@ -6,8 +6,10 @@
 use super::index_tables::IndexTables;
 use super::lookup_tables::{LookupTables, Slide};
 use super::node::{AbstractState, ScalarNode};
+use super::other_terms::OtherTerms;
 use super::{Ends, with_ends};
 use crate::Result;
+use crate::heuristic::Estimator;
 use crate::kernel::{BATCH, Edge, Kernel, Lists, Node};
 use std::hint::select_unpredictable;
 use std::ptr::with_exposed_provenance;
@@ -32,7 +34,7 @@ struct Probe {
     /// The bound minus the parent's depth and its sum in this view. It is even.
     spare: i16,
     /// Half of what the move adds to f: 1 if it raises the table's value by one, and 0 if it lowers it by one.
-    rose: i8,
+    half_rise: i8,
 }
 
 /// The look-ups of half a batch. While one half waits for memory, the other is worked on.
@@ -75,12 +77,12 @@ unsafe fn find_pattern<const N: usize, const V: usize, const P: usize>(
     }
 }
 
-/// Step 1, second part: moves the tile, and starts to load the record of the new mask if that `IS_READ`.
+/// Step 1, second part: moves the tile, and starts to load the record of the new mask if `LOADS_RECORD`.
 ///
 /// # Safety
 /// The probes have just been through [`find_pattern`], with these index tables and slides.
 #[inline(always)]
-unsafe fn slide<const IS_READ: bool>(
+unsafe fn slide<const LOADS_RECORD: bool>(
     index_tables: &IndexTables,
     slides: *const Slide,
     probes: &mut [Probe],
@@ -96,7 +98,7 @@ unsafe fn slide<const IS_READ: bool>(
             let mask = probe.state.mask ^ slide.cells;
             let record = *low.add((mask & !(u32::MAX << low_bits)) as usize)
                 + *high.add((slide.high_origin + (mask >> low_bits)) as usize);
-            if IS_READ {
+            if LOADS_RECORD {
                 prefetch(records.add(record as usize));
             }
             let [old_slot, new_slot] = slide.before.map(|cells| (mask & cells).count_ones());
@@ -145,7 +147,7 @@ unsafe fn rank_classic(index_tables: &IndexTables, slides: *const Slide, probes:
             let slide = &*slides.byte_add(probe.slide as usize);
             let bit = *shuffles.add(usize::from(probe.shuffle) + usize::from(probe.state.bit));
             let order = u64::from(probe.state.word) * AbstractState::BITS + u64::from(bit);
-            let row = (probe.target * index_tables.per_record) >> 32;
+            let row = (probe.target * index_tables.record_reciprocal) >> 32;
             let offset = row * u64::from(slide.row_bits) + 8 * order;
             (probe.state.bit, probe.target) = (bit, slide.payload.wrapping_add(offset));
             prefetch(with_exposed_provenance::<u8>((probe.target / 8) as usize));
@@ -200,14 +202,14 @@ impl<const V: usize> Half<V> {
         unsafe {
             for (number, probe) in (0..).zip(self.by_pass[pass].get_unchecked_mut(..self.count)) {
                 let byte = *with_exposed_provenance::<u8>((probe.target / 8) as usize);
-                probe.rose = match is_classic {
+                probe.half_rise = match is_classic {
                     true => {
                         ((i16::from(byte) - i16::from(probe.state.below.wrapping_add(1)) + 1) >> 1)
                             as i8
                     }
                     false => ((byte >> (probe.target % 8) ^ probe.state.below >> 1) & 1) as i8,
                 };
-                let survives = probe.spare >= 2 * i16::from(probe.rose);
+                let survives = probe.spare >= 2 * i16::from(probe.half_rise);
                 *self.alive[pass].get_unchecked_mut(count) = (probe.edge, number);
                 count += usize::from(survives);
             }
@@ -241,7 +243,8 @@ impl<const V: usize> Half<V> {
                 let (mut lead, mut largest) = (0, 0);
                 for pass in (0..views).rev() {
                     let probe = self.by_pass[pass].get_unchecked(number as usize);
-                    let (view, change) = (probe.edge.view() % V, 2 * i16::from(probe.rose) - 1);
+                    let (view, change) =
+                        (probe.edge.view() % V, 2 * i16::from(probe.half_rise) - 1);
                     let pattern = probe.slide as usize / (Edge::MOVES * size_of::<Slide>());
                     let state = child.states.get_unchecked_mut(pattern);
                     *state = probe.state;
@@ -276,16 +279,24 @@ impl<const V: usize> Half<V> {
 
 impl<const N: usize, const V: usize, const P: usize> Kernel for LookupTables<N, V, P> {
     type Node = ScalarNode<N, V, P>;
-    type Scratch = [Half<V>; 2];
+    type Scratch = ([Half<V>; 2], OtherTerms<N>);
 
     fn size(&self) -> Size {
         self.size
     }
 
+    fn row_words(&self) -> usize {
+        self.other_terms.as_deref().map_or(0, Estimator::state_words)
+    }
+
     fn push_root(&self, problem: &Problem, lists: &mut Lists<Self>) -> Result<u32> {
-        self.root(problem)
-            .inspect(|&root| lists.nodes.push(root))
-            .map(|root| root.distance().into())
+        let root = self.root(problem)?;
+        lists.nodes.push(root);
+        lists.rows.resize(self.row_words(), 0);
+        let other = self.other_terms.as_ref().map_or(Ok(0), |estimator| {
+            estimator.start(estimator.geometry.position(problem)?.view(), &[], &mut lists.rows)
+        });
+        Ok(other?.max(root.distance().into()))
     }
 
     #[inline]
@@ -296,15 +307,18 @@ impl<const N: usize, const V: usize, const P: usize> Kernel for LookupTables<N, 
     }
 
     fn expand(&self, lists: &mut Lists<Self>, count: usize, bound: u32) -> Result<bool> {
+        let mut rows = std::mem::take(&mut lists.rows);
         // SAFETY: the lists keep their invariant, and `with_ends` makes the room.
-        Ok(unsafe {
-            with_ends(lists, count, |halves, ends| {
+        let result = unsafe {
+            with_ends(lists, count, |scratch, ends| {
                 with_best_instructions(
                     #[inline(always)]
-                    || expand(self, halves, ends, count, bound as u16),
+                    || expand(self, scratch, (ends, &mut rows), count, bound as u16),
                 )
             })
-        })
+        };
+        lists.rows = rows;
+        result
     }
 }
 
@@ -313,11 +327,11 @@ impl<const N: usize, const V: usize, const P: usize> Kernel for LookupTables<N, 
 #[inline(always)]
 unsafe fn expand<const N: usize, const V: usize, const P: usize>(
     lookup: &LookupTables<N, V, P>,
-    halves: &mut [Half<V>; 2],
-    ends: &mut Ends<ScalarNode<N, V, P>>,
+    (halves, others): &mut ([Half<V>; 2], OtherTerms<N>),
+    (ends, rows): (&mut Ends<ScalarNode<N, V, P>>, &mut Vec<u32>),
     count: usize,
     bound: u16,
-) -> bool {
+) -> Result<bool> {
     let views = if V <= 2 { V } else { lookup.views.min(V) };
     let mut lowest = u16::MAX;
     ends.stack_count -= count;
@@ -340,8 +354,13 @@ unsafe fn expand<const N: usize, const V: usize, const P: usize>(
         }
         for half in halves {
             half.prune(views - 1, lookup.is_classic);
+            if let Some(estimator) = &lookup.other_terms {
+                let nodes = std::slice::from_raw_parts(ends.nodes, ends.node_count);
+                let alive = &mut half.alive[views - 1][..half.count];
+                half.count = others.retain(estimator, (nodes, rows), alive, bound)?;
+            }
             lowest = lowest.min(half.push_children(views, lookup, ends));
         }
     }
-    lowest == 0
+    Ok(lowest == 0)
 }

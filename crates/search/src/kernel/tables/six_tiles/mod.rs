@@ -59,6 +59,7 @@ impl Views {
         (self.size.rows(), self.size.columns()) == (5, 5)
             && (1..=VIEWS).contains(&self.patterns.len())
             && self.kind() == tilepdb_table::Kind::ZeroAware
+            && self.other_terms.is_none()
             && self.patterns.iter().all(is_partition)
     }
 }

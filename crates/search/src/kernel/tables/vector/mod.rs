@@ -45,6 +45,7 @@ impl<S: Simd> VectorKernel<S> {
         let indexes = patterns.each_ref().map(|(_, pattern, _)| pattern.table().index());
         let fits = (lookup.size.rows(), lookup.size.columns()) == (4, 4)
             && !lookup.is_classic
+            && lookup.other_terms.is_none()
             && patterns.each_ref().map(|(view, ..)| *view) == [0, 0, 1, 1]
             && indexes.iter().all(|index| (7..=8).contains(&index.tiles()))
             && lookup.index_tables.strides[1] <= 1 << (BIT - WORD);

@@ -26,7 +26,7 @@ pub fn build_table(key: &TableKey, control: BuildControl) -> Result<Table> {
 /// Which missing tables may be built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Policy {
-    /// None, and nothing is written.
+    /// None.
     Never,
     /// Those that take seconds.
     Quick,

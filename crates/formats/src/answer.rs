@@ -4,6 +4,7 @@
 //! Invariant: every word of that stretch is a move. Prose is never searched for moves.
 
 use crate::ParseError;
+use crate::instances::holds_board;
 use crate::moves::Written;
 
 /// Elements whose text is reasoning, and no part of the answer.
@@ -94,7 +95,8 @@ fn after_label(rest: &str) -> &str {
     if moves_in(first).is_err() && list_number(first).is_none() {
         // A remark may follow the moves, as in "RDR (3 moves)" and "RDR. That solves it".
         let end = [" (", ". ", "</", "\","].iter().filter_map(|mark| first.find(mark)).min();
-        return &first[..end.unwrap_or(first.len())];
+        let (moves, remark) = first.split_at(end.unwrap_or(first.len()));
+        return if goes_on_after(moves, remark) { first } else { moves };
     }
     // A list goes on for as long as it is numbered, whether or not its items are moves.
     let goes_on = |line: &&str| {
@@ -103,13 +105,34 @@ fn after_label(rest: &str) -> &str {
     &rest[start..start + first.len() + lines.take_while(goes_on).map(str::len).sum::<usize>()]
 }
 
+/// Whether more moves of the same kind follow a remark, as in "Right (tile 7), Right (tile 8)".
+fn goes_on_after(moves: &str, remark: &str) -> bool {
+    let rest =
+        remark.strip_prefix(" (").map_or(remark, |it| it.split_once(')').map_or("", |it| it.1));
+    let next = rest.split([' ', ',', '.', ';', '>', '-']).find(|word| !word.trim().is_empty());
+    let kind = |text: &str| moves_in(text).ok().as_ref().map(std::mem::discriminant);
+    !remark.starts_with(['<', '"']) && next.and_then(kind).is_some_and(|it| Some(it) == kind(moves))
+}
+
+/// Whether a block draws a board, as an answer may do to show where its moves end.
+fn is_drawing(block: &str) -> bool {
+    let is_row = |line: &str| line.split_whitespace().count() > 1;
+    block.lines().filter(|line| is_row(line)).count() > 1 && holds_board(block)
+}
+
 /// The last code fence, numbered list, bold line of moves, or line labelled `Solution:` or `Moves:`.
 fn last_block(text: &str) -> Option<&str> {
     let (mut last, mut fence, mut list, mut end) = (None, None, None, 0);
+    let mut before_fence = None;
     for line in text.split_inclusive('\n') {
         let (start, trimmed) = (end, line.trim());
         end += line.len();
         if trimmed.starts_with("```") && trimmed.matches("```").count() == 1 {
+            match fence {
+                None => before_fence = last.clone(),
+                Some(opened) if is_drawing(&text[opened..start]) => last = before_fence.take(),
+                Some(_) => {}
+            }
             fence = fence.xor(Some(end));
         } else if let Some(opened) = fence {
             last = Some(opened..end);

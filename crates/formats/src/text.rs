@@ -1,7 +1,7 @@
 //! Text from a file, made safe for a terminal, a spreadsheet or a shell.
 
 use std::borrow::Cow;
-use tilepdb_puzzle::{Board, Goal};
+use tilepdb_puzzle::{Board, Goal, NAMED_GOALS};
 
 fn is_unprintable(c: char) -> bool {
     // The ranges hold the marks that reorder or break a line of text.
@@ -66,6 +66,6 @@ pub(crate) fn newlines(text: &str) -> u64 {
 /// A goal as `--goal` takes it: by name if it has one.
 pub fn goal_name(goal: &Board) -> String {
     let is_it = |named: &Goal| named.board(goal.size()).as_ref() == Ok(goal);
-    let named = [Goal::Last, Goal::First, Goal::Snail].into_iter().find(is_it);
+    let named = NAMED_GOALS.into_iter().find(is_it);
     named.unwrap_or_else(|| Goal::Board(goal.clone())).to_string()
 }

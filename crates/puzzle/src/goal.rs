@@ -18,6 +18,9 @@ pub enum Goal {
     Board(Board),
 }
 
+/// The goals that have a name.
+pub const NAMED_GOALS: [Goal; 3] = [Goal::Last, Goal::First, Goal::Snail];
+
 impl Goal {
     /// This goal on a board of the given size. Fails for a [`Goal::Board`] of another size.
     pub fn board(&self, size: Size) -> Result<Board, BoardError> {

@@ -19,7 +19,7 @@ pub mod truth;
 
 pub use board::Board;
 pub use error::BoardError;
-pub use goal::Goal;
+pub use goal::{Goal, NAMED_GOALS};
 pub use metric::{Costs, METRICS, Metric, length_from, metric_name, step_cost};
 pub use moves::{Move, undone};
 pub use problem::Problem;

@@ -4,7 +4,7 @@
 //! that of the blank's distance from home change together. With two rows and two columns or more,
 //! nothing else stands in the way (Johnson and Story, 1879).
 
-use crate::{Board, Goal, Problem, is_line};
+use crate::{Board, Goal, NAMED_GOALS, Problem, is_line};
 
 /// The parity of the swaps, the blank's included, that sort the board.
 fn swap_parity(problem: &Problem) -> usize {
@@ -63,5 +63,5 @@ pub fn reachable_goals(board: &Board) -> Vec<Goal> {
         let problem = goal.board(board.size()).and_then(|goal| Problem::new(board, &goal));
         problem.is_ok_and(|problem| is_solvable(&problem))
     };
-    [Goal::Last, Goal::First, Goal::Snail].into_iter().filter(reachable).collect()
+    NAMED_GOALS.into_iter().filter(reachable).collect()
 }

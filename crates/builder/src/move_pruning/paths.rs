@@ -54,7 +54,7 @@ struct Field<H> {
     hash: H,
 }
 
-/// Where a path has got to. The hash is a sum over tiles and their cells, less the sum at the start.
+/// Where a path has got to. The hash is the exclusive or of a number for each tile and its cell, relative to the start.
 #[derive(Clone, Copy)]
 struct End {
     blank: usize,

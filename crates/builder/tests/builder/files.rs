@@ -127,7 +127,7 @@ fn a_table_of_another_pattern_is_refused_by_name_and_then_mended() {
     let store = TableStore::new(Some(folder.path().into()));
     let error = store.table(&wanted, Policy::Any, BuildControl::default()).unwrap_err();
     assert!(error.needs_build());
-    assert!(error.to_string().starts_with(&format!("{} is for another pattern", path.display())));
+    assert!(error.to_string().starts_with(&format!("{} has the wrong name", path.display())));
     assert!(store.store(Subject::Table(wanted), false, BuildControl::default()).unwrap().1);
     assert_eq!(
         store.table(&wanted, Policy::Never, BuildControl::default()).unwrap().path(),

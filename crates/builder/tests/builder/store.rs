@@ -44,7 +44,10 @@ fn the_policy_decides_what_is_built_and_stored() {
     let later = TableStore::new(Some(folder));
     let opened = later.table(&small, Policy::Never, control).unwrap();
     assert!(opened.payload() == built.payload() && opened.histogram() == built.histogram());
-    assert_eq!(fs::metadata(opened.path().unwrap()).unwrap().len(), opened.file_bytes());
+    assert_eq!(
+        fs::metadata(opened.path().unwrap()).unwrap().len(),
+        (tilepdb_table::HEADER_BYTES + opened.payload().len()) as u64
+    );
     assert_eq!(
         *later.automaton(size, 10, Policy::Never, control).unwrap(),
         build_automaton(size, 10)

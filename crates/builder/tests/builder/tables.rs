@@ -64,7 +64,10 @@ fn check_every_entry(size: &str, blank: usize, cells: &[usize]) {
         depths.iter().for_each(|&depth| histogram[usize::from(depth)] += 1);
         assert_eq!(table.histogram(), histogram, "{key:?}");
         assert!(table.payload() == payload, "{key:?}");
-        assert_eq!(cost(Subject::Table(key)).file_bytes, table.file_bytes());
+        assert_eq!(
+            cost(Subject::Table(key)).file_bytes,
+            (tilepdb_table::HEADER_BYTES + table.payload().len()) as u64
+        );
         assert_eq!(TableSize::of(&key).cohorts, index.cohorts().count() as u64);
         assert_verified(table);
     }

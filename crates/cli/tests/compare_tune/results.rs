@@ -44,7 +44,7 @@ fn records_join_by_board_and_goal_in_any_order() {
     let ran = with_results(jsonl).exits(0).says("theirs has no result for 1 board: 2");
     assert_eq!((ran.field("compared"), ran.field("mean_length")), (json!([1, 1]), json!([1., 1.])));
 
-    with_results("# goal: first\nboard\tlength\n1 2 3 0 4 5\t2\n").exits(2).says("no record has");
+    with_results("# Goal: First\nboard\tlength\n1 2 3 0 4 5\t2\n").exits(2).says("no record has");
 }
 
 #[test]

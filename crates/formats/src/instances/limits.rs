@@ -1,4 +1,4 @@
-//! Every bound on what is read, so that no input can exhaust the memory or the time.
+//! The limits that the manual states, which keep any input from exhausting the memory or the time.
 
 /// Bytes in one line or one bracketed value: room for a 1000x1000 board and its goal.
 pub const LINE_BYTES: usize = 32 << 20;

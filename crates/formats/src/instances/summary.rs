@@ -1,6 +1,7 @@
 //! How a file was read, in a line, so that a misreading can be seen.
 
 use crate::instances::item::Entry;
+use crate::text::goal_name;
 use crate::units::counted;
 use std::fmt;
 use tilepdb_puzzle::{Goal, Metric, Size};
@@ -73,14 +74,11 @@ impl Summary {
     }
 }
 
-fn goal_name(goal: &Goal) -> String {
+fn goal_in_short(goal: &Goal) -> String {
     let Goal::Board(board) = goal else { return goal.to_string() };
-    let is_it = |named: &Goal| named.board(board.size()).as_ref() == Ok(board);
-    match [Goal::Last, Goal::First, Goal::Snail].into_iter().find(is_it) {
-        Some(named) => named.to_string(),
-        None if board.size().cells() <= 36 => board.to_string(),
-        None => "given as a board".to_owned(),
-    }
+    let name = goal_name(board);
+    let is_long = board.size().cells() > 36 && name.contains(' ');
+    if is_long { "given as a board".to_owned() } else { name }
 }
 
 impl fmt::Display for Summary {
@@ -100,7 +98,7 @@ impl fmt::Display for Summary {
         sizes.extend((self.sizes.len() > LISTED).then(|| "and others".to_owned()));
         let goal = match &self.goals[..] {
             [None] => "not stated".to_owned(),
-            [Some(goal)] => goal_name(goal),
+            [Some(goal)] => goal_in_short(goal),
             _ => "differs from board to board".to_owned(),
         };
         write!(f, "; layout: {}; size: {}; goal: {goal}", layout.join(", "), sizes.join(", "))?;

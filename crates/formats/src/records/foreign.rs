@@ -4,25 +4,16 @@ use super::figures::Figures;
 use super::lines::LineFormat;
 use super::schema::{Fields, Record, Status, group};
 use crate::ParseError;
-use crate::instances::{holds_board, is_sum, lines, usual_name};
+use crate::instances::{holds_board, is_sum, lines, stated_field, usual_name};
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
 /// How spreadsheets and data frames write that they have no value.
 const UNKNOWN: [&str; 7] = ["", "-", "na", "n/a", "#n/a", "nan", "null"];
 /// The fields that hold figures.
-const FIGURES: [&str; 9] = [
-    "length",
-    "status",
-    "h",
-    "lower_bound",
-    "generated",
-    "expanded",
-    "seconds",
-    "cpu_seconds",
-    "peak_bytes",
-];
+const TIMES: [&str; 2] = ["seconds", "cpu_seconds"];
+const COUNTS: [&str; 6] = ["length", "h", "lower_bound", "generated", "expanded", "peak_bytes"];
 /// The most names of ignored fields that are reported.
 const MOST_IGNORED: usize = 20;
 
@@ -46,14 +37,13 @@ pub fn read_foreign(
 ) -> Result<Option<String>, ParseError> {
     let (mut ignored, known) =
         (BTreeSet::new(), Fields::of(group::SOLVE | group::COMPARE).columns());
-    let (mut goal, mut header, mut title) = (String::new(), None, None);
-    let (mut figures, mut metric) = (Figures::default(), String::new());
+    let (mut stated, mut header, mut title) = (BTreeMap::new(), None, None);
+    let mut figures = Figures::default();
     for (number, line) in (1..).zip(lines(input)) {
         let located = |cause| ParseError(format!("line {number}: {cause}"));
         let line = &line.map_err(|cause| located(ParseError(cause)))?;
         if let Some(comment) = line.strip_prefix('#') {
-            goal = comment.trim().strip_prefix("goal:").map_or(goal, String::from);
-            metric = comment.trim().strip_prefix("metric:").map_or(metric, String::from);
+            stated.extend(stated_field(comment));
         } else if line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
             || header.is_some() && is_total(line)
         {
@@ -62,8 +52,7 @@ pub fn read_foreign(
             let json = &mut LineFormat::Json;
             let texts = header.as_mut().unwrap_or(json).texts(line);
             let Some(texts) = texts.map_err(located)? else { continue };
-            let stated = [("goal", &goal), ("metric", &metric)]
-                .map(|(name, text)| (name.into(), Cow::from(text)));
+            let stated = stated.iter().map(|(&name, text)| (name.into(), Cow::from(text)));
             let texts = with_values(texts.into_iter().chain(stated));
             let is_unknown = |name: &&String| {
                 !known.iter().any(|column| column.name == *name) && usual_name(name).is_none()
@@ -86,7 +75,8 @@ pub fn read_foreign(
         )));
     }
     let names = Vec::from_iter(ignored).join(", ");
-    let remark = format!("ignored {names}; the figures are {}", FIGURES.join(", "));
+    let remark =
+        format!("ignored {names}; the figures are {}", [&COUNTS[..], &TIMES].concat().join(", "));
     Ok((!names.is_empty()).then_some(remark))
 }
 
@@ -121,10 +111,10 @@ fn record(
         return Ok(None);
     }
     // The times come first, since they may show which mark is the decimal one.
-    for name in ["seconds", "cpu_seconds"] {
+    for name in TIMES {
         record.set(name, &figures.time(text(name).unwrap_or_default()).map_err(ParseError)?)?;
     }
-    for name in ["length", "h", "lower_bound", "generated", "expanded", "peak_bytes"] {
+    for name in COUNTS {
         record.set(name, &figures.count(text(name).unwrap_or_default()))?;
     }
     for name in ["status", "size", "moves", "heuristic", "search"] {
@@ -135,8 +125,7 @@ fn record(
     record.notation = text("notation").and_then(|name| name.parse().ok());
     record.status = match (record.status, record.length) {
         (Status::Invalid, Some(_)) => Status::Optimal,
-        // The limit fell after the proof, while the other shortest solutions were being listed.
-        (Status::Limit, Some(_)) if record.lower_bound == record.length => Status::Optimal,
+        _ if record.met_limit_after_proof() => Status::Optimal,
         (Status::Invalid, None) => Status::Solvable,
         (status @ (Status::Optimal | Status::Solved), Some(_))
         | (status @ (Status::Unsolvable | Status::Limit | Status::Solvable), None) => status,

@@ -14,6 +14,11 @@ impl Record {
         }
     }
 
+    /// Whether its length is proved, and the limit fell while the other shortest solutions were being listed.
+    pub(super) fn met_limit_after_proof(&self) -> bool {
+        self.status == Status::Limit && self.length.is_some() && self.lower_bound == self.length
+    }
+
     /// The record of a board after this try and an `earlier` one. The search and its counts are those of
     /// the try that found the solution, since a search's name says how good that is.
     pub fn after(self, earlier: Record) -> Record {

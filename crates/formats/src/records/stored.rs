@@ -119,10 +119,7 @@ fn check(record: &Record) -> Result<(), ParseError> {
             let is_sound = status == Status::Solved || record.lower_bound == record.length;
             if is_sound { Ok(()) } else { refuse("it is optimal above its lower bound") }
         }
-        // The limit fell while the other shortest solutions were being listed.
-        (Status::Limit, Some((board, goal)))
-            if has_solution && record.lower_bound == record.length =>
-        {
+        (_, Some((board, goal))) if has_solution && record.met_limit_after_proof() => {
             record.check_moves(board, goal)
         }
         (Status::Limit | Status::Unsolvable, _) if record.length.is_none() => Ok(()),

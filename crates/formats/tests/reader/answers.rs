@@ -27,6 +27,8 @@ fn a_marked_answer_is_found() {
         "My moves:\n1) Right\n2) **Down**\n3) Right",
         "- Right\n- Down\n- Right",
         "Solution: RDR\nMoves: 3",
+        "Moves: R D R\n```\n1 2 3\n4 5 6\n7 8 _\n```",
+        "Answer: RDR. 3 moves in all.",
     ] {
         assert_eq!(read(text), "RDR".parse(), "{text}");
     }
@@ -46,6 +48,8 @@ fn prose_is_not_searched_for_moves() {
         "1. Right\n2. Then go down\n3. Right",
         "The board is\n```\n1 2 3\n0 4 6\n7 5 8\n```",
         "Answer:",
+        "Answer: Right (tile 7), Right (tile 8)",
+        "Answer: Right. Right. Done.",
     ] {
         assert!(read(text).is_err(), "{text}: {:?}", read(text));
     }

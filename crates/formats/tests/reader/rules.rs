@@ -208,3 +208,47 @@ fn a_scramble_is_played_from_the_goal() {
     );
     check_with(scrambles(Notation::Numbers, "3x3"), &[("8 5", "1={B}")]);
 }
+
+#[test]
+fn a_commented_goal_never_takes_a_board_that_follows_other_comments() {
+    check(&[
+        ("# Goal:\n#\n# 1 2 3\n# 4 0 6\n# 7 5 8\n867254301", "1={A} >{B}"),
+        (
+            "# Goal:\n# +---+\n# 1 2 3\n# +---+\n# 4 0 6\n# 7 5 8\n# by hand\n867254301",
+            "1={A} >{B}",
+        ),
+        ("# Goal\n#   blank last\n867254301\n123406758", "1={A} >last ; 2={B} >last"),
+        ("# Goal\n#   is as in the usual papers\n867254301\n123406758", "1={A} ; 2={B}"),
+    ]);
+}
+
+#[test]
+fn the_columns_of_a_table_keep_their_meaning() {
+    check(&[
+        ("x0y0,x1y0,x2y0,x0y1,x1y1,x2y1,x0y2,x1y2,x2y2\n8,6,7,2,5,4,3,0,1", "1={A}"),
+        ("x0y0,x0y1,x0y2,x1y0,x1y1,x1y2,x2y0,x2y1,x2y2\n8,6,7,2,5,4,3,0,1", "1={A}"),
+        (
+            "# goal: 8 0 1 2 3 4 5 6 7\nid,positions\na,7 8 3 6 5 4 1 2 0",
+            "a={A} >1 2 3/4 5 6/7 8 0",
+        ),
+        ("board,length,optimal\n867254301,31,1", "1={A}"),
+        ("board,length,optimal\n867254301,33,31", "1={A} #31"),
+        ("board,optimizer_steps\n867254301,500", "1={A}"),
+        ("board;length\n867254301;1,000\n867254301;31,0", "1={A} ; 2={A} #31"),
+        ("id,board\na,867254301\n\"#2\",123406758\n#3,123406758", "a={A} ; #2={B}"),
+        ("id,board,kind\nb,1 0/3 2,initial\nc,1 2/3 0,easy", "b=1 0/3 2 ; c=1 2/3 0"),
+    ]);
+    assert!(notes("board,length,optimal\n867254301,31,1").contains("neither is checked"));
+}
+
+#[test]
+fn a_later_size_overrules_a_header() {
+    check(&[("2 3\n4 1 2 5 0 3\n# size: 3x2\n4 1 2 5 0 3", "1=4 1 2/5 0 3 ; 2=4 1/2 5/0 3")]);
+}
+
+#[test]
+fn a_pddl_problem_may_name_its_blank() {
+    let problem = "(define (problem p) (:init (blank t4) (at t1 p_1_1) (at t2 p_1_2) (at t4 p_2_1) (at t3 p_2_2))
+        (:goal (and (at t1 p_1_1) (at t2 p_1_2) (at t3 p_2_1) (at t4 p_2_2))))";
+    check(&[(problem, "p=1 2/0 3 >1 2/3 0")]);
+}

@@ -39,7 +39,7 @@ pub enum Fault {
     #[error("is damaged: {0}")]
     Nonsense(&'static str),
     /// It is sound, but not what its name says.
-    #[error("is for another pattern: it holds the {0} that belongs in {name}", name = .0.file_name())]
+    #[error("has the wrong name: it holds the {0} that belongs in {name}", name = .0.file_name())]
     Misplaced(Subject),
     /// The system could not open, read or map it.
     #[error("cannot be read: {0}")]

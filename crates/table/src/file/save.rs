@@ -16,11 +16,6 @@ use tilepdb_puzzle::Size;
 type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 impl Table {
-    /// The length of its file, whether or not it is stored.
-    pub fn file_bytes(&self) -> u64 {
-        (HEADER_BYTES + self.payload().len()) as u64
-    }
-
     /// Writes the table to `path`, replacing any file there, and remembers that it is there.
     pub fn save(&mut self, path: &Path, stop: Stop) -> io::Result<()> {
         save(path, Subject::Table(*self.key()), self.histogram(), self.payload(), stop)?;

@@ -12,7 +12,7 @@ use crate::grid::{cells_of, slot};
 /// The most inner tiles.
 pub const INNER: usize = 5;
 /// The number of shuffles, with gaps. Shuffle 0 leaves every bit in place.
-pub const SHUFFLES: usize = 32;
+const SHUFFLES: usize = 32;
 
 /// The label in each slot; only the first `tiles` places count.
 pub type Order = [u8; MAX_TILES];

@@ -15,6 +15,8 @@ struct Header {
     ordinal: usize,
     /// The size of the last board under it.
     size: Option<Size>,
+    /// Whether a later label has stated the size.
+    is_overruled: bool,
 }
 
 pub(crate) struct Headers {
@@ -56,8 +58,14 @@ impl Headers {
     /// Starts a new header, and returns the previous header's fault, if it has one.
     pub fn begin(&mut self, line: u64, numbers: Vec<usize>) -> Option<Fault> {
         let ordinal = 1 + self.inner.as_ref().map_or(0, |header| header.ordinal);
-        let previous =
-            self.inner.replace(Header { line, numbers, found: 0, ordinal, size: None })?;
+        let previous = self.inner.replace(Header {
+            line,
+            numbers,
+            found: 0,
+            ordinal,
+            size: None,
+            is_overruled: false,
+        })?;
         if previous.found == 0 && previous.numbers.len() == 1 && self.outer.is_none() {
             self.outer = Some(previous);
             return None;
@@ -72,7 +80,7 @@ impl Headers {
 
     /// The size that the header gives to a board whose rows show `shape`, if any do.
     pub fn size(&self, shape: Option<(usize, usize)>) -> Option<Size> {
-        let (rows, columns) = match self.inner.as_ref()?.numbers[..] {
+        let (rows, columns) = match self.inner.as_ref().filter(|it| !it.is_overruled)?.numbers[..] {
             // A side and a count.
             [side, _] if shape == Some((side, side)) => (side, side),
             [rows, columns] | [columns, rows, _] => (rows, columns),
@@ -80,6 +88,11 @@ impl Headers {
         };
         let turned = shape == Some((columns, rows));
         if turned { Size::new(columns, rows) } else { Size::new(rows, columns) }.ok()
+    }
+
+    /// From here on the open header gives no size.
+    pub fn overrule_size(&mut self) {
+        self.inner.iter_mut().for_each(|header| header.is_overruled = true);
     }
 
     /// Counts a board, whose size is known if it is valid.

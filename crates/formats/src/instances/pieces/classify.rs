@@ -39,6 +39,12 @@ fn is_rule(text: &str) -> bool {
 
 impl<R: Read> Pieces<R> {
     pub(super) fn classify(&mut self, line: u64, text: String) {
+        // The rows of a goal in comments make no grid with what follows them.
+        let is_drawn = |rest: &str| is_rule(rest) || Row::new(0, rest.to_owned()).is_numeric();
+        if self.commented_goal > Some(0) && !comment(&text).is_some_and(is_drawn) {
+            self.commented_goal = None;
+            self.queue.push_back(Piece::Gap);
+        }
         let numeric = text.trim_start().starts_with(|c: char| c.is_ascii_digit());
         let commented_goal = std::mem::take(&mut self.commented_goal);
         let in_hyphens = std::mem::take(&mut self.in_hyphens);
@@ -52,11 +58,18 @@ impl<R: Read> Pieces<R> {
         }
         if !numeric {
             if is_rule(&text) {
+                self.commented_goal = commented_goal;
                 return;
             }
             let may_be_header =
                 comment(&text).is_none_or(|rest| rest.starts_with([',', ';', '\t']));
-            if let Some(mut table) = may_be_header.then(|| Table::new(&text, false)).flatten() {
+            let header = may_be_header.then(|| Table::new(&text, false)).flatten();
+            // A row may have an id such as "#2", in quotes, or a value that is also the name of a column.
+            if (header.is_some() || text.starts_with("\"#")) && self.has_board_column(&text) {
+                self.table_row(line, &text);
+                return;
+            }
+            if let Some(mut table) = header {
                 // A header that is repeated is as good as the first.
                 table.confirmed = self.table.as_ref().is_some_and(|table| table.confirmed);
                 self.table = Some(table);
@@ -151,13 +164,17 @@ impl<R: Read> Pieces<R> {
         }
     }
 
-    fn comment(&mut self, row: Row, commented_goal: bool) {
-        if commented_goal && row.is_numeric() {
-            self.commented_goal = true;
+    fn comment(&mut self, row: Row, commented_goal: Option<usize>) {
+        if row.tokens.is_empty() {
+            self.commented_goal = commented_goal;
+        } else if let Some(rows) = commented_goal.filter(|_| row.is_numeric()) {
+            self.commented_goal = Some(rows + 1);
             self.queue.push_back(Piece::Row(row));
         } else if let Some((labels, _)) = labels(&row, true) {
-            self.commented_goal = labels.contains(&Label::Goal);
+            self.commented_goal = labels.contains(&Label::Goal).then_some(0);
             self.queue.extend(labels.into_iter().map(|label| Piece::Label(row.line, label)));
+        } else if commented_goal == Some(0) {
+            self.queue.push_back(Piece::Label(row.line, Label::GoalIs(row.text.trim().to_owned())));
         } else if let Some(titles) = titles(&row).filter(|titles| titles.before_board.is_some()) {
             self.queue.push_back(Piece::Titles(titles));
         }
@@ -209,6 +226,17 @@ impl<R: Read> Pieces<R> {
                 self.queue.push_back(Piece::Row(row));
             }
         }
+    }
+
+    /// Whether there is a table, and `text` has a board in its column for that.
+    fn has_board_column(&mut self, text: &str) -> bool {
+        let Some(table) = &mut self.table else { return false };
+        table.split(text).is_some_and(|fields| {
+            table
+                .record(&fields, self.options)
+                .read(0, Layout::Table, self.options)
+                .is_permutation()
+        })
     }
 
     /// Reads `text` as a row of the table. False if it is not one.

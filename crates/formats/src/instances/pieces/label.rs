@@ -94,3 +94,17 @@ pub(crate) fn labels(row: &Row, comment: bool) -> Option<(Vec<Label>, &str)> {
 fn stated_size(text: &str) -> Option<Size> {
     size_in(text).filter(|size| size.rows() < 8 || text.parse::<u32>().is_err())
 }
+
+/// The name of a metric, less any remark in brackets or after a comma.
+pub(crate) fn without_remark(name: &str) -> &str {
+    name.split(['(', ',', ';', '#']).next().unwrap_or_default()
+}
+
+/// The goal or the metric that a comment states, as the name of that field and its text.
+pub(crate) fn stated_field(comment: &str) -> Option<(&'static str, String)> {
+    match labels(&Row::new(0, comment.to_owned()), true)?.0.pop()? {
+        Label::GoalIs(goal) => Some(("goal", goal)),
+        Label::Metric(name) => Some(("metric", without_remark(&name).to_owned())),
+        _ => None,
+    }
+}

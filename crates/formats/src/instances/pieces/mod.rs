@@ -44,8 +44,8 @@ pub(crate) struct Pieces<R> {
     pub options: ReadOptions,
     queue: VecDeque<Piece>,
     table: Option<Table>,
-    /// A comment said only "goal", so comments of numbers after it are the goal's rows.
-    commented_goal: bool,
+    /// A comment said only "goal", so comments of numbers after it are the goal's rows. So many have come.
+    commented_goal: Option<usize>,
     /// Boards have had names, so `goal` with no colon after it is one more name.
     named_boards: bool,
     /// The last line was a row of a grid with hyphens between its tiles.
@@ -60,7 +60,7 @@ impl<R: Read> Pieces<R> {
             options,
             queue,
             table: None,
-            commented_goal: false,
+            commented_goal: None,
             named_boards: false,
             in_hyphens: false,
         }

@@ -36,6 +36,8 @@ pub(crate) struct Found {
 pub(crate) enum Remark {
     /// A field for the length holds something else.
     UnreadClaim(String),
+    /// The field `optimal` holds 0 or 1, beside another length.
+    FlagOrLength,
     /// A field or a label for the metric holds something else.
     UnreadMetric(String),
     /// A field of this name, or the rest of the line, holds a board too.
@@ -102,8 +104,13 @@ fn is_no_value(text: &str) -> bool {
     text.starts_with('-') || words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
+/// A length may have a decimal comma. `1,000` could be either of two, and claims nothing.
+fn claimed_length(text: &str) -> Option<u32> {
+    whole_number(&text.replace(',', ".")).filter(|_| !text.ends_with(",000"))
+}
+
 impl NamedFields {
-    /// Adds a field of the input. `json` is its value as it was written, if that is JSON but no string.
+    /// Adds a field of the input. `json` is its value as it was written, if the input is JSON.
     pub fn add(
         &mut self,
         (name, role): (&str, Option<Role>),
@@ -246,11 +253,13 @@ impl NamedFields {
             ["solved", "solvable", "unsolvable", "limit", "invalid", "illegal", "incomplete"];
         if !unproved.contains(&status.as_str()) {
             let count = self.get(Role::Moves).filter(|_| !self.has(Role::Notation));
-            let length = self
-                .get(Role::Optimal)
-                .filter(|text| whole_number(&text.replace(',', ".")).is_some());
-            let length = length.or(self.get(Role::Length)).or(count);
-            found.expected = length.and_then(|text| whole_number(&text.replace(',', ".")));
+            let optimal = self.get(Role::Optimal).and_then(claimed_length);
+            let length = self.get(Role::Length).or(count).and_then(claimed_length);
+            if optimal.is_some_and(|it| it <= 1) && length.is_some() && length != optimal {
+                found.remarks.push(Remark::FlagOrLength);
+                return Ok(());
+            }
+            found.expected = optimal.or(length);
             let claim = self.get(Role::Length).filter(|_| found.expected.is_none());
             found.remarks.extend(
                 claim.filter(|it| !is_no_value(it)).map(|it| Remark::UnreadClaim(it.to_owned())),

@@ -73,6 +73,7 @@ pub(crate) fn role(name: &str) -> Option<Role> {
         _ if is(&["", "start", "starting", "init", "initial", "puzzle", "scrambled"]) => {
             Role::Board
         }
+        _ if has(&["optimiz", "optimis", "minute"]) => return None,
         _ if has(&["opt", "shortest", "min"]) && has(&measures) => Role::Optimal,
         _ => return None,
     })

@@ -15,8 +15,8 @@ fn is_container(value: &str) -> bool {
         return true;
     }
     let is_nested = value.bytes().filter(|byte| matches!(byte, b'[' | b'(')).count() > 2;
-    let blanks = value.split(|c: char| !c.is_ascii_digit()).filter(|&number| number == "1");
-    is_nested && blanks.count() > 1 && {
+    let ones = value.split(|c: char| !c.is_ascii_digit()).filter(|&number| number == "1");
+    is_nested && ones.count() > 1 && {
         let mut chunks = Chunks::new(value.as_bytes(), 1);
         matches!((chunks.next(false), chunks.next(false)), (Some(Chunk::Text(..)), Some(_)))
     }

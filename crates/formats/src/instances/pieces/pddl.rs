@@ -55,6 +55,10 @@ fn numbers(name: &str) -> Vec<u32> {
     name.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect()
 }
 
+fn is_blank(predicate: &str) -> bool {
+    ["blank", "empty", "free", "clear", "gap"].iter().any(|word| predicate.contains(word))
+}
+
 /// How the facts name the cells.
 struct Naming<'a> {
     /// The predicate that places a tile, and which of its arguments is the tile.
@@ -141,12 +145,16 @@ fn boards(init: &[Fact], goal: &[Fact]) -> Result<[Tiles; 2], String> {
     }
     check_neighbours(&naming, init, (firsts, seconds))?;
 
-    // Tiles are numbered in the order of their names. If there is one on every cell, the first is the blank.
-    let names = BTreeSet::from_iter(start.iter().map(|&(_, tile)| (numbers(tile), tile)));
+    // Tiles are numbered in the order of their names. If there is one on every cell, the blank is the one
+    // that a fact calls so, or else the first.
+    let blank = init.iter().find(|fact| fact.len() == 2 && is_blank(fact[0])).map(|fact| fact[1]);
+    let names = BTreeSet::from_iter(
+        start.iter().map(|&(_, tile)| (Some(tile) != blank, numbers(tile), tile)),
+    );
     let renumbered = names.iter().zip(u32::from(names.len() < cells)..);
     let is_renumbered =
-        renumbered.clone().any(|((own, _), number)| own[..] != [number] && number > 0);
-    let tiles = BTreeMap::from_iter(renumbered.map(|((_, name), number)| (*name, number)));
+        renumbered.clone().any(|((_, own, _), number)| own[..] != [number] && number > 0);
+    let tiles = BTreeMap::from_iter(renumbered.map(|((.., name), number)| (*name, number)));
     let board = |placed: &[(Cell, &str)], is_turned: bool| {
         let mut numbers = vec![0; cells];
         for &((first, second), tile) in placed {
@@ -181,8 +189,6 @@ fn check_neighbours(
     (firsts, seconds): (usize, usize),
 ) -> Result<(), String> {
     let has_coordinates = naming.placed(init).any(|(_, names)| names.len() == 2);
-    let is_blank =
-        |name: &str| ["blank", "empty", "free", "clear", "gap"].iter().any(|it| name.contains(it));
     let mut edges = BTreeSet::new();
     for fact in
         init.iter().filter(|it| it.len() == 3 && it[0] != naming.predicate && !is_blank(it[0]))

@@ -85,11 +85,18 @@ impl Table {
                 stem == "g" || matches!(role(stem), Some(Role::Goal | Role::End))
             });
         let mut order: Vec<usize> = (0..names.len()).collect();
-        for (_, run) in goals.iter().chain(&boards) {
-            order[run.clone()].sort_by_cached_key(|&column| {
-                let parts = names[column].split(|c: char| !c.is_ascii_digit());
-                parts.filter_map(|part| part.parse().ok()).collect::<Vec<u32>>()
-            });
+        let numbers = |&column: &usize| {
+            let parts = names[column].split(|c: char| !c.is_ascii_digit());
+            parts.filter_map(|part| part.parse().ok()).collect::<Vec<u32>>()
+        };
+        for (stem, run) in goals.iter().chain(&boards) {
+            // `x0y0,x1y0,x2y0` names the column first, and is in the order of the rows already.
+            let by_last_number = |column| Vec::from_iter(numbers(column).into_iter().rev());
+            if !(["xy", "cr"].contains(&&stem[..])
+                && order[run.clone()].iter().map(by_last_number).is_sorted())
+            {
+                order[run.clone()].sort_by_cached_key(numbers);
+            }
         }
         let column = |wanted| {
             let start = roles.iter().position(|&role| role == Some(wanted))?;

@@ -13,7 +13,7 @@ use crate::instances::board::tiles::StatedGoal;
 use crate::instances::item::{Entry, Fault, Item, ReadOptions};
 use crate::instances::layout::header::Headers;
 use crate::instances::layout::line::Lines;
-use crate::instances::pieces::label::Label;
+use crate::instances::pieces::label::{Label, without_remark};
 use crate::instances::pieces::named::{Found, Remark};
 use crate::instances::pieces::{Piece, Pieces};
 use crate::instances::summary::{Layout, Summary};
@@ -184,7 +184,10 @@ impl<R: Read> Reader<R> {
     fn label(&mut self, line: u64, label: Label) {
         match label {
             Label::Start => self.after_start_label = true,
-            Label::Size(size) => self.size = Some(size),
+            Label::Size(size) => {
+                self.size = Some(size);
+                self.headers.overrule_size();
+            }
             Label::Metric(name) => self.set_metric(line, name),
             Label::Positions if self.options.positions => {}
             Label::Positions => {
@@ -219,9 +222,8 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// A remark in brackets, or after a comma, may follow the name.
     fn set_metric(&mut self, line: u64, text: String) {
-        match text.split(['(', ',', ';', '#']).next().unwrap_or_default().parse() {
+        match without_remark(&text).parse() {
             Ok(metric) => self.metric = Some(metric),
             Err(_) => self.remark(line, Remark::UnreadMetric(text)),
         }
@@ -259,6 +261,9 @@ impl<R: Read> Reader<R> {
         found.size = found.size.or(self.headers.size(shape)).or(self.size);
         found.positions |= self.options.positions;
         found.goal = found.goal.or_else(|| self.goal.clone());
+        if let Some(StatedGoal::Flat(_, positions)) = &mut found.goal {
+            *positions |= found.positions;
+        }
         found.metric = found.metric.or(self.metric);
         self.play_scramble(&mut found);
         self.goalless |= found.goal.is_none();

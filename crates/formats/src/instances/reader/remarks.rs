@@ -24,6 +24,9 @@ impl Remark {
             Remark::UnreadClaim(claim) => {
                 format!("a length such as {} is no number of moves, and is not checked", quoted(claim))
             }
+            Remark::FlagOrLength => {
+                "an optimal length of 0 or 1 beside another length may mean no or yes, so neither is checked".to_owned()
+            }
             Remark::UnreadMetric(name) => {
                 format!("{} is not single-tile, multi-tile or heavy, and is not read as a metric", quoted(name))
             }

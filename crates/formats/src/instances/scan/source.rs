@@ -3,6 +3,7 @@
 //! Invariant: the input is read only when no whole line is in hand, so nothing here waits for a
 //! line that has not been asked for.
 
+use crate::instances::limits::LINE_BYTES;
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::{self, Chain, Cursor, ErrorKind, Read};
@@ -115,11 +116,10 @@ impl<R: Read> Source<R> {
 
 /// The lines of a file, without their ends, decoded as instance files are.
 pub fn lines(input: impl Read) -> impl Iterator<Item = Result<String, String>> {
-    const LONGEST: usize = 16 << 20;
     let mut source = Source::new(input);
     std::iter::from_fn(move || {
         let mut line = String::new();
-        while line.len() <= LONGEST {
+        while line.len() <= LINE_BYTES {
             match source.append_to(&mut line) {
                 Ok(true) if line.ends_with('\n') => return line.pop().map(|_| Ok(line)),
                 Ok(true) => {}

@@ -134,7 +134,7 @@ impl Control<'_> {
 
     /// Whether a search that has generated so many nodes must stop. It reads the clock, so ask
     /// every few thousand nodes.
-    pub fn stop(&self, generated: u64) -> Option<Stop> {
+    pub(crate) fn stop(&self, generated: u64) -> Option<Stop> {
         let is_spent = self.limits.nodes.is_some_and(|limit| generated >= limit);
         if is_spent { Some(Stop::Nodes) } else { self.check().err() }
     }

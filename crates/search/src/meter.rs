@@ -5,7 +5,8 @@
 use crate::{Control, Counts, Progress, Stop};
 use std::time::{Duration, Instant};
 
-const REPORT_EVERY: Duration = Duration::from_millis(200);
+/// The time between two reports of progress.
+pub const REPORT_EVERY: Duration = Duration::from_millis(200);
 
 pub struct Meter<'a> {
     pub control: &'a Control<'a>,

@@ -186,7 +186,7 @@ impl OutputFile {
         self.fault.clone().map_or(Ok(()), |fault| Err(anyhow!(fault)))
     }
 
-    fn changed(&self) -> String {
+    pub fn changed(&self) -> String {
         format!("another program has changed {}, so this run leaves it as it is", self.name)
     }
 

@@ -94,7 +94,10 @@ impl Sink {
             let is_refused = tried.status == Status::Invalid
                 && earlier.as_ref().is_some_and(|it| it.status != Status::Invalid);
             let met_limit = tried.status == Status::Limit;
-            let record = earlier.filter(|_| !is_refused).into_iter().fold(tried, Record::after);
+            let record = match earlier {
+                Some(earlier) if !is_refused => tried.after(earlier),
+                _ => tried,
+            };
             self.tally.add(&record);
             self.tally.unanswered |= met_limit && record.status != Status::Optimal;
             if !is_refused {

@@ -29,7 +29,7 @@ impl<'a> Expansion<'a> {
 
     /// The value of the first parent, from scratch. Its memo is appended to `memo`.
     pub fn start(&mut self, memo: &mut Vec<u8>) -> Result<u32> {
-        let value = self.estimator.start(self.parents[0].view(), &[], &mut self.before)?;
+        let value = self.estimator.start(self.parents[0].view(), &mut self.before)?;
         self.estimator.write_memo(&self.before, memo);
         Ok(value)
     }

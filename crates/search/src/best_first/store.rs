@@ -138,7 +138,7 @@ impl Store {
 
     /// The same for the board that `slide` makes of that of `node`.
     #[inline]
-    pub fn find_child(&mut self, node: u32, slide: Slide) -> Option<u32> {
+    fn find_child(&mut self, node: u32, slide: Slide) -> Option<u32> {
         self.key.iter_mut().zip(self.records.words(node)).for_each(|(word, old)| *word = old);
         for cell in [slide.from, slide.to] {
             let (word, shift) = self.places[cell];
@@ -204,7 +204,7 @@ impl Store {
     }
 
     /// Adds the board that has just been looked for in vain.
-    pub fn add(&mut self, arrival: Arrival, memo: &[u8], budget: &mut Budget) -> Result<u32, Stop> {
+    fn add(&mut self, arrival: Arrival, memo: &[u8], budget: &mut Budget) -> Result<u32, Stop> {
         let (node, shard) = (self.len, self.shard());
         let len = node.checked_add(1).ok_or(Stop::Memory)?;
         let (records, shard) = (&mut self.records, &mut self.shards[shard]);

@@ -25,7 +25,7 @@ pub struct Estimator {
     pub(crate) pathmax: bool,
     /// Each with its part of a node's state.
     terms: Vec<(Box<dyn Evaluator>, Range<usize>)>,
-    custom: Option<Custom>,
+    pub(crate) custom: Option<Custom>,
     /// For a heuristic that may overestimate, its values with their fractions.
     pub(crate) fractional: Option<Arc<Estimator>>,
 }
@@ -134,23 +134,26 @@ impl Estimator {
     }
 
     pub(crate) fn value_of(&self, board: Position) -> Value {
-        self.start(board, &[], &mut vec![0; self.state_words()])
+        self.start(board, &mut vec![0; self.state_words()])
     }
 
     pub(crate) fn state_words(&self) -> usize {
         self.terms.last().map_or(0, |(_, part)| part.end)
     }
 
-    /// See [`Evaluator::restore`]. `memo` may be empty.
-    pub(crate) fn start(&self, board: Position, memo: &[u8], state: &mut [u32]) -> Value {
+    /// See [`Evaluator::start`].
+    pub(crate) fn start(&self, board: Position, state: &mut [u32]) -> Value {
         self.terms.iter().try_fold(0, |best, (term, part)| {
-            Ok(term.restore(board, memo, &mut state[part.clone()])?.max(best))
+            Ok(term.start(board, &mut state[part.clone()])?.max(best))
         })
     }
 
-    /// The same, for the state alone. A user's heuristic has none.
+    /// Writes the state of a board, given its [memo](Evaluator::restore). A user's heuristic has none.
     pub(crate) fn restore(&self, board: Position, memo: &[u8], state: &mut [u32]) -> Result<()> {
-        if self.custom.is_some() { Ok(()) } else { self.start(board, memo, state).map(drop) }
+        let mut terms = self.terms.iter().filter(|_| self.custom.is_none());
+        terms.try_for_each(|(term, part)| {
+            term.restore(board, memo, &mut state[part.clone()]).map(drop)
+        })
     }
 
     /// Its only term, if that is of this type.

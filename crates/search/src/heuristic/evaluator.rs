@@ -12,7 +12,7 @@ pub type Value = Result<u32>;
 /// A heuristic that is ready for one size and one goal cell of the blank, or why there is none.
 pub type Opened = Result<Box<dyn Evaluator>>;
 
-/// Computes one admissible heuristic, move by move.
+/// Computes one heuristic, move by move.
 ///
 /// An evaluator holds only its constant tables, and is shared by all threads. What it needs to
 /// remember about a node, usually just the value, is that node's *state*: a few words that the search

@@ -45,7 +45,7 @@ macro_rules! named {
     };
 }
 
-// The heuristics that need no stored table. A maximum evaluates its terms in this order, and stops
+// The heuristics that need no stored table, all of them admissible. A maximum evaluates its terms in this order, and stops
 // at the first that prunes the node, so the cheapest come first.
 named! {
     "none" => none,

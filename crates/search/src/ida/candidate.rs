@@ -80,7 +80,7 @@ pub struct Candidates {
     forward: Group,
     /// By the cell of the board's blank, which is its goal cell in the reversed problem.
     backward: Vec<Group>,
-    /// `None` under the general kernel.
+    /// `None` unless a table kernel is used.
     index_tables: Option<Arc<IndexTables>>,
     /// The lists of the six-tile kernel, if that takes every candidate. A long search fills them.
     moves: Option<OnceLock<Result<Arc<Moves>>>>,

@@ -1,5 +1,5 @@
 //! Plain depth-first search under a bound, one node at a time: for the textbook's IDA*, the weighted
-//! one, and the list of all solutions.
+//! one, and the list of all solutions. The start path and the horizon serve only the checkpoints of release 1.
 //!
 //! The path is an explicit stack, so no depth overflows the thread's, and the search can pause at
 //! any node. Invariant: `position` is the board of `node`, the end of the path.
@@ -23,7 +23,7 @@ impl MoveOrder {
     /// U, D, L, R: the order that the automaton was made for.
     pub const USUAL: MoveOrder = MoveOrder::new(Move::ALL);
     /// Up, left, right, down (Korf, 1985).
-    pub const KORF: MoveOrder = MoveOrder::new([Move::Up, Move::Left, Move::Right, Move::Down]);
+    const KORF: MoveOrder = MoveOrder::new([Move::Up, Move::Left, Move::Right, Move::Down]);
 
     const fn new(moves: [Move; 4]) -> MoveOrder {
         let (mut first, mut set) = ([Move::Up; 16], 1);
@@ -118,7 +118,7 @@ impl<'a> DepthFirst<'a> {
     pub fn new(estimator: &'a Estimator, problem: &Problem, rules: Rules) -> Result<Self> {
         let position = estimator.geometry.position(problem)?;
         let mut states = vec![0; 2 * estimator.state_words()];
-        let h = estimator.start(position.view(), &[], &mut states)?;
+        let h = estimator.start(position.view(), &mut states)?;
         let node = Frame { g: 0, h, state: Automaton::START, untried: 0, step: Move::Up };
         let (ancestors, counts, scope) = Default::default();
         Ok(DepthFirst { estimator, rules, position, states, h, node, ancestors, scope, counts })

@@ -11,8 +11,8 @@ use crate::kernel::{BATCH, Kernel};
 
 /// The edges at the top of one subtree, under the bound at which the frontier was frozen.
 const FIRST_EDGES: usize = 2048;
-/// A share may ask for any bound, and a dive holds a batch of nodes for each depth. No bound so
-/// many moves above the frontier's could be exhausted, so a higher one is searched as this one.
+/// A share may ask for any bound, and a dive holds a batch of nodes for each depth. So a bound more
+/// than this many moves above the frontier's is cut to that. No search could exhaust either.
 const FURTHEST: u32 = 1000;
 
 /// Every path that is not ruled out passes through one edge of this tree's stack.

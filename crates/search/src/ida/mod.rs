@@ -113,7 +113,8 @@ impl Ida {
             .into_iter()
             .chain(outcome.moves.clone())
             .for_each(|moves| found.offer(moves, problem));
-        if let Some(mut split) = split as Option<Split> {
+        // The type has a shorter lifetime, since a split of release 1 borrows the problem.
+        if let Some(mut split) = split as Option<Split<'_>> {
             if let Some(saved) = saved.as_ref().filter(|it| !split.wrote(it, control))
                 && problem.metric() == Metric::SingleTile
                 && let Some(old) = release_1::split_that_wrote(saved, self, problem, name, control)?

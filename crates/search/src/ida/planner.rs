@@ -77,6 +77,12 @@ impl<'a> Planner<'a> {
         )
     }
 
+    /// The control of a first phase that is run again. It keeps only what shapes the tree.
+    fn without_limits(&self) -> Control<'static> {
+        let Control { ruled_out, share, .. } = *self.control;
+        Control { ruled_out, share: ruled_out.and(share), ..Control::default() }
+    }
+
     /// A new split for the iteration of `bound`, if one falls due by then.
     pub fn replan(&mut self, split: &Split, bound: u32) -> Result<Option<Split<'static>>, Halt> {
         let mut new = None::<Split>;
@@ -93,7 +99,7 @@ impl<'a> Planner<'a> {
             // The first phase is made again, and gives the same split.
             self.ida.candidates.speed_up()?;
             let candidates = self.ida.candidates.for_proof(self.problem.blank());
-            new = self.first_phase(candidates, self.name, &Control::default())?.split;
+            new = self.first_phase(candidates, self.name, &self.without_limits())?.split;
         }
         self.may_speed_up &= new.is_none();
         Ok(new)
@@ -139,7 +145,7 @@ impl<'a> Planner<'a> {
         let (way, views) = (if choice.reversed { "backward" } else { "forward" }, choice.name());
         let name = format!("{} {way} with {views}", self.name);
         let only = vec![(&choice.candidate, choice.reversed)];
-        let mut split = self.first_phase(only, &name, &Control::default())?.split;
+        let mut split = self.first_phase(only, &name, &self.without_limits())?.split;
         split.iter_mut().for_each(|split| split.chosen = Some(choice.for_beams.clone()));
         Ok(split)
     }

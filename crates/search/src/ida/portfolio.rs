@@ -117,7 +117,8 @@ impl<'a> Portfolio<'a> {
         if std::mem::replace(&mut entry.has_begun, true) {
             entry.tree.requeue();
         }
-        // The neighbour of a solved board has no solution below its share's bound.
+        // For best moves, the share's bound is the least length that this neighbour can have. So a lower bound
+        // holds no goal, and takes the widest batch.
         let is_proof =
             meter.control.ruled_out.and(meter.control.share).is_some_and(|it| bound < it.bound);
         loop {

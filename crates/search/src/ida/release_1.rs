@@ -74,13 +74,18 @@ struct ByDepth<'a> {
 }
 
 impl ByDepth<'_> {
+    /// The nodes after which release 1 read the clock. It sized the levels by them too.
+    fn stride(&self) -> u64 {
+        if self.estimator.custom.is_some() { 32 } else { 4096 }
+    }
+
     fn level(&self, bound: u32) -> Result<Arc<Level>> {
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(level) = latest.as_ref().filter(|level| level.bound == bound) {
             return Ok(level.clone());
         }
         let doublings = (bound.saturating_sub(self.first_bound) / 2).min(5);
-        let wanted = (self.estimator.stride() as usize / 8) << doublings;
+        let wanted = (self.stride() as usize / 8) << doublings;
         let mut search = DepthFirst::new(self.estimator, self.problem, self.rules.clone())?;
         let mut level = Level { bound, depth: 0, paths: Vec::new() };
         loop {
@@ -103,7 +108,7 @@ impl WorkSplit for ByDepth<'_> {
     }
 
     fn fingerprint(&self) -> u64 {
-        1 << 48 | self.estimator.stride() << 32 | u64::from(self.first_bound)
+        1 << 48 | self.stride() << 32 | u64::from(self.first_bound)
     }
 
     fn searcher(&self) -> Result<Box<dyn SubtreeSearch + '_>> {

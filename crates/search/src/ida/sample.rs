@@ -9,7 +9,7 @@
 
 use super::tree::Tree;
 use crate::Result;
-use crate::kernel::{EdgeLists, Kernel, Lists, Node, scale_of};
+use crate::kernel::{EdgeLists, Kernel, LARGEST_BOUND, Lists, Node, scale_of};
 use tilepdb_puzzle::Move;
 use tilepdb_puzzle::random::Rng;
 
@@ -19,8 +19,6 @@ const GROWTH: f64 = 2.55;
 pub const ROUGH_WIDTH: usize = 256;
 /// The walk ends once it has counted so many nodes, which no search could generate.
 pub const ENDLESS: f64 = 1e19;
-/// A tree with a slack of so many moves is [`ENDLESS`], unless it is very thin.
-const LARGEST_BOUND: u32 = 30_000;
 
 /// What to sample.
 #[derive(Clone, Copy)]
@@ -28,7 +26,7 @@ pub struct Sampling {
     pub bound: u32,
     /// The most nodes that are kept at each level.
     pub width: usize,
-    /// The number of paths to draw.
+    /// The number of paths to draw. They need a kernel whose edges are single steps.
     pub paths: usize,
     pub seed: u64,
 }

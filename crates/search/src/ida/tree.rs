@@ -101,7 +101,7 @@ impl<K: Kernel> Tree<K> {
         let h = self.pool.kernel.push_root(problem, &mut self.lists)?;
         let Lists { nodes, stack, .. } = &mut self.lists;
         for (number, root) in nodes.iter().enumerate() {
-            let best_view = root.sums().position(|sum| sum == root.distance()).unwrap_or(0);
+            let best_view = root.sums().position(|sum| sum == root.largest_sum()).unwrap_or(0);
             self.pool.edge_lists.push_in_view(EdgeLists::key(root), number, best_view, stack);
         }
         Ok(h)
@@ -177,7 +177,7 @@ impl<K: Kernel> Tree<K> {
             counts += Counts { generated: count as u64, expanded: (nodes.len() - before) as u64 };
             if reached_goal {
                 // Only a table that lies can claim the goal for another board. The replay catches it.
-                let nearness = |&node: &usize| (nodes[node].distance(), nodes[node].cost());
+                let nearness = |&node: &usize| (nodes[node].largest_sum(), nodes[node].cost());
                 return Ok((counts, (before..nodes.len()).min_by_key(nearness)));
             }
         }

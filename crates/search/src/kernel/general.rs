@@ -171,7 +171,7 @@ impl Kernel for General {
         cast_slice_mut(homes)[..board.homes.len()].copy_from_slice(&board.homes);
         let head =
             Head { parent: 0, state: self.transitions.start, depth: 0, blank: board.blank as u16 };
-        let value = self.estimator.start(board.view(), &[], state)?;
+        let value = self.estimator.start(board.view(), state)?;
         let sum = self.sum(value, board.is_solved());
         lists.nodes.push(GeneralNode { head, value, sum, last: None, extra: 0 });
         Ok(value)

@@ -12,7 +12,7 @@
 //! ```
 //!
 //! [`general`] takes any heuristic. [`tables`] has faster ones for pattern tables, and [`weighted`] one
-//! for the heavy metric. Given equal values, all those make the same nodes and the same stack. In the tree of
+//! for the heavy metric. Given equal values, all those make the same nodes and the same stack, except under pathmax. In the tree of
 //! [`compressed`], an edge is a whole multi-tile move.
 
 pub mod compressed;
@@ -30,6 +30,9 @@ use tilepdb_table::Automaton;
 
 /// The most edges in a batch.
 pub const BATCH: usize = 256;
+
+/// The largest bound that every kernel takes, in its units. The table kernels compare in 16 signed bits.
+pub const LARGEST_BOUND: u32 = 30_000;
 
 /// One heuristic, and a way to evaluate it for a batch of moves.
 pub trait Kernel: Sized + Send + Sync + 'static {
@@ -63,7 +66,7 @@ pub trait Kernel: Sized + Send + Sync + 'static {
     /// Pushes the node of a start board, or several that are each their own parent, and returns its value.
     fn push_root(&self, problem: &Problem, lists: &mut Lists<Self>) -> Result<u32>;
 
-    /// A hash of a node's board. Kernels that stand in for each other on different processors agree on it.
+    /// A hash of a node's board, for beams. Kernels that stand in for each other on different processors agree on it.
     fn hash(&self, lists: &Lists<Self>, node: usize) -> u64;
 
     /// Pops `count` edges, from 1 to [`BATCH`]. For each child within the bound, lowest edge first,

@@ -9,6 +9,7 @@ pub struct Head {
     pub parent: u32,
     /// The number of the automaton's state, times 16, plus the set of moves that it accepts.
     pub state: u32,
+    /// The edges of the path to it, unless the kernel says otherwise. [`Node::cost`] is the path's length.
     pub depth: u16,
     /// The blank's cell. The vector kernel needs only the low byte, and keeps its residues in the other.
     pub blank: u16,
@@ -29,14 +30,14 @@ pub trait Node: Copy + Send + Sync {
         self.head().depth.into()
     }
 
-    /// The largest of the sums.
-    fn distance(&self) -> u16 {
+    /// The value of the best view.
+    fn largest_sum(&self) -> u16 {
         self.sums().max().unwrap_or(0)
     }
 
     /// What a beam sorts by. The views' total tells more boards apart than their largest does alone.
     fn rank(&self) -> u32 {
-        self.sums().map(u32::from).sum::<u32>() + 2 * u32::from(self.distance())
+        self.sums().map(u32::from).sum::<u32>() + 2 * u32::from(self.largest_sum())
     }
 
     /// The blank's cell.

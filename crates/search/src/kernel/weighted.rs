@@ -47,7 +47,7 @@ impl AbstractState {
     }
 }
 
-/// Its depth is its cost.
+/// A node whose `depth` holds the cost of the path to it, and not its number of steps.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct WeightedNode<const V: usize, const P: usize> {

@@ -5,7 +5,7 @@
 
 use crate::error::Halt;
 use crate::hash::hash;
-use crate::kernel::{Edge, EdgeLists, Kernel, Lists, Node};
+use crate::kernel::{Edge, EdgeLists, Kernel, LARGEST_BOUND, Lists, Node};
 use crate::meter::Meter;
 use crate::{Counts, Result, Stop};
 use std::sync::{Mutex, PoisonError};
@@ -14,8 +14,6 @@ use tilepdb_puzzle::{Move, Problem};
 
 /// The nodes of one part of a level.
 const PART: usize = 512;
-/// The largest bound that every kernel takes.
-const LARGEST_BOUND: u32 = 30_000;
 
 /// What one beam is to do.
 #[derive(Clone, Copy)]
@@ -196,7 +194,7 @@ impl<K: Kernel> Search<'_, K> {
             let direction =
                 EdgeLists::direction(columns, work.nodes[parent].blank(), child.blank());
             let code = (4 * (first + parent - start) + direction) as u32;
-            part.goal = part.goal.or((child.distance() == 0).then_some(code));
+            part.goal = part.goal.or((child.largest_sum() == 0).then_some(code));
             part.children.push(Child {
                 hash: self.kernel.hash(work, number),
                 rank: child.rank(),

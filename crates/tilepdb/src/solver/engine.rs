@@ -103,8 +103,15 @@ impl Engine {
     }
 
     /// Searches a solvable problem, and replays the solution. A search that
-    /// [needs the automaton](Search::needs_automaton) must have had it set.
-    pub fn search(&self, problem: &Problem, search: Search, control: &Control) -> Result<Outcome> {
+    /// [needs the automaton](Search::needs_automaton) must have had it set. Only BAE* uses `back`, the engine
+    /// for the way from the goal to the board.
+    pub fn search(
+        &self,
+        back: &Engine,
+        problem: &Problem,
+        search: Search,
+        control: &Control,
+    ) -> Result<Outcome> {
         let estimator = &self.searches.estimator;
         let ida = || self.ida();
         let outcome = match search {
@@ -118,16 +125,15 @@ impl Engine {
             Search::AStar | Search::WeightedAStar(_) => {
                 best_first::astar(estimator, problem, search.factor(), control)
             }
-            Search::Bae => unreachable!("it needs a second engine, and has a method of its own"),
+            Search::Bae => best_first::bae([estimator, &back.searches.estimator], problem, control),
             Search::Bfs => best_first::bfs(estimator, problem, control),
         };
         self.replayed(problem, outcome)
     }
 
-    /// BAE*, with the engine for the way back.
-    pub fn bae(&self, back: &Engine, problem: &Problem, control: &Control) -> Result<Outcome> {
-        let estimators = [self, back].map(|engine| &*engine.searches.estimator);
-        self.replayed(problem, best_first::bae(estimators, problem, control))
+    /// The default search.
+    pub fn solve(&self, problem: &Problem, control: &Control) -> Result<Outcome> {
+        self.replayed(problem, self.ida().solve(problem, &self.name, control))
     }
 
     /// The forecast of one iteration of the textbook's search.
@@ -216,7 +222,7 @@ impl Engine {
                 control.share = Some(Share { bound, index: 0, count: 1 });
                 // No shortest solution steps back. A multi-tile search has moves for edges, not steps.
                 control.ruled_out = (longest == 1).then_some(step.opposite());
-                let outcome = self.search(&next, Search::Ida, &control)?;
+                let outcome = self.solve(&next, &control)?;
                 if let Some(stop) = outcome.stop {
                     return Ok(Err(stop));
                 }

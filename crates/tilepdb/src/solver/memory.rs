@@ -10,11 +10,18 @@ const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 pub(crate) struct Memory {
-    /// What the boards at work may come to take, and the number of boards that wait.
-    state: Mutex<(u64, usize)>,
+    state: Mutex<State>,
     freed: Condvar,
     /// What was free when it was first asked. Asking takes longer than an easy board does.
     available: OnceLock<u64>,
+}
+
+#[derive(Default)]
+struct State {
+    /// What the boards at work may come to take.
+    reserved: u64,
+    /// The number of boards that wait.
+    waiting: usize,
 }
 
 /// The memory of one board, until this is dropped.
@@ -25,7 +32,7 @@ impl Memory {
         *self.available.get_or_init(|| available().unwrap_or(u64::MAX))
     }
 
-    fn state(&self) -> MutexGuard<'_, (u64, usize)> {
+    fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -38,21 +45,21 @@ impl Memory {
     /// memory, since tables may yet be opened. One board may always run, and takes the idle threads.
     pub fn reserve(&self, bytes: u64, options: &Options) -> Result<Reservation<'_>> {
         let mut state = self.state();
-        while state.0 > 0 && state.0 + bytes > self.available() / 2 {
-            state.1 += 1;
+        while state.reserved > 0 && state.reserved + bytes > self.available() / 2 {
+            state.waiting += 1;
             state = self
                 .freed
                 .wait_timeout(state, LOOK_EVERY)
                 .unwrap_or_else(PoisonError::into_inner)
                 .0;
-            state.1 -= 1;
+            state.waiting -= 1;
             drop(state);
             if options.is_cancelled() {
                 return Err(Error::Cancelled);
             }
             state = self.state();
         }
-        state.0 += bytes;
+        state.reserved += bytes;
         Ok(Reservation(self, bytes))
     }
 }
@@ -60,8 +67,8 @@ impl Memory {
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
         let mut state = self.0.state();
-        state.0 -= self.1;
-        if state.1 > 0 {
+        state.reserved -= self.1;
+        if state.waiting > 0 {
             self.0.freed.notify_one();
         }
     }

@@ -234,10 +234,12 @@ impl<'a> Task<'a> {
                 control.limits.nodes = control.limits.nodes.into_iter().chain(trial).min();
                 (control.checkpoint, control.progress, control.threads) = (None, None, None);
             }
-            let outcome = match back {
-                Some(back) => engine.bae(back, &self.problem, &control)?,
-                None => engine.search(&self.problem, self.solver.search, &control)?,
-            };
+            let outcome = engine.search(
+                back.unwrap_or(engine),
+                &self.problem,
+                self.solver.search,
+                &control,
+            )?;
             let mut solution = self.answer(&engine.name, outcome)?;
             if solution.status == Status::Optimal {
                 control.limits.nodes =
@@ -302,11 +304,7 @@ impl<'a> Task<'a> {
         let engine = solver.ida_engine(&setup, options)?;
         let (outcome, seconds) = self.controlled(engine, |control| {
             let limits = if is_limited { control.limits } else { Limits::default() };
-            engine.search(
-                rest,
-                Search::Ida,
-                &Control { limits, checkpoint: None, progress: None, ..control },
-            )
+            engine.solve(rest, &Control { limits, checkpoint: None, progress: None, ..control })
         })?;
         let h = tableless.estimate(problem)?;
         let (moves, lower_bound) =

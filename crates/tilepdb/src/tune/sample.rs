@@ -7,7 +7,7 @@
 //! underestimates badly. So the gauge is no candidate, but the largest of many small partitions.
 
 use super::partitions::Space;
-use crate::solver::{Engine, Search, parse_heuristic};
+use crate::solver::{Engine, parse_heuristic};
 use crate::{Batch, Error, Options, Result};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -144,7 +144,7 @@ impl Probe {
             share: Some(Share { bound: self.bound, index: 0, count: 1 }),
             ..Control::default()
         };
-        let outcome = engine.search(&self.problem, Search::Ida, &control)?;
+        let outcome = engine.solve(&self.problem, &control)?;
         if outcome.stop == Some(Stop::Cancelled) { Err(Error::Cancelled) } else { Ok(outcome) }
     }
 }

@@ -89,8 +89,7 @@ impl Journal {
         read_line(&mut reader, &mut line)?;
         let parsed =
             lines.parse(&line).ok().flatten().filter(|_| skipped + line.len() as u64 <= span.bytes);
-        let (record, _) =
-            parsed.with_context(|| format!("another program has changed {}", self.file.name))?;
+        let (record, _) = parsed.with_context(|| self.file.changed())?;
         self.spans.isolate(sequence, skipped, line.len() as u64);
         Ok(Some(record))
     }

@@ -61,7 +61,7 @@ impl<'a> Parallel<'a> {
     pub(super) fn prepare(&mut self, bound: u32, outcome: &mut Outcome) -> Result<Option<End>> {
         let mut unfinished = Counts::default();
         let stop = stopped(self.steps(bound, outcome, &mut unfinished))?.err();
-        // A plain search takes a solution from its checkpoint only as a ceiling for its bound.
+        // A search without beams ignores a checkpoint's solution, except in the heavy metric, where it caps the bound.
         let is_ceiling = self.problem.metric() == Metric::Heavy && self.control.share.is_none();
         let is_wanted = self.preparation.beams != Beams::Reports || is_ceiling;
         let solution = self.solution_within(bound).filter(|_| is_wanted).cloned();

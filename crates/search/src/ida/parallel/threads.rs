@@ -4,11 +4,10 @@
 use super::checkpointer::{Checkpointer, SAVE_SUBTREE_EVERY, misfit};
 use super::queue::{Stage, Subtree, WorkQueue};
 use super::split::{SubtreeSearch, WorkSplit};
+use crate::meter::REPORT_EVERY;
 use crate::{Control, Outcome, Progress, Result, SearchError, Stop};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
-
-const REPORT_EVERY: Duration = Duration::from_millis(100);
+use std::time::Instant;
 
 /// What the threads of one iteration read.
 pub(super) struct ParallelIteration<'a> {

@@ -294,9 +294,9 @@ impl<const N: usize, const V: usize, const P: usize> Kernel for LookupTables<N, 
         lists.nodes.push(root);
         lists.rows.resize(self.row_words(), 0);
         let other = self.other_terms.as_ref().map_or(Ok(0), |estimator| {
-            estimator.start(estimator.geometry.position(problem)?.view(), &[], &mut lists.rows)
+            estimator.start(estimator.geometry.position(problem)?.view(), &mut lists.rows)
         });
-        Ok(other?.max(root.distance().into()))
+        Ok(other?.max(root.largest_sum().into()))
     }
 
     #[inline]

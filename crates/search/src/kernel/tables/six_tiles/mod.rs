@@ -357,7 +357,7 @@ impl<S: Simd> Kernel for SixTileKernel<S> {
         let tiles = from_fn(|cell| homes[cell % CELLS] as u8);
         let root = SixTileNode { head, sums, unused: [0; _], tiles, states };
         lists.nodes.push(root);
-        Ok(root.distance().into())
+        Ok(root.largest_sum().into())
     }
 
     #[inline]

@@ -273,7 +273,7 @@ impl<S: Simd> Kernel for VectorKernel<S> {
     fn push_root(&self, problem: &Problem, lists: &mut Lists<Self>) -> Result<u32> {
         let root = VectorNode::from(self.lookup.root(problem)?);
         lists.nodes.push(root);
-        Ok(root.distance().into())
+        Ok(root.largest_sum().into())
     }
 
     fn hash(&self, lists: &Lists<Self>, node: usize) -> u64 {

@@ -6,7 +6,7 @@
 
 use crate::errors::Failure;
 use pyo3::prelude::*;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use tilepdb::{Batch, Board, Options, Progress};
 
@@ -63,30 +63,15 @@ pub fn map<T: Send + 'static>(
 
 /// `work(0)` on the calling thread, which spares a lone board the start of another.
 ///
-/// Signal handlers run only on this thread. So where it has to wait for others, as for a table's build, the
-/// work is cancelled and the result is `None`. The caller then gives it to [`map`].
+/// Signal handlers cannot run meanwhile. So work that lasts a whole tick is cancelled, and the result is
+/// `None`. The caller then gives it to [`map`].
 pub fn on_this_thread<T: Send>(
     py: Python,
     goal: &Board,
     work: &(impl Fn(usize, &Options) -> Result<T, Failure> + Sync),
 ) -> Option<Result<T, Failure>> {
-    const LONGEST_WAIT: Duration = Duration::from_millis(300);
-    // When this thread last ran the handlers, and why the work is cancelled: an exception, or else a wait.
-    let (caller, state) =
-        (std::thread::current().id(), Mutex::new((Instant::now(), None::<Option<PyErr>>)));
-    let state = || state.lock().unwrap_or_else(PoisonError::into_inner);
-    let is_cancelled = || {
-        let waited = state().0.elapsed();
-        if waited >= TICK && std::thread::current().id() == caller {
-            let raised = Python::attach(|py| py.check_signals()).err();
-            let mut state = state();
-            *state = (Instant::now(), raised.map(Some).or(state.1.take()));
-        } else if waited >= LONGEST_WAIT {
-            state().1.get_or_insert(None);
-        }
-        state().1.is_some()
-    };
+    let (started, gave_up) = (Instant::now(), OnceLock::new());
+    let is_cancelled = || started.elapsed() >= TICK && *gave_up.get_or_init(|| true);
     let result = py.detach(|| work(0, &Options::default().goal(goal).cancel(&is_cancelled)));
-    let cancelled = state().1.take();
-    cancelled.map_or(Some(result), |raised| raised.map(|error| Err(Failure::Raised(error))))
+    gave_up.get().is_none().then_some(result)
 }

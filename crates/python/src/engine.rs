@@ -179,6 +179,11 @@ impl Engine {
 
 #[pymethods]
 impl Engine {
+    /// Lets Python collect a solver whose heuristic refers back to it.
+    fn __traverse__(&self, visit: pyo3::PyVisit) -> Result<(), pyo3::PyTraverseError> {
+        visit.call(self.function.as_deref().map(Function::callable))
+    }
+
     #[new]
     fn new(settings: Settings, heuristic: GivenHeuristic) -> Result<Engine, Failure> {
         let (builder, function) = match heuristic {

@@ -24,6 +24,10 @@ impl Function {
         Function { adapter, raised: Mutex::default() }
     }
 
+    pub fn callable(&self) -> &Py<PyAny> {
+        &self.adapter.call
+    }
+
     pub fn take_raised(&self) -> Option<PyErr> {
         self.raised.lock().unwrap_or_else(PoisonError::into_inner).take()
     }

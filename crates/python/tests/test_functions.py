@@ -1,9 +1,11 @@
 """A function as the heuristic, and `compare`."""
 
+import gc
 import json
 import pickle
 import signal
 import threading
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -129,6 +131,24 @@ def test_compare_measures_a_function_against_the_truth(solver, boards):
     assert row["mean_suboptimality"] > 1
     with pytest.raises(tilepdb.SettingsError, match="same goal"):
         tilepdb.compare(boards, [solver, tilepdb.Solver((3, 3), goal="first")])
+
+
+def test_compare_has_one_row_for_each_solver(solver, boards):
+    rows = tilepdb.compare(boards[:2], [tilepdb.Solver((3, 3), search="bfs"), solver])
+    assert [row["search"] for row in rows] == ["bfs", "ida"]
+
+
+def test_a_model_that_holds_its_own_solver_is_collected():
+    class Model:
+        def __init__(self):
+            self.solver = tilepdb.Solver((3, 3), heuristic=self.value)
+
+        def value(self, boards):
+            return manhattan(boards)
+
+    model = weakref.ref(Model())
+    gc.collect()
+    assert model() is None
 
 
 def test_the_example(run):

@@ -64,8 +64,9 @@ def apply_moves(
 
     Args:
         boards: A batch as for `Solver.distances`, or one board.
-        moves: One solution for each board, as for `Solver.grade`, or a flat array of one move
-            for each. A string is played on every board. One board takes one solution, or several.
+        moves: One solution for each board, with no text around its moves, or a flat array of one
+            move for each. A string is played on every board. One board takes one solution,
+            or several.
         size: Rows and columns, as for `Solver`.
         notation: As for `Solver.grade`.
 

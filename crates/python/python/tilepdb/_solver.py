@@ -39,7 +39,7 @@ class Solver:
         goal: "last" (1 2 ... 0), "first" (0 1 2 ...), "snail", or any board.
         heuristic: Named as on the command line: "7-8", "manhattan", "tiles=1-4/5-8:classic", ...
             Or a function that takes an int64 array of shape (n, cells) and returns n numbers. It is
-            called on the solver's threads, with up to some hundreds of boards.
+            called on any thread, with up to some hundreds of boards.
         tables: Their folder; by default $TILEPDB_TABLES, else tilepdb in the user's cache folder.
         threads: For a batch, a hard board or a build; by default one for each usable core.
         time_limit: The most seconds to search one board.

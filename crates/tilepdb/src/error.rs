@@ -26,7 +26,7 @@ pub enum Error {
     /// A long search could not read or write the file that keeps its place.
     #[error("{0}")]
     Checkpoint(String),
-    /// Your own heuristic failed, or gave no number.
+    /// Your own heuristic failed, or gave no number. A noticed overestimate is [`Error::Unsupported`].
     #[error("{0}")]
     Heuristic(String),
     /// The work was interrupted.

@@ -25,6 +25,15 @@ impl ReadOptions {
     }
 
     /// Whether the boards of a file come in twos: a start, and then its goal.
+    ///
+    /// ```
+    /// use tilepdb::{Instances, ReadOptions};
+    ///
+    /// let text = "1 2/0 3\n1 2/3 0\n";
+    /// let mut pairs = Instances::new(text.as_bytes(), ReadOptions::default().pairs(true));
+    /// assert!(pairs.next().unwrap()?.goal.is_some() && pairs.next().is_none());
+    /// # Ok::<(), tilepdb::Error>(())
+    /// ```
     pub fn pairs(mut self, pairs: bool) -> ReadOptions {
         self.0.pairs = pairs;
         self

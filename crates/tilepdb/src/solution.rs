@@ -123,8 +123,8 @@ impl Solution {
             (Status::Optimal, Some(moves), _) => Ok(Ok(moves)),
             (.., Some(stop)) => Ok(Err(stop)),
             _ => Err(Error::settings(format!(
-                "true distances need an optimal search, not {}",
-                self.search
+                "true distances need an optimal search and an admissible heuristic, not {} with {}",
+                self.search, self.heuristic
             ))),
         }
     }

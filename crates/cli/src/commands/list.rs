@@ -21,6 +21,7 @@ impl List {
         let (mut listed, mut automata, mut bytes, mut exit) = (0, 0, 0, Exit::Success);
         for file in tables.stored(shared.size)? {
             match tables.read_header(&file) {
+                Ok(info) if shared.metric.is_some_and(|metric| metric != info.metric) => {}
                 Ok(info) => {
                     printer.write(&info, Vec::new())?;
                     *if info.kind == TableKind::Automaton { &mut automata } else { &mut listed } +=

@@ -47,7 +47,7 @@ pub struct InputArgs {
     #[arg(long, conflicts_with_all = ["pairs", "positions"], help_heading = "Input")]
     scramble: bool,
 
-    /// How moves are read and written [default: the input's notation field, else blank]
+    /// How moves are read and written [default: blank; grade and show follow the input's notation]
     #[arg(long, value_name = "NOTATION", value_parser = notations(), help_heading = "Input")]
     pub moves: Option<Notation>,
 

@@ -72,10 +72,12 @@ impl OutputFile {
 
     /// Refuses to replace earlier work unless `force` is set. There may be some `beside` the file.
     pub fn allow_replacing(&mut self, force: bool, beside: bool, advice: &str) -> Result<()> {
-        self.replaces_work = beside || self.file.metadata()?.len() > 0;
+        let has_contents = self.file.metadata()?.len() > 0;
+        self.replaces_work = beside || has_contents;
+        let state = if has_contents { "exists" } else { "has checkpoints beside it" };
         ensure!(
             force || !self.replaces_work,
-            "{} exists; --force overwrites it{advice}",
+            "{} {state}; --force overwrites it{advice}",
             self.name
         );
         Ok(())

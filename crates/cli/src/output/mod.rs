@@ -1,4 +1,4 @@
-//! Where results go. Every regular file is written through a [`file::OutputFile`]. The records of `solve`
+//! Where results go. Every regular file of results is written through a [`file::OutputFile`]. The records of `solve`
 //! and `merge` go through [`sink`] to a [`journal`], which can be resumed.
 
 pub mod file;

@@ -58,3 +58,39 @@ fn a_limit_is_tried_again_only_under_a_higher_one_and_other_rows_are_refused() {
     sandbox.solve(&line("--heuristic misplaced --heuristic manhattan")).exits(0);
     assert_eq!(sandbox.read("each.jsonl").matches("optimal").count(), 12);
 }
+
+#[test]
+fn an_anytime_search_that_met_its_limit_goes_on_under_a_higher_one() {
+    let sandbox = Sandbox::new();
+    let line =
+        "compare --board 867254301 --heuristic manhattan --anytime --records r.jsonl --resume";
+    sandbox.solve(&format!("{line} --node-limit 1000")).exits(0);
+    assert!(sandbox.read("r.jsonl").contains("\"solved\""));
+    sandbox.solve(line).exits(0);
+    assert!(sandbox.read("r.jsonl").contains("\"optimal\""));
+}
+
+#[test]
+fn other_outputs_are_replaced_only_where_there_is_something_to_resume() {
+    let sandbox = with_boards("3x3", 2);
+    let line = "compare boards.txt --heuristic manhattan --figures figures";
+    sandbox.write("mine.txt", "notes");
+    sandbox
+        .solve(&format!("{line} --records r.jsonl --resume -o mine.txt"))
+        .exits(2)
+        .says("exists");
+    assert_eq!(sandbox.read("mine.txt"), "notes");
+    for _ in 0..2 {
+        sandbox.solve(&format!("{line} --records r.jsonl --resume -o table.txt")).exits(0);
+    }
+    assert!(sandbox.path("figures/nodes.svg").exists());
+    sandbox.solve(&format!("{line} --no-search --force")).exits(0);
+    assert!(!sandbox.path("figures/nodes.svg").exists() && sandbox.path("figures/h.svg").exists());
+}
+
+#[test]
+fn a_forecast_does_not_go_by_a_claim_that_its_heuristic_disproves() {
+    let line = "compare --goal last --heuristic manhattan --forecast --format jsonl";
+    let rows = Sandbox::new().solve_input(line, "8 6 7 2 5 4 3 0 1  3").exits(1).records();
+    assert_eq!((&rows[0]["overestimates"], &rows[0]["mean_error"]), (&0.into(), &10.0.into()));
+}

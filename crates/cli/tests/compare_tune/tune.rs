@@ -52,6 +52,7 @@ fn what_cannot_be_tuned_is_refused() {
         ("--size 1x9", "nothing to tune"),
         ("--max-bytes 10", "raise --max-bytes"),
         ("--size 3x3 --heuristic 7-8", "4x4"),
+        ("--size 3x3 --heuristic classes=1-3/4-8", "cannot rank"),
         ("--size 5x5 --time-limit 0.000001", "raise --time-limit"),
     ] {
         Sandbox::new().build(&format!("tune {flags}")).exits(2).says(cause);

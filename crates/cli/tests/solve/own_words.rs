@@ -63,6 +63,10 @@ fn kept_fields_keep_their_values_through_a_resume_and_a_merge() {
         .solve("in.jsonl --goal last --shard 1/1 -o out.csv --resume")
         .exits(2)
         .says("other columns");
+    sandbox
+        .solve(&format!("{line} --keep more -o out.jsonl --resume"))
+        .exits(2)
+        .says("without --keep more");
     sandbox.solve("check in.jsonl --keep absent").says("no board has a column or key absent");
     sandbox.solve("in.jsonl --keep length").exits(2).says("rename");
 }

@@ -136,15 +136,6 @@ impl Vector for Register {
             Register(_mm256_sad_epu8(self.ones_by_byte(), _mm256_setzero_si256()))
         }
 
-        fn interleave(self, other: Self) -> [Self; 2] {
-            let low = _mm256_unpacklo_epi32(self.0, other.0);
-            let high = _mm256_unpackhi_epi32(self.0, other.0);
-            [
-                Register(_mm256_permute2x128_si256::<0x20>(low, high)),
-                Register(_mm256_permute2x128_si256::<0x31>(low, high)),
-            ]
-        }
-
         fn transpose(rows: [Self; LANES]) -> [Self; LANES] {
             let (mut pairs, mut fours, mut columns) = (rows, rows, rows);
             for i in [0, 2, 4, 6] {

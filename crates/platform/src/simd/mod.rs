@@ -123,9 +123,6 @@ pub trait Vector: Copy + Operators<Self> + Operators<u32> {
     /// The ones of each pair of lanes in the first of the two, and 0 in the second.
     fn ones_by_pair(self) -> Self;
 
-    /// Each lane of this vector followed by the same lane of `other`.
-    fn interleave(self, other: Self) -> [Self; 2];
-
     /// Lane `j` of row `i` becomes lane `i` of row `j`.
     fn transpose(rows: [Self; LANES]) -> [Self; LANES];
 }
@@ -175,7 +172,7 @@ mod tests {
             results.extend([a.permute(b), a.shuffle_bytes(b & 0x0f0f_0f0f), a.ones_by_pair()]);
             results.extend([a.weighted_ones([3, 500]), simd.packing(a.signs())]);
             results.extend([simd.join(high, low), a << b, a >> b, a >> 7, a << 32]);
-            results.extend(a.interleave(b).into_iter().chain(Vector::transpose(rows)));
+            results.extend(Vector::transpose(rows));
             results.into_iter().map(Vector::lanes).collect()
         }
     }

@@ -144,10 +144,5 @@ impl Vector for Pair {
         fn ones_by_pair(self) -> Self {
             by_halves!(a = self => cast(vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(cast(a)))))))
         }
-
-        fn interleave(self, other: Self) -> [Self; 2] {
-            let (low, high) = (vzipq_u32(self.0, other.0), vzipq_u32(self.1, other.1));
-            [Pair(low.0, low.1), Pair(high.0, high.1)]
-        }
     }
 }

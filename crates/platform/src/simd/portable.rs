@@ -115,10 +115,6 @@ impl Vector for Array {
         Array(cast(cast::<_, [u64; 4]>(self.0).map(|pair| [pair.count_ones(), 0])))
     }
 
-    fn interleave(self, other: Self) -> [Self; 2] {
-        cast::<[[u32; 2]; LANES], [Lanes; 2]>(from_fn(|at| [self.0[at], other.0[at]])).map(Array)
-    }
-
     fn transpose(rows: [Self; LANES]) -> [Self; LANES] {
         from_fn(|lane| Array(rows.map(|row| row.0[lane])))
     }

@@ -24,7 +24,7 @@ impl Comparison {
     /// then no row is added. Before the first row, a goal that is not stated is [`Goal::Last`].
     /// Records that state no metric are in single-tile moves, and those of another metric are refused.
     pub fn import(&mut self, source: &str, input: impl Read) -> Result<Vec<String>> {
-        if self.rows.is_empty() {
+        if self.goals.is_empty() {
             self.settle(&Goal::Last, Metric::SingleTile)?;
         }
         let (places, sizes, groups, numbers) = Default::default();

@@ -2,7 +2,9 @@
 
 use super::{Comparison, ComparisonRow, Trial, ladder};
 use crate::solver::{Search, parse_heuristic};
-use crate::{Batch, Error, Estimate, Options, Result, Solver, SolverBuilder, Status};
+use crate::{
+    Batch, Board, Error, Estimate, Metric, Options, Result, Solver, SolverBuilder, Status,
+};
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 use tilepdb_search::heuristic::Term;
@@ -53,7 +55,7 @@ impl Rows {
         self
     }
 
-    /// Adds a search, in place of that of the settings. One that takes no heuristic gets one row.
+    /// Adds a search, which takes the place of [`SolverBuilder::search`] in the settings. One that takes no heuristic gets one row.
     pub fn search(mut self, name: &str) -> Rows {
         self.searches.push(name.to_owned());
         self
@@ -82,7 +84,7 @@ impl Rows {
     fn searches(&self) -> Result<Vec<Search>> {
         let mut searches = Vec::new();
         for name in &self.searches {
-            // A search that the settings name as well must be the same one.
+            // A short form in the settings, such as `textbook`, must agree with it.
             let search = self.settings.clone().search(name).chosen_search()?;
             if searches.contains(&search) {
                 return Err(Error::Settings(format!("the search {search} is named twice")));
@@ -102,6 +104,8 @@ impl Rows {
 pub struct ReadyRows {
     pub(super) rows: Vec<Ready>,
     pub(super) settings: SolverBuilder,
+    /// The goal of each board, and the metric, that they were prepared for.
+    pub(super) problems: (Vec<Board>, Metric),
     pub(super) work: Work,
     /// The nodes that a row of the ladder may take.
     pub(super) budget: Option<u64>,
@@ -119,6 +123,7 @@ pub(super) struct Ready {
 
 impl ReadyRows {
     /// The rows that would name this heuristic and this search in their result for the board at a place.
+    #[doc(hidden)]
     pub fn matching(&self, place: usize, heuristic: &str, search: &str) -> Vec<usize> {
         let matches = |&number: &usize| {
             let Ready { solver, estimates, .. } = &self.rows[number];
@@ -131,10 +136,14 @@ impl ReadyRows {
 
     /// Takes the trial of an earlier run in place of searching that board again. One that met a limit
     /// counts only if today's limit of nodes or time is no higher. Returns whether it counts.
+    #[doc(hidden)]
     pub fn keep(&mut self, row: usize, place: usize, trial: Trial) -> bool {
         let Some(Ready { solver, kept, .. }) = self.rows.get_mut(row) else { return false };
         let SolverBuilder { node_limit, time_limit, .. } = solver.settings;
-        let counts = trial.status.is_some_and(|status| status != Status::Limit)
+        let is_cut_short = |status| {
+            status == Status::Limit || status == Status::Solved && solver.search == Search::Anytime
+        };
+        let counts = trial.status.is_some_and(|status| !is_cut_short(status))
             || node_limit.is_some() && trial.generated >= node_limit
             || time_limit.is_some_and(|limit| trial.seconds >= Some(limit.as_secs_f64()));
         kept.get_mut(place).filter(|_| counts).map(|kept| *kept = Some(trial)).is_some()
@@ -175,7 +184,13 @@ impl Comparison {
                 format!("no row has the heuristic or the file {name:?}, to call inadmissible");
             return Err(Error::Settings(cause));
         }
-        Ok(ReadyRows { rows: ready, settings, work, budget })
+        Ok(ReadyRows {
+            rows: ready,
+            settings,
+            problems: (self.goals.clone(), self.metric),
+            work,
+            budget,
+        })
     }
 
     fn solvers(&self, rows: &Rows, budget: Option<u64>) -> Result<Vec<Solver>> {
@@ -187,7 +202,9 @@ impl Comparison {
             false => rows.heuristics.iter().map(|it| parse_heuristic(it)).collect::<Result<_>>()?,
         };
         let mut solvers = Vec::new();
-        for &search in &searches {
+        let has_only_solvers =
+            !rows.solvers.is_empty() && rows.heuristics.is_empty() && rows.searches.is_empty();
+        for &search in searches.iter().filter(|_| !has_only_solvers) {
             // Beside other searches, one that takes no heuristic passes over those that are named.
             let is_single =
                 !search.takes_heuristic() && (searches.len() > 1 || rows.heuristics.is_empty());

@@ -32,16 +32,16 @@ impl Comparison {
     /// the rows that were finished stay. Ask [`Comparison::disagreement`] afterwards.
     pub fn run<E: From<Error>>(
         &mut self,
-        ReadyRows { rows, settings, work, budget }: ReadyRows,
+        ReadyRows { rows, settings, problems: (goals, metric), work, budget }: ReadyRows,
         options: &Options,
         mut on_results: impl FnMut(usize, Vec<(usize, BoardResult)>) -> Result<(), E>,
     ) -> Result<(), E> {
         let (options, first) = (&options.general(), self.rows.len());
-        if rows.iter().any(|ready| ready.estimates.len() != self.boards.len()) {
+        if (&goals, metric) != (&self.goals, self.metric) {
             return Err(Error::settings("the rows were prepared for other boards").into());
         }
         if work == Work::Forecast {
-            self.find_lengths(settings, options)?;
+            self.find_lengths(settings, &rows, options)?;
         }
         let mut rows = Vec::from_iter(rows.into_iter().enumerate());
         if budget.is_some() {
@@ -170,9 +170,20 @@ impl Comparison {
     }
 
     /// Solves the easy boards whose lengths are not known.
-    fn find_lengths(&mut self, mut settings: SolverBuilder, options: &Options) -> Result<()> {
+    fn find_lengths(
+        &mut self,
+        mut settings: SolverBuilder,
+        rows: &[Ready],
+        options: &Options,
+    ) -> Result<()> {
         (settings.node_limit, settings.time_limit) = (None, None);
         let (solver, mut lengths) = (settings.with_search(Search::Ida).open()?, self.distances());
+        // A claim below an admissible value is wrong.
+        for Ready { row, .. } in rows.iter().filter(|ready| !ready.row.inadmissible) {
+            for (length, trial) in lengths.iter_mut().zip(&row.trials) {
+                *length = length.filter(|&length| Some(length) >= trial.h);
+            }
+        }
         let is_wanted = |&place: &usize| {
             lengths[place].is_none() && self.boards[place].board.size().cells() <= SMALL_BOARD
         };

@@ -33,6 +33,7 @@ fn counting(row: &ComparisonRow) -> Option<&'static str> {
 impl Comparison {
     /// Chooses the columns that follow each row's name in the tables for people, by the names of the
     /// fields of a [`ComparisonRow`]. By default they are those that have something to say.
+    #[doc(hidden)]
     pub fn set_columns<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
         self.columns = names.into_iter().map(Column::named).collect::<Result<_>>()?;
         Ok(())
@@ -63,6 +64,7 @@ impl Comparison {
     /// The printed table as cells, for other markup: the titles, and then the rows. The first column
     /// holds the rows' names. With `for_print` the default columns are few enough for a page. Which
     /// they are may change between releases.
+    #[doc(hidden)]
     pub fn cells(&self, for_print: bool) -> Vec<Vec<String>> {
         let rows = self.rows();
         let columns = match self.columns.is_empty() {
@@ -86,6 +88,7 @@ impl Comparison {
     }
 
     /// What the means cover and what was counted, in a few sentences that name no board and no file.
+    #[doc(hidden)]
     pub fn caption(&self) -> String {
         let (boards, compared) = (counted(self.boards.len(), "board"), self.compared().len());
         let mut sentences = vec![match compared {
@@ -120,6 +123,7 @@ impl Comparison {
 
     /// The notes that go under the table: the [caption](Comparison::caption), and then those on single
     /// boards and rows.
+    #[doc(hidden)]
     pub fn notes(&self) -> Vec<String> {
         let mut notes = vec![self.caption()];
         let unsolvable = |trial: &Trial| trial.status == Some(Status::Unsolvable);

@@ -119,6 +119,7 @@ impl RandomBoards {
     }
 
     /// Whether [`RandomBoards::at_distance`] is uniform over all the boards at its distance.
+    #[doc(hidden)]
     pub fn is_uniform_at_distance(&self) -> bool {
         is_line(self.goal.size()) || self.goal.size().cells() <= LISTED_CELLS
     }

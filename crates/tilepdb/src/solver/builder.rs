@@ -173,8 +173,8 @@ impl SolverBuilder {
     }
 
     /// The most bytes that A*, BAE*, breadth-first search or a beam may hold; by default 2 GB, and never more
-    /// than is free. A batch runs
-    /// those searches one board at a time, so the limit holds for the whole of it.
+    /// than is free. A batch runs those searches and the anytime one a board at a time,
+    /// so the limit holds for the whole of it.
     pub fn memory_limit(self, bytes: u64) -> Self {
         SolverBuilder { memory_limit: bytes, ..self }
     }

@@ -139,7 +139,7 @@ impl Solver {
     }
 
     /// A batch for this solver's searches. It has the solver's threads, but takes one board at a time
-    /// for A*, BAE*, breadth-first search and beams, each of which may use the whole memory limit.
+    /// for A*, BAE*, breadth-first search, beams and the anytime search, each of which may use the whole memory limit.
     pub fn batch<T, U>(&self) -> Batch<T, U> {
         Batch::new(if self.search.fills_memory() { 1 } else { self.threads() })
     }

@@ -79,7 +79,9 @@ impl<'a> Task<'a> {
         let (engine, _permit) =
             (self.solver.ida_engine(&self.setup, self.options)?, self.solver.pool.permit());
         let ((upper_bound, forecast), _) = self.controlled(engine, |control| {
-            let limits = Limits { deadline: None, nodes: None, ..control.limits };
+            // Only the beams of an adaptive heuristic keep to the memory limit under the default search.
+            let limits =
+                Limits { memory: control.pool.and(control.limits.memory), ..Limits::default() };
             engine.forecast(
                 &self.problem,
                 wanted,

@@ -105,6 +105,7 @@ impl<'a> Tables<'a> {
 
     /// Fails unless each of these files can be built in the memory that is free, and all that are
     /// missing fit on the disk together. With `force`, those that are stored count too.
+    #[doc(hidden)]
     pub fn check_room(&self, files: &[TableFile], force: bool) -> Result<()> {
         self.open_folder().into_iter().for_each(Folder::clear_remains);
         let missing = files.iter().filter(|file| force || !file.path.exists());
@@ -122,6 +123,12 @@ impl<'a> Tables<'a> {
         let unknown =
             || Error::Tables(format!("{} is not the name of a table", file.path.display()));
         let (subject, store) = (file.subject.ok_or_else(unknown)?, &self.0.store);
+        if self.open_folder()?.path_of(&subject) != file.path {
+            return Err(Error::Tables(format!(
+                "{} is not in the folder of tables",
+                file.path.display()
+            )));
+        }
         let built = self.0.pool.install(|| {
             match if force { Ok(None) } else { store.find(subject) } {
                 Ok(Some(_)) => return Ok(false),

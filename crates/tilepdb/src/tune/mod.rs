@@ -134,6 +134,13 @@ impl Tuning {
         }
         let named = self.heuristics.iter().map(|name| plan_of(name, goal));
         let mut named = named.collect::<Result<Vec<_>>>()?;
+        if let Some(plan) =
+            named.iter().find(|it| it.pool().is_some() || !it.labelled_tables().is_empty())
+        {
+            let cause =
+                format!("tuning cannot rank {}; set it beside others with compare", plan.name());
+            return Err(Error::Unsupported(cause));
+        }
         let seconds = self.time_limit.as_secs_f64();
         let budget = self.max_bytes.min((seconds.max(1.0) * BYTES_PER_SECOND) as u64);
         let space = Space::new(goal, budget, self.memory_limit);

@@ -98,7 +98,7 @@ pub struct Compare {
     #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = "Output")]
     columns: Vec<String>,
 
-    /// Go on from the file of --records, or start it if there is none; the other outputs are replaced
+    /// Go on from the file of --records, and replace the other outputs; or start that file if there is none
     #[arg(long, requires = "records", help_heading = "Output")]
     #[arg(conflicts_with_all = ["force", "no_search", "forecast"])]
     resume: bool,
@@ -126,7 +126,9 @@ impl Compare {
             comparison.import(&path.display().to_string(), file)?.into_iter().for_each(note);
         }
 
-        let replaces = self.output.force || self.resume;
+        let is_begun = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() > 0);
+        let replaces =
+            self.output.force || self.resume && self.records.as_ref().is_some_and(is_begun);
         let open = |path: &Path| Output::create(Some(path), replaces);
         let out = Output::create(self.output.path(), replaces)?;
         let page = self.report.as_deref().map(open).transpose()?;
@@ -142,7 +144,9 @@ impl Compare {
         let mut records = self.records.as_deref().map(open).transpose()?;
         match &mut records {
             Some(records) if self.resume => records.resume(&mut ready, shared.quiet)?,
-            Some(records) => records.restart(self.output.force)?,
+            Some(records) => {
+                records.restart(self.output.force, !(self.forecast || self.no_search))?
+            }
             None => {}
         }
         let ended: Result<()> = comparison.run(ready, &progress::options(), |row, results| {
@@ -164,7 +168,7 @@ impl Compare {
             if let Some(page) = page {
                 page.put(report.page(shared).as_bytes()).context("cannot write the report")?;
             }
-            report.write_figures(figures).context("cannot write a figure")?;
+            report.write_figures(figures, &self.figure_paths()).context("cannot write a figure")?;
         }
         print::table(Box::new(out.begun()?), self.output.style(), &comparison, shared.quiet)?;
         ended?;

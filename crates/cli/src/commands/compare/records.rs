@@ -39,9 +39,9 @@ impl<'a> Records<'a> {
         Ok(Records { target, format, fields, jobs, held: Vec::new(), has_begun: false })
     }
 
-    pub fn restart(&mut self, force: bool) -> Result<()> {
+    pub fn restart(&mut self, force: bool, is_resumable: bool) -> Result<()> {
         match &mut self.target {
-            Target::File(journal) => journal.restart(force, true),
+            Target::File(journal) => journal.restart(force, is_resumable),
             Target::Stream(_) => Ok(()),
         }
     }
@@ -66,8 +66,10 @@ impl<'a> Records<'a> {
             let (mut record, mut line) = (self.jobs[board].clone(), Vec::new());
             let place = place_in_file(self.jobs, row, board);
             result.fill(&mut record, Notation::Blank);
-            if let Target::File(journal) = &mut self.target {
-                record = journal.earlier(place)?.into_iter().fold(record, Record::after);
+            if let Target::File(journal) = &mut self.target
+                && let Some(earlier) = journal.earlier(place)?
+            {
+                record = record.after(earlier);
             }
             push_line(&mut line, self.format, &columns, &self.fields.values(&record));
             lines.push((place, line));

@@ -76,14 +76,18 @@ impl Show {
         // An empty field in a file stands for a solution that was not found.
         let written: Written =
             answer::read(job.solution.as_deref().unwrap_or_default()).context("in the solution")?;
+        let file = self
+            .output
+            .as_deref()
+            .map(|path| Output::create(Some(path), self.force))
+            .transpose()?;
         let (story, exit) = match written.is_empty() {
             true => self.solved(board.clone(), goal.clone(), job.metric, notation, shared)?,
             false => Show::given(board.clone(), goal.clone(), job.metric, &written, notation),
         };
-        match &self.output {
-            Some(path) => {
-                let picture = svg::draw(&story)?;
-                Output::create(Some(path), self.force)?.put(picture.as_bytes())?;
+        match file {
+            Some(file) => {
+                file.put(svg::draw(&story)?.as_bytes())?;
                 story.remark.iter().for_each(terminal::note);
             }
             None => screen::show(&story)?,

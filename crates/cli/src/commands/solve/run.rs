@@ -111,7 +111,6 @@ fn open_output(
     match &mut target {
         Target::Stream(_) => ensure!(!args.resume, "--resume needs a regular file as its --output"),
         Target::File(journal) if args.resume => {
-            let weight = if args.bound.is_some() { f64::INFINITY } else { search.factor() };
             let (format, notation) = (style.format(), args.notation());
             let earlier = Earlier {
                 format,
@@ -120,7 +119,7 @@ fn open_output(
                 threads: shared.threads(),
                 notation,
                 share,
-                weight,
+                weight: search.factor(),
                 place_of: None,
             };
             let jobs = || input.rehearse().filter(|job| boards.holds(job.sequence));

@@ -38,12 +38,7 @@ type PlaceOf<'a> = &'a dyn Fn(&Record) -> Result<Option<u64>>;
 
 impl Earlier<'_> {
     fn is_finished(&self, record: &Record) -> bool {
-        match record.status {
-            Status::Optimal | Status::Unsolvable => true,
-            Status::Solved => proved_ratio(record) <= self.weight,
-            // An invalid line may have been mended since.
-            _ => record.exhausted,
-        }
+        record.is_final() || record.status == Status::Solved && proved_ratio(record) <= self.weight
     }
 
     fn check(&self, record: &Record, groups: u16) -> Result<()> {
@@ -57,6 +52,11 @@ impl Earlier<'_> {
             groups == self.groups,
             "it was made with other --iterations, --best-moves or --all"
         );
+        if let Some(name) =
+            self.kept.iter().find(|&&name| record.kept.iter().all(|it| it.name != name))
+        {
+            bail!("it was made without --keep {name}");
+        }
         if let Some(notation) = record.notation.filter(|&notation| notation != self.notation) {
             bail!("it was made with --moves {notation}");
         }

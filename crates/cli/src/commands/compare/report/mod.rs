@@ -12,6 +12,7 @@ use crate::output::Output;
 use anyhow::Result;
 use figure::Figure;
 use html::{escape, key, section};
+use std::path::PathBuf;
 use tilepdb::{Board, Comparison, ComparisonRow, Instance, Status, Trial};
 use tilepdb_formats::text::shell_word;
 use tilepdb_formats::units::{counted, show_count};
@@ -61,13 +62,15 @@ impl<'a> Report<'a> {
         })
     }
 
-    /// A figure without data gets no files.
-    pub fn write_figures(&self, files: Vec<Output>) -> Result<()> {
+    /// A figure without data gets no files, and loses any that an earlier run left at its `paths`.
+    pub fn write_figures(&self, files: Vec<Output>, paths: &[PathBuf]) -> Result<()> {
         let mut files = files.into_iter();
-        for figure in &self.figures {
-            if let Some((svg, data)) =
-                files.next().zip(files.next()).filter(|_| !figure.rows.is_empty())
-            {
+        for (figure, paths) in self.figures.iter().zip(paths.chunks(2)) {
+            let Some((svg, data)) = files.next().zip(files.next()) else { break };
+            if figure.rows.is_empty() {
+                drop((svg, data));
+                paths.iter().filter(|path| path.is_file()).try_for_each(std::fs::remove_file)?;
+            } else {
                 svg.put(figure.svg(self.series).as_bytes())?;
                 figure.write_data(data.begun()?, self.series, self.boards)?;
             }

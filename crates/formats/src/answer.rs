@@ -195,7 +195,7 @@ fn is_numbered_list(text: &str) -> bool {
         && lines.zip(1..).all(|(line, place)| list_number(line) == Some(place))
 }
 
-/// A stretch less its fences, list numbers, emphasis, tags and LaTeX.
+/// A stretch less its fences, list numbers, emphasis, tags, LaTeX and the words that join moves.
 fn without_markup(stretch: &str) -> String {
     const COMMANDS: [(&str, &str); 13] = [
         ("\\uparrow", "↑"),
@@ -219,5 +219,6 @@ fn without_markup(stretch: &str) -> String {
     let text =
         Vec::from_iter(lines.map(|line| list_item(line).map_or(line, |(_, item)| item))).join("\n");
     let text = COMMANDS.iter().fold(text, |text, (command, sign)| text.replace(command, sign));
-    text.replace(['*', '`', '$', '_', '\\', '•'], " ")
+    let text = text.replace(['*', '`', '$', '_', '\\', '•'], " ");
+    text.replace(" and ", " ").replace(" then ", " ")
 }

@@ -159,7 +159,8 @@ impl FromStr for Written {
         let mut moves = Vec::new();
         while !rest.is_empty() {
             let Some((step, length)) = direction(rest) else {
-                let (place, sign) = (moves.len() + 1, quoted(&rest[..rest.ceil_char_boundary(1)]));
+                let (place, sign) =
+                    (moves.len() + 1, quoted(rest.split(is_separator).next().unwrap_or(rest)));
                 return Err(ParseError(format!("move {place}: {sign} is not U, D, L or R")));
             };
             rest = &rest[length..];

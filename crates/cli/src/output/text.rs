@@ -204,7 +204,8 @@ pub fn card(record: &Record, groups: u16) -> String {
             (record.h, record.generated, record.seconds)
     {
         let (nodes, time) = (counted(generated, "node"), show_seconds(seconds));
-        lines.push(format!("search: {search} with {heuristic} (h = {h}), {nodes} in {time}"));
+        let expanded = show_count(record.expanded.unwrap_or(0));
+        lines.push(format!("search: {search} with {heuristic} (h = {h}), {nodes} generated and {expanded} expanded in {time}"));
     }
     lines.join("\n") + "\n"
 }

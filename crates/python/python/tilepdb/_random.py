@@ -40,7 +40,7 @@ def random_boards(
         n: How many.
         size: Rows and columns, as for `Solver`.
         goal: As for `Solver`.
-        seed: From 0 to 2**64 - 1.
+        seed: From 0 to 2**64 - 1. One seed follows the same walks for every `distance`.
         walk: End a random walk of so many moves from the goal, which never undoes its last move.
         distance: Make boards whose shortest solutions have exactly so many moves: one number, or
             one for each board. On up to ten cells they are uniform over all such boards. On more

@@ -105,7 +105,7 @@ impl Comparison {
         }
         let by = self.common_search().map_or(String::new(), |search| format!(" by {search}"));
         if any(|row| row.searched) {
-            sentences.push(format!("Nodes are those generated{by}, in all iterations."));
+            sentences.push(format!("Nodes are all those generated{by}. Seconds are totals."));
         }
         if any(|row| row.forecast) {
             sentences.push(format!(

@@ -66,7 +66,10 @@ impl Searches {
     }
 
     fn of(estimator: Result<Estimator, SearchError>) -> Result<Arc<Searches>> {
-        let estimator = Arc::new(estimator.map_err(Error::unsupported)?);
+        let estimator = Arc::new(estimator.map_err(|error| match error {
+            SearchError::Heuristic(cause) => Error::Heuristic(cause),
+            other => Error::unsupported(other),
+        })?);
         Ok(Arc::new(Searches { estimator, ida: OnceLock::new() }))
     }
 

@@ -4,6 +4,8 @@ use crate::instances::board::row::{Row, Separator, Sign, Token};
 use crate::instances::board::tiles::{
     Spelling, Tiles, is_permutation, nearest_square, square, with_sign_as_blank,
 };
+use crate::moves::Written;
+use crate::setting::name_of;
 use crate::text::quoted;
 use crate::units::counted;
 use std::collections::HashSet;
@@ -174,7 +176,13 @@ impl Span {
 }
 
 pub(crate) fn not_a_tile(row: &Row, index: usize) -> String {
-    format!("{} is not a tile", quoted(row.word(index)))
+    let are_moves = matches!(row.text.parse(), Ok(Written::Directions(moves)) if moves.len() > 1);
+    let advice = if are_moves {
+        format!("; if these are moves, give {}", name_of("scramble"))
+    } else {
+        String::new()
+    };
+    format!("{} is not a tile{advice}", quoted(row.word(index)))
 }
 
 /// The numbers of a board's tokens, or the place of one that is no tile.

@@ -44,7 +44,11 @@ impl<R: Read> Reader<R> {
             let other = if notation == Notation::Tile { Notation::Blank } else { Notation::Tile };
             let advice = match written.play(&goal, other).illegal {
                 None => format!("it can be played with {}", with_value("moves", other)),
-                Some(_) => format!("check {} and {}", name_of("size"), name_of("goal")),
+                Some(_) => format!(
+                    "each tile counts as a move; check the scramble, {} and {}",
+                    name_of("size"),
+                    name_of("goal")
+                ),
             };
             format!("in the scramble on {}, {why}; {advice}", goal.size())
         })?;

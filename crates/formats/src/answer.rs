@@ -219,6 +219,6 @@ fn without_markup(stretch: &str) -> String {
     let text =
         Vec::from_iter(lines.map(|line| list_item(line).map_or(line, |(_, item)| item))).join("\n");
     let text = COMMANDS.iter().fold(text, |text, (command, sign)| text.replace(command, sign));
-    let text = text.replace(['*', '`', '$', '_', '\\', '•'], " ");
+    let text = text.replace(['*', '`', '$', '_', '\\', '•', '\t', '\u{a0}'], " ");
     text.replace(" and ", " ").replace(" then ", " ")
 }

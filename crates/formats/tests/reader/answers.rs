@@ -29,7 +29,7 @@ fn a_marked_answer_is_found() {
         "Solution: RDR\nMoves: 3",
         "Moves: R D R\n```\n1 2 3\n4 5 6\n7 8 _\n```",
         "Answer: RDR. 3 moves in all.",
-        "Answer: right, then down and then right",
+        "Answer: right, then down\u{a0}and then right",
     ] {
         assert_eq!(read(text), "RDR".parse(), "{text}");
     }

@@ -193,6 +193,26 @@ impl Written {
         self.len() == 0
     }
 
+    /// The number of steps that `text` gives, if it is nothing but directions, and otherwise 0.
+    pub(crate) fn directions_in(text: &str) -> usize {
+        if let Ok(Written::Directions(moves)) = text.parse() { moves.len() } else { 0 }
+    }
+
+    /// The steps as they were written, with brackets round some. `marked` counts from 1, and is sorted.
+    pub fn with_brackets(&self, marked: &[u32]) -> String {
+        let (steps, separator): (Vec<_>, _) = match self {
+            Written::Directions(moves) => {
+                (moves.iter().map(|it| it.letter().to_string()).collect(), "")
+            }
+            Written::Tiles(tiles) => (tiles.iter().map(u32::to_string).collect(), " "),
+        };
+        let step = |(step, number)| match marked.binary_search(&number) {
+            Ok(_) => format!("[{step}]"),
+            Err(_) => step,
+        };
+        Vec::from_iter(steps.into_iter().zip(1..).map(step)).join(separator)
+    }
+
     /// The notation that [`Written::play`] uses when asked for `wanted`: numbers can only be
     /// tiles, and letters are the blank's unless the tile's are wanted.
     pub fn notation(&self, wanted: Notation) -> Notation {

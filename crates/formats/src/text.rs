@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use tilepdb_puzzle::{Board, Goal, NAMED_GOALS};
 
+pub use tilepdb_puzzle::solvability::reachable_goals;
+
 fn is_unprintable(c: char) -> bool {
     // The ranges hold the marks that reorder or break a line of text.
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -9,9 +9,10 @@ use crate::{Board, Goal, NAMED_GOALS, Problem, is_line};
 /// The parity of the swaps, the blank's included, that sort the board.
 fn swap_parity(problem: &Problem) -> usize {
     if problem.homes().len() <= u64::BITS as usize {
-        // It is that of the inversions, which a small board can count without a branch.
-        let step = |(earlier, larger): (u64, u64), &home: &u32| {
-            (earlier | 1 << home, larger ^ earlier >> home)
+        // It is that of the inversions, which a small board can count without a branch: a tile is inverted
+        // with each tile seen so far whose home is higher, and XOR keeps the parity of the number of bits.
+        let step = |(seen, inversions): (u64, u64), &home: &u32| {
+            (seen | 1 << home, inversions ^ seen >> home)
         };
         return problem.homes().iter().fold((0, 0), step).1.count_ones() as usize % 2;
     }

@@ -88,8 +88,10 @@ impl EachBoard<'_> {
                     values[column] = text::numbered_moves(moves).into();
                 }
                 writer.write(&values)?;
-                if let (Some(forecast), true) = (&record.forecast, is_text) {
-                    writer.write_lines(&text::forecast(forecast));
+                if is_text {
+                    let forecast = record.forecast.as_deref().map(text::forecast);
+                    let lines = forecast.or_else(|| text::marked_solution(&record));
+                    lines.inspect(|lines| writer.write_lines(lines));
                 }
             }
             // Someone may be typing boards, and a bar would overwrite them.

@@ -1,11 +1,12 @@
-//! Counts a run's records, for its exit status and its last words.
+//! Counts a run's records, for its exit status and its summary.
 
 use crate::program::Exit;
 use crate::terminal;
 use std::collections::BTreeMap;
 use std::time::Duration;
-use tilepdb::{Board, Goal, Metric, Solvability};
+use tilepdb::{Board, Goal, Metric};
 use tilepdb_formats::records::{Record, Status};
+use tilepdb_formats::text::reachable_goals;
 use tilepdb_formats::units::{counted, show_count, show_length, show_rough, show_seconds};
 
 /// Notices that every board of a run was unsolvable, which nearly always means a wrong goal.
@@ -24,12 +25,9 @@ impl GoalHint {
         if self.solvable {
             return;
         }
-        if self.unsolvable == 0 {
-            self.goals = vec![Goal::Last, Goal::First, Goal::Snail];
-        }
-        self.unsolvable += 1;
-        let check = |goal: &Goal| Solvability::new(board, &goal.board(board.size()).ok()?).ok();
-        self.goals.retain(|goal| check(goal).is_some_and(|it| it.is_solvable()));
+        let mut goals = reachable_goals(board);
+        goals.retain(|goal| self.unsolvable == 0 || self.goals.contains(goal));
+        (self.goals, self.unsolvable) = (goals, self.unsolvable + 1);
     }
 
     /// The line to end with, if any. A single board's own message says as much.

@@ -5,6 +5,7 @@
 use crate::input::located;
 use tilepdb::{Board, Notation};
 use tilepdb_formats::align::{self, Column};
+use tilepdb_formats::answer;
 use tilepdb_formats::records::{Forecast, Format, Kept, Record, Status, group, header_line};
 use tilepdb_formats::text::printable;
 use tilepdb_formats::units::{counted, show_count, show_rough, show_seconds};
@@ -89,6 +90,13 @@ impl Table {
         let below = below.into_iter().chain(details(record, groups));
         row + &String::from_iter(below.map(|line| format!("    {line}\n")))
     }
+}
+
+/// The line under a graded solution that wastes steps.
+pub fn marked_solution(record: &Record) -> Option<String> {
+    let wasted = record.wasted.as_ref().filter(|wasted| !wasted.is_empty())?;
+    let written = answer::read(record.solution.as_ref()?).ok()?;
+    Some(format!("    wasted in brackets: {}\n", written.with_brackets(wasted)))
 }
 
 /// `move 1` or `moves 1 5`, so that the numbers are not taken for a count.

@@ -54,3 +54,17 @@ fn a_solution_with_unquoted_commas_is_read_whole() {
     assert_eq!(statuses(last), json!(["optimal", "incomplete", "optimal"]));
     assert_eq!(statuses("board,solution,id\n123406758,D,R,a\n"), json!(["optimal"]));
 }
+
+#[test]
+fn text_marks_the_wasted_steps_in_the_notation_that_was_given() {
+    for (flags, marked) in
+        [("LRDR", "[L]RDR"), ("RLUL --moves tile", "[R]LUL"), ("4,4,5,8", "[4] 4 5 8")]
+    {
+        let ran =
+            Sandbox::new().solve(&format!("grade --board 123406758 --solution {flags}")).exits(0);
+        assert!(ran.stdout.ends_with(&format!("wasted in brackets: {marked}\n")), "{}", ran.stdout);
+    }
+    assert!(
+        !Sandbox::new().solve("grade --board 123406758 --solution DR").stdout.contains("brackets")
+    );
+}

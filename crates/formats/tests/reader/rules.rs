@@ -252,3 +252,21 @@ fn a_pddl_problem_may_name_its_blank() {
         (:goal (and (at t1 p_1_1) (at t2 p_1_2) (at t3 p_2_1) (at t4 p_2_2))))";
     check(&[(problem, "p=1 2/0 3 >1 2/3 0")]);
 }
+
+#[test]
+fn a_goal_may_stand_in_an_object_of_metadata() {
+    check(&[
+        (
+            r#"{"meta": {"goal": "first"}, "boards": ["867254301", "123406758"]}"#,
+            "1={A} >first ; 2={B} >first",
+        ),
+        (r#"{"boards": ["867254301"], "Config": {"goal": [1,2,3,4,0,6,7,5,8]}}"#, "1={A} >{B}"),
+        (r#"{"board": "867254301", "metadata": {"goal": "snail"}}"#, "1={A} >snail"),
+        (r#"{"meta": {"goal": "first"}, "goal": "last", "board": "867254301"}"#, "1={A} >last"),
+        (
+            r#"{"meta": {"goal": "test the model", "metric": "accuracy"}, "boards": ["867254301"]}"#,
+            "1={A}",
+        ),
+        ("{\"meta\": {\"goal\": \"first\"}}\n{\"board\": \"867254301\"}", "1={A} >first"),
+    ]);
+}

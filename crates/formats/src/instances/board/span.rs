@@ -176,8 +176,7 @@ impl Span {
 }
 
 pub(crate) fn not_a_tile(row: &Row, index: usize) -> String {
-    let are_moves = matches!(row.text.parse(), Ok(Written::Directions(moves)) if moves.len() > 1);
-    let advice = if are_moves {
+    let advice = if Written::directions_in(&row.text) > 1 {
         format!("; if these are moves, give {}", name_of("scramble"))
     } else {
         String::new()

@@ -16,6 +16,17 @@ use crate::text::quoted;
 use crate::units::whole_number;
 use std::io::Read;
 
+/// How far a goal has come that is written in comments.
+#[derive(Default, PartialEq, Eq)]
+pub(super) enum CommentedGoal {
+    #[default]
+    None,
+    /// A comment has said only "goal".
+    Announced,
+    /// Comments of numbers have followed that one, and are the goal's rows.
+    HasRows,
+}
+
 fn comment(text: &str) -> Option<&str> {
     let text = text.trim_start_matches([' ', '\t', '"']);
     let is_comment = text.starts_with(['#', '%']) || text.starts_with("//");
@@ -39,14 +50,11 @@ fn is_rule(text: &str) -> bool {
 
 impl<R: Read> Pieces<R> {
     pub(super) fn classify(&mut self, line: u64, text: String) {
-        // The rows of a goal in comments make no grid with what follows them.
-        let is_drawn = |rest: &str| is_rule(rest) || Row::new(0, rest.to_owned()).is_numeric();
-        if self.commented_goal > Some(0) && !comment(&text).is_some_and(is_drawn) {
-            self.commented_goal = None;
-            self.queue.push_back(Piece::Gap);
+        if self.continues_commented_goal(line, &text) {
+            return;
         }
         let numeric = text.trim_start().starts_with(|c: char| c.is_ascii_digit());
-        let commented_goal = std::mem::take(&mut self.commented_goal);
+        let may_name_goal = std::mem::take(&mut self.commented_goal) == CommentedGoal::Announced;
         let in_hyphens = std::mem::take(&mut self.in_hyphens);
         if self.numbers_the_columns(&text) {
             self.table = Table::new(&text, true);
@@ -58,7 +66,6 @@ impl<R: Read> Pieces<R> {
         }
         if !numeric {
             if is_rule(&text) {
-                self.commented_goal = commented_goal;
                 return;
             }
             let may_be_header =
@@ -76,7 +83,7 @@ impl<R: Read> Pieces<R> {
                 return;
             }
             if let Some(remark) = comment(&text) {
-                return self.comment(Row::new(line, remark.to_owned()), commented_goal);
+                return self.comment(Row::new(line, remark.to_owned()), may_name_goal);
             }
         }
         if self.table.is_some() && self.table_row(line, &text) {
@@ -164,16 +171,39 @@ impl<R: Read> Pieces<R> {
         }
     }
 
-    fn comment(&mut self, row: Row, commented_goal: Option<usize>) {
+    /// Takes a line that belongs to a goal in comments: one of its rows, a rule, or an empty comment before it.
+    fn continues_commented_goal(&mut self, line: u64, text: &str) -> bool {
+        if self.commented_goal == CommentedGoal::None {
+            return false;
+        }
+        let (rest, has_rows) = (comment(text), self.commented_goal == CommentedGoal::HasRows);
+        match rest.map(|rest| Row::new(line, rest.to_owned())) {
+            _ if is_rule(text) && (rest.is_some() || !has_rows) => {}
+            Some(row) if row.tokens.is_empty() && !has_rows => {}
+            Some(row) if row.is_numeric() => {
+                self.commented_goal = CommentedGoal::HasRows;
+                self.queue.push_back(Piece::Row(row));
+            }
+            _ => {
+                // Its rows make no grid with what follows them.
+                self.queue.extend(has_rows.then_some(Piece::Gap));
+                return false;
+            }
+        }
+        true
+    }
+
+    /// With `may_name_goal`, the comment before this one said only "goal".
+    fn comment(&mut self, row: Row, may_name_goal: bool) {
         if row.tokens.is_empty() {
-            self.commented_goal = commented_goal;
-        } else if let Some(rows) = commented_goal.filter(|_| row.is_numeric()) {
-            self.commented_goal = Some(rows + 1);
-            self.queue.push_back(Piece::Row(row));
-        } else if let Some((labels, _)) = labels(&row, true) {
-            self.commented_goal = labels.contains(&Label::Goal).then_some(0);
+            return;
+        }
+        if let Some((labels, _)) = labels(&row, true) {
+            if labels.contains(&Label::Goal) {
+                self.commented_goal = CommentedGoal::Announced;
+            }
             self.queue.extend(labels.into_iter().map(|label| Piece::Label(row.line, label)));
-        } else if commented_goal == Some(0) {
+        } else if may_name_goal {
             self.queue.push_back(Piece::Label(row.line, Label::GoalIs(row.text.trim().to_owned())));
         } else if let Some(titles) = titles(&row).filter(|titles| titles.before_board.is_some()) {
             self.queue.push_back(Piece::Titles(titles));
@@ -288,8 +318,7 @@ fn line_of_moves(text: &str) -> Option<&str> {
     let moves =
         text.split_once(':').filter(|(label, _)| is_label(label)).map_or(text, |it| it.1).trim();
     let may_be = moves.starts_with(|c: char| "UDLRudlr[↑↓←→".contains(c));
-    (may_be && matches!(moves.parse(), Ok(Written::Directions(moves)) if !moves.is_empty()))
-        .then_some(moves)
+    (may_be && Written::directions_in(moves) > 0).then_some(moves)
 }
 
 fn titles(row: &Row) -> Option<Titles> {

@@ -16,6 +16,7 @@ use crate::instances::pieces::named::Found;
 use crate::instances::pieces::names::Titles;
 use crate::instances::pieces::table::Table;
 use crate::instances::scan::chunks::{Chunk, Chunks};
+use classify::CommentedGoal;
 use std::collections::VecDeque;
 use std::io::Read;
 
@@ -44,8 +45,7 @@ pub(crate) struct Pieces<R> {
     pub options: ReadOptions,
     queue: VecDeque<Piece>,
     table: Option<Table>,
-    /// A comment said only "goal", so comments of numbers after it are the goal's rows. So many have come.
-    commented_goal: Option<usize>,
+    commented_goal: CommentedGoal,
     /// Boards have had names, so `goal` with no colon after it is one more name.
     named_boards: bool,
     /// The last line was a row of a grid with hyphens between its tiles.
@@ -60,7 +60,7 @@ impl<R: Read> Pieces<R> {
             options,
             queue,
             table: None,
-            commented_goal: None,
+            commented_goal: CommentedGoal::None,
             named_boards: false,
             in_hyphens: false,
         }

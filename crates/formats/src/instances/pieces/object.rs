@@ -2,11 +2,16 @@
 
 use super::named::NamedFields;
 use super::names::{Role, role};
+use crate::instances::board::field::goal_in;
 use crate::instances::item::ReadOptions;
 use crate::instances::scan::chunks::{Chunk, Chunks};
-use crate::json::{Member, unquoted};
+use crate::json::{self, Member, unquoted};
+use crate::text::simplified;
+use tilepdb_puzzle::Metric;
 
 const LONGEST_FIELD: usize = 1 << 16;
+/// The keys of an object that describes the one around it.
+const METADATA: [&str; 5] = ["meta", "metadata", "config", "settings", "info"];
 
 /// Whether a value is a record or a list of boards, and so cannot be one field.
 fn is_container(value: &str) -> bool {
@@ -33,6 +38,20 @@ pub(crate) fn record(members: &[Member], options: ReadOptions) -> NamedFields {
         if role.is_some() || value.len() <= LONGEST_FIELD || !options.keep.is_empty() {
             record.add((key, role), &unquoted(value), Some(value), options);
         }
+    }
+    // Such an object may hold anything, so only what reads as a goal or a metric is taken. The outer fields come first.
+    let is_about =
+        |it: &&Member| it.value.starts_with('{') && METADATA.contains(&&simplified(&it.key)[..]);
+    for Member { key, value, .. } in
+        members.iter().filter(is_about).flat_map(|it| json::members(it.value))
+    {
+        let text = unquoted(value);
+        let role = role(&key).filter(|role| match role {
+            Role::Goal => goal_in(&text, options.size, options.positions).is_ok(),
+            Role::Metric => text.parse::<Metric>().is_ok(),
+            _ => false,
+        });
+        record.fields.extend(role.map(|role| (role, text.into_owned())));
     }
     record
 }

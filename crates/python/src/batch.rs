@@ -6,7 +6,8 @@
 
 use crate::errors::Failure;
 use pyo3::prelude::*;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use tilepdb::{Batch, Board, Options, Progress};
 
@@ -70,8 +71,12 @@ pub fn on_this_thread<T: Send>(
     goal: &Board,
     work: &(impl Fn(usize, &Options) -> Result<T, Failure> + Sync),
 ) -> Option<Result<T, Failure>> {
-    let (started, gave_up) = (Instant::now(), OnceLock::new());
-    let is_cancelled = || started.elapsed() >= TICK && *gave_up.get_or_init(|| true);
+    let (started, gave_up) = (Instant::now(), AtomicBool::new(false));
+    let is_cancelled = || {
+        let is_late = started.elapsed() >= TICK;
+        gave_up.fetch_or(is_late, Ordering::Relaxed);
+        is_late
+    };
     let result = py.detach(|| work(0, &Options::default().goal(goal).cancel(&is_cancelled)));
-    gave_up.get().is_none().then_some(result)
+    (!gave_up.into_inner()).then_some(result)
 }

@@ -123,3 +123,13 @@ def test_anytime_gives_a_solution_at_a_limit_and_a_forecast_matches_the_search()
     assert estimate.upper_bound == 31
     assert [it[:2] for it in estimate.forecast] == [it[:2] for it in solution.iterations[:-1]]
     assert small.forecast("1 2 3/4 5 6/8 7 0").forecast is None
+
+
+@pytest.mark.parametrize("method", ["distances", "best_moves", "estimate"])
+def test_a_batch_of_unsolvable_boards_logs_the_goal_that_they_reach(method, caplog):
+    label, goal = getattr(tilepdb.Solver((2, 2)), method), [1, 2, 3, 0]
+    label([[0, 1, 2, 3], [1, 2, 0, 3]])
+    label([goal, goal])
+    assert not caplog.records
+    label([[0, 1, 2, 3], [1, 0, 2, 3]])
+    assert "it can be solved with goal" in caplog.text

@@ -66,7 +66,7 @@ def test_statuses(solver):
     ],
 )
 def test_a_bad_solution_is_named(solver, solution, cause):
-    with pytest.raises(tilepdb.InputError, match=f"^row 1: .*{cause}"):
+    with pytest.raises(tilepdb.InputError, match=f"^row 1: .*{cause}.*on_error"):
         solver.grade([BOARD, BOARD], ["DR", solution])
 
 

@@ -45,6 +45,15 @@ pub struct Share {
     pub count: u32,
 }
 
+/// What the search of a board may assume, where that board is one step from another whose length is known.
+#[derive(Clone, Copy, Debug)]
+pub struct Neighbour {
+    /// The step back, which begins no solution of `least_length`.
+    pub back: Move,
+    /// No solution is shorter.
+    pub least_length: u32,
+}
+
 /// The tables from which an adaptive heuristic chooses. They are opened when a board first needs them.
 pub trait TablePool: Sync {
     /// Opens or builds them. With `None` the search stops, and the caller knows why.
@@ -69,8 +78,8 @@ pub struct Control<'a> {
     pub on_save: Option<&'a (dyn Fn(Result<(), SearchError>) + Sync)>,
     /// Search only this share of one bound.
     pub share: Option<Share>,
-    /// A first step that begins no solution within the share's bound, so that it need not be tried.
-    pub ruled_out: Option<Move>,
+    /// What is known about a board that is next to one whose length is known.
+    pub neighbour: Option<Neighbour>,
     /// Where a long search finds idle cores.
     pub threads: Option<&'a ThreadPool>,
     /// Where an adaptive heuristic finds more tables. Without it, it keeps to those that it has.

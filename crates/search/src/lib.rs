@@ -18,8 +18,9 @@ mod position;
 mod stop;
 pub mod suboptimal;
 mod threads;
+mod weight;
 
-pub use control::{Control, Limits, Progress, Share, TablePool};
+pub use control::{Control, Limits, Neighbour, Progress, Share, TablePool};
 pub use error::SearchError;
 pub use outcome::{Counts, Iteration, Outcome};
 pub use stop::Stop;

@@ -2,9 +2,15 @@
 //!
 //! Invariant: it is at least 1 and never more than was asked for, so the promise holds.
 
-const UNIT: u64 = 1 << 20;
+/// A weight of 1.
+pub const UNIT: u64 = 1 << 20;
 /// Larger weights are no quicker; they only make the solutions longer.
 const LARGEST: f64 = 8.0;
+
+/// A weight in fixed point, rounded down.
+pub fn fixed_point(weight: f64) -> u64 {
+    (weight * UNIT as f64) as u64
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Weight {
@@ -19,7 +25,7 @@ impl Weight {
     /// `None` unless `weight` is a finite number of at least 1.
     pub fn new(weight: f64) -> Option<Weight> {
         (weight.is_finite() && weight >= 1.0).then(|| {
-            let scaled = (weight.min(LARGEST) * UNIT as f64) as u64;
+            let scaled = fixed_point(weight.min(LARGEST));
             Weight { scaled, inverse: (UNIT * UNIT).div_ceil(scaled) }
         })
     }

@@ -113,6 +113,11 @@ impl OutputFile {
         self.check()
     }
 
+    /// The file goes if it is still empty then.
+    pub fn remove_when_closed(&mut self) {
+        self.is_new = true;
+    }
+
     /// Takes the next bytes of the old contents for this run's own, without writing them.
     pub fn adopt(&mut self, bytes: &[u8]) {
         self.length += bytes.len() as u64;

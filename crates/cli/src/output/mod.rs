@@ -55,6 +55,15 @@ impl Output {
         Ok(self)
     }
 
+    /// For a command that turns out to have nothing to write: a file goes, with its old contents.
+    pub fn remove(self) -> Result<()> {
+        if let Output::File(mut file) = self {
+            file.begin()?;
+            file.remove_when_closed();
+        }
+        Ok(())
+    }
+
     /// Writes the whole contents.
     pub fn put(mut self, contents: &[u8]) -> Result<()> {
         self.write_all(contents)?;

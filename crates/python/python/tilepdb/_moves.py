@@ -48,9 +48,9 @@ def texts_of(
     return rows, faults
 
 
-def raise_first(faults: dict[int, str]) -> None:
+def raise_first(faults: dict[int, str], advice: str = "") -> None:
     if faults:
-        raise InputError(faults[min(faults)], min(faults))
+        raise InputError(faults[min(faults)] + advice, min(faults))
 
 
 def apply_moves(

@@ -1,5 +1,6 @@
 """The solver. Invariant: its settings never change, and its engine is this process's own."""
 
+import logging
 import os
 from collections.abc import Callable
 from dataclasses import fields
@@ -185,7 +186,8 @@ class Solver:
         """The length of a shortest solution of each board, or -1 if it is unsolvable.
 
         Like every batch, it checks all rows first, releases the GIL, uses the solver's threads and
-        stops on Ctrl-C.
+        stops on Ctrl-C. If every board is unsolvable, it logs a warning, since the goal is then
+        likely to be wrong.
 
         Args:
             boards: An array of shape (n, cells) or (n, rows, columns) and of any integer type, or
@@ -287,7 +289,7 @@ class Solver:
         (texts, faults), grades = texts_of(solutions, len(batch), notation), list[Grade]()
         faults.update(unreadable_solutions(texts))
         if choice("on_error", on_error, "raise", "mark") == "raise":
-            raise_first(faults)
+            raise_first(faults, '; on_error="mark" gives it the status "invalid"')
 
         def work(span: slice, tick: Tick | None) -> None:
             rows = range(span.start, span.stop)
@@ -347,4 +349,14 @@ class Solver:
             labels[span] = np.frombuffer(piece, dtype).reshape(-1, *shape)
 
         each_piece(len(batch), self.size, progress, work)
+        if len(batch) > 1 and (labels == (0 if shape else -1)).all():
+            self._warn_of_wrong_goal(batch)
         return labels
+
+    def _warn_of_wrong_goal(self, batch: Batch) -> None:
+        """For a batch in which every label is that of an unsolvable board."""
+        first = self.solve(np.frombuffer(batch.tiles(slice(1)), np.uint32))
+        if first.status == "unsolvable":
+            logging.getLogger("tilepdb").warning(
+                "no moves take any board of the batch to the goal; in row 0, %s", first.message
+            )

@@ -10,11 +10,10 @@ use super::open_list::{Open, OpenList};
 use super::store::Store;
 use crate::error::{Halt, unreachable_goal};
 use crate::heuristic::Estimator;
+use crate::weight::{UNIT, fixed_point};
 use crate::{Control, Outcome, Result};
 use tilepdb_puzzle::{Move, Problem};
 
-/// A weight of 1, in fixed point so that every machine counts the same nodes.
-const ONE: u64 = 1 << 20;
 /// The nodes that are expanded together, for a heuristic that prefers batches.
 const BATCH: usize = 128;
 
@@ -30,12 +29,12 @@ pub fn astar(
         let (ranking, unit) = estimator.ranking();
         let batch = if estimator.prefers_batches() { BATCH } else { 1 };
         let (mut expansion, mut memo) = (Expansion::new(ranking, start, batch), Vec::new());
-        let (h, per_h) = (expansion.start(&mut memo)?, (weight * ONE as f64) as u64);
+        let (h, per_h) = (expansion.start(&mut memo)?, fixed_point(weight));
         graph.bound = graph.outcome.h;
         let store = Store::new(&expansion.parents[0], &memo, &mut graph.budget)?;
         let mut open = OpenList::default();
         open.push(Open { priority: per_h * u64::from(h), g: 0, node: 0 }, &mut graph.budget)?;
-        let (per_g, (parents, steps, fresh)) = (ONE * u64::from(unit), Default::default());
+        let (per_g, (parents, steps, fresh)) = (UNIT * u64::from(unit), Default::default());
         AStar { estimator, expansion, store, open, per_g, per_h, parents, steps, fresh, memo }
             .search(graph)
     })
@@ -77,7 +76,7 @@ impl AStar<'_> {
         self.parents.clear();
         self.steps.clear();
         // Plain A* keeps to one value of f, so a batch changes only the nodes of the last one.
-        let most = self.open.lowest_priority().filter(|_| self.per_g == ONE && self.per_h == ONE);
+        let most = self.open.lowest_priority().filter(|_| self.per_g == UNIT && self.per_h == UNIT);
         while self.parents.len() < self.expansion.parents.len()
             && (self.parents.is_empty() || most.is_none() || self.open.lowest_priority() == most)
             && let Some(open) = self.open.pop(&mut graph.budget)
@@ -87,7 +86,7 @@ impl AStar<'_> {
                 continue;
             }
             if place == 0
-                && self.per_g == ONE
+                && self.per_g == UNIT
                 && open.priority > u64::from(graph.bound) * self.per_h
             {
                 graph.raise(open.priority.div_ceil(self.per_h) as u32);

@@ -5,11 +5,11 @@
 //! any node. Invariant: `position` is the board of `node`, the end of the path.
 
 use super::driver::{self, End, Iterations};
-use super::weight::Weight;
 use crate::error::unreachable_goal;
 use crate::heuristic::{Child, Estimator, Evaluator, Manhattan};
 use crate::meter::Meter;
 use crate::position::OwnedPosition;
+use crate::weight::Weight;
 use crate::{Control, Counts, Outcome, Result, Stop};
 use std::sync::Arc;
 use tilepdb_puzzle::{Move, Problem};

@@ -32,7 +32,6 @@ mod sample;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod weight;
 
 pub use all_solutions::{AllSolutions, all_solutions};
 pub use depth_first::textbook;
@@ -51,7 +50,7 @@ use std::sync::Arc;
 use tilepdb_puzzle::{Metric, Move, Problem, Size};
 use tilepdb_table::Automaton;
 
-use weight::Weight;
+use crate::weight::Weight;
 
 /// Makes the move-pruning automaton for the paths of up to some length.
 pub type BuildAutomaton = fn(Size, usize) -> Automaton;

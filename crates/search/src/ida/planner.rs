@@ -79,8 +79,7 @@ impl<'a> Planner<'a> {
 
     /// The control of a first phase that is run again. It keeps only what shapes the tree.
     fn without_limits(&self) -> Control<'static> {
-        let Control { ruled_out, share, .. } = *self.control;
-        Control { ruled_out, share: ruled_out.and(share), ..Control::default() }
+        Control { neighbour: self.control.neighbour, ..Control::default() }
     }
 
     /// A new split for the iteration of `bound`, if one falls due by then.

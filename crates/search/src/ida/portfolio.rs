@@ -79,8 +79,8 @@ impl<'a> Portfolio<'a> {
         let (mut entries, mut values) = (Vec::new(), Vec::new());
         for (number, (candidate, reversed)) in candidates.enumerate() {
             let (mut tree, h) = candidate.clone().begin(&problem.directed(reversed), order)?;
-            if let Some(step) = meter.control.ruled_out.filter(|_| !reversed) {
-                tree.rule_out(step);
+            if let Some(neighbour) = meter.control.neighbour.filter(|_| !reversed) {
+                tree.rule_out(neighbour.back);
             }
             entries.push(CandidateRun { tree, number, reversed, generated: 0, has_begun: false });
             values.push(h);
@@ -117,13 +117,10 @@ impl<'a> Portfolio<'a> {
         if std::mem::replace(&mut entry.has_begun, true) {
             entry.tree.requeue();
         }
-        // For best moves, the share's bound is the least length that this neighbour can have. So a lower bound
-        // holds no goal, and takes the widest batch.
-        let is_proof =
-            meter.control.ruled_out.and(meter.control.share).is_some_and(|it| bound < it.bound);
+        let holds_no_goal = meter.control.neighbour.is_some_and(|it| bound < it.least_length);
         loop {
             // A wide batch hides more latency, but wastes more on the last dive to the goal.
-            let width = if is_proof { usize::MAX } else { entry.generated.isqrt() as usize };
+            let width = if holds_no_goal { usize::MAX } else { entry.generated.isqrt() as usize };
             let (batch, dive_batch, step_end) =
                 ((width / 2).max(64), (width / 8).max(8), entry.generated + STEP);
             while entry.generated < step_end {

@@ -3,7 +3,7 @@
 use super::{Comparison, ComparisonRow, Trial, ladder};
 use crate::solver::{Search, parse_heuristic};
 use crate::{
-    Batch, Board, Error, Estimate, Metric, Options, Result, Solver, SolverBuilder, Status,
+    Batch, Board, Error, Estimate, Instance, Metric, Options, Result, Solver, SolverBuilder, Status,
 };
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
@@ -91,7 +91,8 @@ impl Rows {
             }
             searches.push(search);
         }
-        if searches.is_empty() {
+        // Solvers alone have their own searches.
+        if searches.is_empty() && (self.solvers.is_empty() || !self.heuristics.is_empty()) {
             searches.push(self.settings.chosen_search()?);
         }
         searches.truncate(if self.work == Work::Estimate { 1 } else { usize::MAX });
@@ -104,8 +105,10 @@ impl Rows {
 pub struct ReadyRows {
     pub(super) rows: Vec<Ready>,
     pub(super) settings: SolverBuilder,
-    /// The goal of each board, and the metric, that they were prepared for.
-    pub(super) problems: (Vec<Board>, Metric),
+    /// The boards, their goals and the metric that they were prepared for.
+    pub(super) boards: Vec<Instance>,
+    pub(super) goals: Vec<Board>,
+    pub(super) metric: Metric,
     pub(super) work: Work,
     /// The nodes that a row of the ladder may take.
     pub(super) budget: Option<u64>,
@@ -187,7 +190,9 @@ impl Comparison {
         Ok(ReadyRows {
             rows: ready,
             settings,
-            problems: (self.goals.clone(), self.metric),
+            boards: self.boards.clone(),
+            goals: self.goals.clone(),
+            metric: self.metric,
             work,
             budget,
         })
@@ -202,9 +207,7 @@ impl Comparison {
             false => rows.heuristics.iter().map(|it| parse_heuristic(it)).collect::<Result<_>>()?,
         };
         let mut solvers = Vec::new();
-        let has_only_solvers =
-            !rows.solvers.is_empty() && rows.heuristics.is_empty() && rows.searches.is_empty();
-        for &search in searches.iter().filter(|_| !has_only_solvers) {
+        for &search in &searches {
             // Beside other searches, one that takes no heuristic passes over those that are named.
             let is_single =
                 !search.takes_heuristic() && (searches.len() > 1 || rows.heuristics.is_empty());

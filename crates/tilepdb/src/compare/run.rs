@@ -32,12 +32,12 @@ impl Comparison {
     /// the rows that were finished stay. Ask [`Comparison::disagreement`] afterwards.
     pub fn run<E: From<Error>>(
         &mut self,
-        ReadyRows { rows, settings, problems: (goals, metric), work, budget }: ReadyRows,
+        ReadyRows { rows, settings, boards, goals, metric, work, budget }: ReadyRows,
         options: &Options,
         mut on_results: impl FnMut(usize, Vec<(usize, BoardResult)>) -> Result<(), E>,
     ) -> Result<(), E> {
         let (options, first) = (&options.general(), self.rows.len());
-        if (&goals, metric) != (&self.goals, self.metric) {
+        if (&boards, &goals, metric) != (&self.boards, &self.goals, self.metric) {
             return Err(Error::settings("the rows were prepared for other boards").into());
         }
         if work == Work::Forecast {
@@ -178,10 +178,10 @@ impl Comparison {
     ) -> Result<()> {
         (settings.node_limit, settings.time_limit) = (None, None);
         let (solver, mut lengths) = (settings.with_search(Search::Ida).open()?, self.distances());
-        // A claim below an admissible value is wrong.
-        for Ready { row, .. } in rows.iter().filter(|ready| !ready.row.inadmissible) {
+        for Ready { row, .. } in rows {
             for (length, trial) in lengths.iter_mut().zip(&row.trials) {
-                *length = length.filter(|&length| Some(length) >= trial.h);
+                *length =
+                    length.filter(|&length| trial.against(length, row.inadmissible).is_none());
             }
         }
         let is_wanted = |&place: &usize| {

@@ -9,7 +9,7 @@ use tilepdb_formats::text::{goal_name, shell_word};
 use tilepdb_puzzle::{Board, Metric, Move, Problem, Size, is_line, metric_name};
 use tilepdb_search::heuristic::{Estimator, Heuristic, Plan, TableSet};
 use tilepdb_search::ida::{self, AllSolutions, Forecast, Ida, Wanted};
-use tilepdb_search::{Control, Outcome, SearchError, Share, Stop, best_first};
+use tilepdb_search::{Control, Neighbour, Outcome, SearchError, Share, Stop, best_first};
 use tilepdb_table::{Automaton, MAX_CELLS};
 
 /// The depth of the stored automaton of a size, if it has one. It must not depend on the heuristic,
@@ -106,7 +106,7 @@ impl Engine {
     }
 
     /// Searches a solvable problem, and replays the solution. A search that
-    /// [needs the automaton](Search::needs_automaton) must have had it set. Only BAE* uses `back`, the engine
+    /// [needs the automaton](Search::needs_automaton) must have had it set. BAE* needs `back`, the engine
     /// for the way from the goal to the board.
     pub fn search(
         &self,
@@ -223,8 +223,9 @@ impl Engine {
                 let left = problem.length_of(known).checked_sub(problem.length_of(&steps));
                 let Some(bound) = left else { break };
                 control.share = Some(Share { bound, index: 0, count: 1 });
-                // No shortest solution steps back. A multi-tile search has moves for edges, not steps.
-                control.ruled_out = (longest == 1).then_some(step.opposite());
+                // A multi-tile search has moves for edges, not steps.
+                let neighbour = Neighbour { back: step.opposite(), least_length: bound };
+                control.neighbour = (longest == 1).then_some(neighbour);
                 let outcome = self.solve(&next, &control)?;
                 if let Some(stop) = outcome.stop {
                     return Ok(Err(stop));

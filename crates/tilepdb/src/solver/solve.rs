@@ -213,7 +213,7 @@ impl<'a> Task<'a> {
             checkpoint: options.checkpoint.filter(|_| solver.settings.is_admissible()),
             on_save: Some(&on_save),
             share: options.share,
-            ruled_out: None,
+            neighbour: None,
             threads: Some(&solver.pool),
             pool: source.as_ref().map(|source| source as _),
             cpu_nanos: options.cpu_nanos,

@@ -116,3 +116,15 @@ fn no_boards_give_no_means() {
     let row = &comparison.rows()[0];
     assert_eq!((row.compared, row.mean_h, row.seconds, row.ratio), (0, None, None, None));
 }
+
+#[test]
+fn rows_run_only_on_the_boards_that_they_were_prepared_for() {
+    let (mut boards, options) = (boards(2), tilepdb::Options::default());
+    let rows = tilepdb::Rows::new(Solver::builder()).heuristic("manhattan");
+    let ready = Comparison::new(boards.clone()).prepare(&rows, &options).unwrap();
+    boards.reverse();
+    let mut other = Comparison::new(boards);
+    drop(other.prepare(&rows, &options).unwrap());
+    let error = other.run::<tilepdb::Error>(ready, &options, |_, _| Ok(())).unwrap_err();
+    assert!(error.to_string().contains("prepared for other boards"));
+}

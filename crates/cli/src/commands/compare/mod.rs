@@ -168,7 +168,7 @@ impl Compare {
             if let Some(page) = page {
                 page.put(report.page(shared).as_bytes()).context("cannot write the report")?;
             }
-            report.write_figures(figures, &self.figure_paths()).context("cannot write a figure")?;
+            report.write_figures(figures).context("cannot write a figure")?;
         }
         print::table(Box::new(out.begun()?), self.output.style(), &comparison, shared.quiet)?;
         ended?;

@@ -12,7 +12,6 @@ use crate::output::Output;
 use anyhow::Result;
 use figure::Figure;
 use html::{escape, key, section};
-use std::path::PathBuf;
 use tilepdb::{Board, Comparison, ComparisonRow, Instance, Status, Trial};
 use tilepdb_formats::text::shell_word;
 use tilepdb_formats::units::{counted, show_count};
@@ -62,14 +61,13 @@ impl<'a> Report<'a> {
         })
     }
 
-    /// A figure without data gets no files, and loses any that an earlier run left at its `paths`.
-    pub fn write_figures(&self, files: Vec<Output>, paths: &[PathBuf]) -> Result<()> {
+    /// A figure without data gets no files, and loses any that an earlier run left.
+    pub fn write_figures(&self, files: Vec<Output>) -> Result<()> {
         let mut files = files.into_iter();
-        for (figure, paths) in self.figures.iter().zip(paths.chunks(2)) {
+        for figure in &self.figures {
             let Some((svg, data)) = files.next().zip(files.next()) else { break };
             if figure.rows.is_empty() {
-                drop((svg, data));
-                paths.iter().filter(|path| path.is_file()).try_for_each(std::fs::remove_file)?;
+                [svg, data].into_iter().try_for_each(Output::remove)?;
             } else {
                 svg.put(figure.svg(self.series).as_bytes())?;
                 figure.write_data(data.begun()?, self.series, self.boards)?;

@@ -10,8 +10,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
-pub const PDB_SOLVE: &str = env!("CARGO_BIN_EXE_pdb-solve");
-pub const PDB_BUILD: &str = env!("CARGO_BIN_EXE_pdb-build");
+pub const PDB_SOLVE: &str = program(option_env!("PDB_SOLVE"), env!("CARGO_BIN_EXE_pdb-solve"));
+pub const PDB_BUILD: &str = program(option_env!("PDB_BUILD"), env!("CARGO_BIN_EXE_pdb-build"));
+
+/// The environment may name another build of a program, such as a release build for the long tests.
+const fn program(named: Option<&'static str>, own: &'static str) -> &'static str {
+    if let Some(named) = named { named } else { own }
+}
 
 /// A working folder that goes when the test ends.
 pub struct Sandbox {

@@ -1,7 +1,6 @@
 //! The published figures. The data is in the folder that `TILEPDB_REFERENCE` names.
 
 use crate::common::*;
-use tilepdb_puzzle::random::Rng;
 use tilepdb_puzzle::{Board, Goal, Problem};
 use tilepdb_search::Control;
 
@@ -27,31 +26,6 @@ fn reference_textbook_counts_are_korfs() {
         let outcome = searcher.textbook(problem, &Control::default()).unwrap();
         assert_optimal(&outcome, problem, *length, "textbook");
         assert_eq!(outcome.counts().generated, generated, "board {id}");
-    }
-}
-
-#[test]
-#[ignore = "needs the reference data"]
-fn reference_means_are_korf_and_felners() {
-    let goal = goal("4x4", Goal::First);
-    let boards = Vec::from_iter((0..1000).map(|n| problem(&Rng::new(1, n).uniform(&goal), &goal)));
-    for (name, published_h, published_nodes) in [
-        ("manhattan", 36.94, None),
-        ("linear-conflict", 38.79, None),
-        ("7-8:classic:no-reflect", 44.75, Some(136_289.0)),
-        ("7-8:classic", 45.63, Some(36_710.0)),
-    ] {
-        let searcher = searcher(name, &goal);
-        let mean = |of: &dyn Fn(&Problem) -> u64| boards.iter().map(of).sum::<u64>() as f64 / 1e3;
-        let h = mean(&|problem| searcher.estimate(problem).unwrap().into());
-        println!("{name}: mean h {h}");
-        assert!((h - published_h).abs() <= 0.5, "{name}: {h}");
-        if let Some(published) = published_nodes {
-            let control = Control::default();
-            let nodes = mean(&|p| searcher.textbook(p, &control).unwrap().counts().generated);
-            println!("{name}: mean nodes {nodes}");
-            assert!((nodes / published - 1.0).abs() <= 0.3, "{name}: {nodes}");
-        }
     }
 }
 

@@ -22,6 +22,8 @@ const BACKLOG: usize = 32 << 20;
 /// Results that are worth waking the calling thread for. Fewer wait for its next tick.
 const WORTH_WAKING: usize = 512 << 10;
 const TICK: Duration = Duration::from_millis(20);
+/// How long a worker that has caught up with a stream lets new items gather.
+const GATHERING: Duration = Duration::from_micros(500);
 /// What any item or result is taken to cost beyond its heap.
 const OVERHEAD: usize = 512;
 /// So few items are read before the work starts, which spares a thread.
@@ -247,7 +249,7 @@ impl<T, U, E> Pipe<T, U, E> {
     }
 
     fn work(&self, work: &impl Fn(T) -> Result<U, E>) {
-        let mut state = self.lock();
+        let (mut state, mut since_waiting) = (self.lock(), 0);
         while !state.closed {
             let may_start = state.failure.is_none() && state.result_bytes < BACKLOG;
             let next = state.items.pop_front_if(|_| may_start);
@@ -256,12 +258,19 @@ impl<T, U, E> Pipe<T, U, E> {
                 self.emitter.notify_one();
             }
             let Some((item, bytes)) = next else {
+                // Several items in a row are a stream and no conversation. Waking for each would slow its reader.
+                if std::mem::take(&mut since_waiting) > 1 && !state.input_ended {
+                    drop(state);
+                    thread::sleep(GATHERING);
+                    state = self.lock();
+                    continue;
+                }
                 // Whoever wakes a worker counts it off, so that it is woken only once.
                 state.idle_workers += 1;
                 state = self.workers.wait(state).unwrap_or_else(PoisonError::into_inner);
                 continue;
             };
-            state.item_bytes -= bytes;
+            (since_waiting, state.item_bytes) = (since_waiting + 1u64, state.item_bytes - bytes);
             if state.reader_waits && state.item_bytes <= READ_AHEAD / 2 {
                 state.reader_waits = false;
                 self.reader.notify_one();

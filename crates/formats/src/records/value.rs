@@ -36,6 +36,24 @@ fn json(line: &mut Vec<u8>, value: &(impl serde::Serialize + ?Sized)) {
     serde_json::to_writer(line, value).expect("plain values serialise to memory");
 }
 
+/// Appends a board's tiles, with one separator inside the rows and another between them. Boards are most of a record.
+fn push_tiles(line: &mut Vec<u8>, board: &Board, [inside, between]: [u8; 2]) {
+    for row in board.tiles().chunks(board.size().columns()) {
+        for &tile in row {
+            let digits = [tile / 1000, tile / 100, tile / 10, tile].map(|it| (it % 10) as u8);
+            let zeros = [1000, 100, 10].into_iter().filter(|&least| tile < least).count();
+            // A copy of fixed length that is then cut needs no branch.
+            let text = u32::from_le_bytes(digits.map(|digit| b'0' + digit)) >> (8 * zeros);
+            line.extend_from_slice(&text.to_le_bytes());
+            line.truncate(line.len() - zeros);
+            line.push(inside);
+        }
+        line.pop();
+        line.push(between);
+    }
+    line.pop();
+}
+
 /// Appends an object of JSON.
 pub(super) fn push_object<'a>(
     line: &mut Vec<u8>,
@@ -81,7 +99,11 @@ impl<'a> Value<'a> {
                 }
             }
             Value::Text(text) => json(line, text),
-            Value::Board(board) => json(line, board.tiles()),
+            Value::Board(board) => {
+                line.push(b'[');
+                push_tiles(line, board, [b','; 2]);
+                line.push(b']');
+            }
             Value::List(items) => {
                 line.push(b'[');
                 for (place, item) in items.iter().enumerate() {
@@ -109,12 +131,7 @@ impl<'a> Value<'a> {
             Value::Text(text) => cell(&csv_safe(&printable(text))),
             Value::List(_) | Value::Object(_) | Value::Json(_) => cell(&self.plain()),
             Value::Board(board) => {
-                for (place, tile) in board.tiles().iter().enumerate() {
-                    if place > 0 {
-                        line.push(if place % board.size().columns() == 0 { b'/' } else { b' ' });
-                    }
-                    json(line, tile);
-                }
+                push_tiles(line, board, [b' ', b'/']);
             }
             Value::Real(number, _) if !number.is_finite() => {}
             Value::Bool(_) | Value::Count(_) | Value::Bytes(_) | Value::Real(..) => {

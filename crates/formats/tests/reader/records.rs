@@ -110,3 +110,18 @@ fn ids_stay_text() {
     }
     check(&[("id,board\n1,\u{1b}[2J", "!2 \"\\u{1b}\" is not a tile")]);
 }
+
+#[test]
+fn boards_of_every_width_of_tile_are_written_as_they_print() {
+    use tilepdb_formats::align::Column;
+    use tilepdb_formats::records::{Format, push_line};
+    for size in ["1x2", "2x1", "3x4", "32x32"] {
+        let board = tilepdb_puzzle::Goal::Last.board(size.parse().unwrap()).unwrap();
+        let json = format!("{{\"b\":{}}}\n", serde_json::json!(board.tiles()));
+        for (format, expected) in [(Format::Csv, format!("{board}\n")), (Format::Jsonl, json)] {
+            let mut line = Vec::new();
+            push_line(&mut line, format, &[Column::left("b")], &[(&board).into()]);
+            assert_eq!(String::from_utf8(line).unwrap(), expected);
+        }
+    }
+}

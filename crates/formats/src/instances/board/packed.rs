@@ -54,14 +54,15 @@ pub(crate) fn unpack_square<'a>(words: impl Iterator<Item = &'a str> + Clone) ->
 
 /// The row with each word that is a valid board spread out in brackets, if there are at least `fewest`.
 pub(crate) fn unpack_each(row: &Row, size: Option<Size>, fewest: usize) -> Option<Row> {
-    let may_be_board =
-        |word: &&str| word.len() >= 9 || size.is_some_and(|size| size.cells() == word.len());
+    let may_be_board = |&at: &usize| {
+        row.length(at) >= 9 || size.is_some_and(|size| size.cells() == row.length(at))
+    };
     let board = |at: usize| {
         let tiles =
-            Row::new(0, unpack_word(Some(row.word(at)).filter(may_be_board)?, size, false)?);
+            Row::new(0, unpack_word(row.word(Some(at).filter(may_be_board)?), size, false)?);
         Span::whole(&tiles).is_board(&tiles, size).then_some(tiles.text)
     };
-    let candidates = || (0..row.tokens.len()).filter(|&at| may_be_board(&row.word(at)));
+    let candidates = || (0..row.tokens.len()).filter(may_be_board);
     candidates().nth(fewest - 1)?;
     candidates().filter_map(board).nth(fewest - 1)?;
     let word = |at| board(at).map_or(row.word(at).to_owned(), |tiles| format!("[{tiles}]"));

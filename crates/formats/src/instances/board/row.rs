@@ -66,9 +66,11 @@ fn is_blank_sign(word: &str) -> bool {
         || ["null", "none", "nan", "blank"].iter().any(|name| word.eq_ignore_ascii_case(name))
 }
 
+#[inline(always)]
 fn separator(c: char) -> Option<Separator> {
     Some(match c {
         '0'..='9' => return None,
+        ' ' => Separator::Space,
         '\t' => Separator::Tab,
         ',' | '，' => Separator::Comma,
         ';' => Separator::Semicolon,
@@ -104,6 +106,10 @@ impl Row {
         let (mut bracketed, mut at, mut last_delimiter) = (false, 0, ' ');
         // Past this the line cannot be a board, and its tokens would only fill the memory.
         while let Some(c) = text[at..].chars().next().filter(|_| tokens.len() <= 2 * CELLS) {
+            if c == ' ' {
+                at += 1;
+                continue;
+            }
             let rest = &text[at..];
             let after_word = || tokens.last().is_some_and(|token| token.value.is_none());
             let is_ordinal = || rest[1..].starts_with(|c: char| c.is_ascii_digit()) && after_word();
@@ -167,6 +173,11 @@ impl Row {
         let is_short = |index| self.word(index).len() <= 2;
         self.numbers().count() > 0
             && (self.tokens[0].value.is_some() || (0..self.tokens.len()).all(is_short))
+    }
+
+    /// The bytes of a token.
+    pub fn length(&self, index: usize) -> usize {
+        (self.tokens[index].end - self.tokens[index].start) as usize
     }
 
     pub fn word(&self, index: usize) -> &str {

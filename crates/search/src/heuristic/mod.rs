@@ -25,6 +25,7 @@ pub use custom::Heuristic;
 pub use estimator::Estimator;
 pub(crate) use evaluator::{Batch, Child, Evaluator};
 pub(crate) use manhattan::Manhattan;
+pub(crate) use partitions::Partitions;
 pub use pattern_view::TableSet;
 pub(crate) use pattern_view::{PatternView, values_at};
 pub use plan::{PatternTable, Plan, labelled_name, partition_name};

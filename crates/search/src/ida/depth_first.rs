@@ -6,13 +6,14 @@
 
 use super::driver::{self, End, Iterations};
 use crate::error::unreachable_goal;
-use crate::heuristic::{Child, Estimator, Evaluator, Manhattan};
+use crate::heuristic::{Child, Estimator, Evaluator, Manhattan, Partitions};
 use crate::meter::Meter;
 use crate::position::OwnedPosition;
 use crate::weight::Weight;
 use crate::{Control, Counts, Outcome, Result, Stop};
 use std::sync::Arc;
-use tilepdb_puzzle::{Move, Problem};
+use tilepdb_platform::cpu::with_best_instructions;
+use tilepdb_puzzle::{Metric, Move, Problem};
 use tilepdb_table::Automaton;
 
 /// The order in which moves are tried: for each set of moves as bits, the first.
@@ -153,7 +154,7 @@ impl<'a> DepthFirst<'a> {
         step: Move,
         words: usize,
         enough: u32,
-        only: Option<&Manhattan>,
+        only: Option<&impl Evaluator>,
     ) -> Result<u32> {
         let (before, after) =
             self.states[self.ancestors.len() * words..][..2 * words].split_at_mut(words);
@@ -188,27 +189,38 @@ impl<'a> DepthFirst<'a> {
     pub fn descend(&mut self, step: Move) -> Result<()> {
         let words = self.estimator.state_words();
         let floor = if self.estimator.pathmax { self.node.h.saturating_sub(1) } else { 0 };
-        let h = self.child_value(step, words, u32::MAX, None)?.max(floor);
+        let h = self.child_value(step, words, u32::MAX, None::<&Manhattan>)?.max(floor);
         self.node = self.enter(self.node, step, (self.child_length(self.node, step), h), words);
         Ok(())
     }
 
     /// Searches on, generating at most `nodes` more.
     pub fn run(&mut self, nodes: u64) -> Result<Event> {
-        // The papers' baseline takes so little time for a node that it gets its own copy of the loop.
-        match self.estimator.only::<Manhattan>().filter(|_| self.rules.weight == Weight::ONE) {
-            Some(only) => self.run_with(nodes, Some(only)),
-            None => self.run_with(nodes, None),
+        let (estimator, weight) = (self.estimator, self.rules.weight);
+        let (words, pathmax) = (estimator.state_words(), estimator.pathmax);
+        let counts_steps = estimator.geometry.costs.metric() == Metric::SingleTile;
+        // The papers' baselines get their own copies of the loop, with their updates inlined.
+        if let (Some(only), Weight::ONE) = (estimator.only::<Manhattan>(), weight) {
+            self.run_with(nodes, Some(only), (1, Weight::ONE, false))
+        } else if let Some(only) = estimator.only::<Partitions>().filter(|_| counts_steps) {
+            with_best_instructions(
+                #[inline(always)]
+                || self.run_with(nodes, Some(only), (words, weight, pathmax)),
+            )
+        } else {
+            self.run_with(nodes, None::<&Manhattan>, (words, weight, pathmax))
         }
     }
 
+    /// `only` is the heuristic's one term, if that is known to be of the single-tile metric.
     #[inline(always)]
-    fn run_with(&mut self, nodes: u64, only: Option<&Manhattan>) -> Result<Event> {
+    fn run_with(
+        &mut self,
+        nodes: u64,
+        only: Option<&impl Evaluator>,
+        (words, weight, pathmax): (usize, Weight, bool),
+    ) -> Result<Event> {
         let (mut node, mut left, mut expanded) = (self.node, nodes, 0);
-        let (words, weight, pathmax) = match only {
-            Some(_) => (1, Weight::ONE, false),
-            None => (self.estimator.state_words(), self.rules.weight, self.estimator.pathmax),
-        };
         let event = loop {
             if node.untried == 0 {
                 let climbs = self.ancestors.len() > self.scope.floor;

@@ -40,12 +40,14 @@ fn json(line: &mut Vec<u8>, value: &(impl serde::Serialize + ?Sized)) {
 fn push_tiles(line: &mut Vec<u8>, board: &Board, [inside, between]: [u8; 2]) {
     for row in board.tiles().chunks(board.size().columns()) {
         for &tile in row {
-            let digits = [tile / 1000, tile / 100, tile / 10, tile].map(|it| (it % 10) as u8);
-            let zeros = [1000, 100, 10].into_iter().filter(|&least| tile < least).count();
-            // A copy of fixed length that is then cut needs no branch.
-            let text = u32::from_le_bytes(digits.map(|digit| b'0' + digit)) >> (8 * zeros);
-            line.extend_from_slice(&text.to_le_bytes());
-            line.truncate(line.len() - zeros);
+            if tile < 100 {
+                // Choosing one of two lengths needs no branch.
+                let (tens, units) = (b'0' + tile as u8 / 10, b'0' + tile as u8 % 10);
+                line.extend([if tile < 10 { units } else { tens }, units]);
+                line.truncate(line.len() - usize::from(tile < 10));
+            } else {
+                json(line, &tile);
+            }
             line.push(inside);
         }
         line.pop();

@@ -115,7 +115,7 @@ fn ids_stay_text() {
 fn boards_of_every_width_of_tile_are_written_as_they_print() {
     use tilepdb_formats::align::Column;
     use tilepdb_formats::records::{Format, push_line};
-    for size in ["1x2", "2x1", "3x4", "32x32"] {
+    for size in ["1x2", "2x1", "3x4", "101x101"] {
         let board = tilepdb_puzzle::Goal::Last.board(size.parse().unwrap()).unwrap();
         let json = format!("{{\"b\":{}}}\n", serde_json::json!(board.tiles()));
         for (format, expected) in [(Format::Csv, format!("{board}\n")), (Format::Jsonl, json)] {

@@ -1,5 +1,5 @@
-# Runs the tests on each system, and builds its programs and its wheel. It publishes nothing: the files are the
-# artifacts of the run.
+# Lints the sources, runs the tests on each system, and builds its programs and its wheel. It publishes nothing: the
+# files are the artifacts of the run.
 name: Test and build
 
 on:
@@ -17,11 +17,27 @@ defaults:
     shell: bash
 
 jobs:
+  lint:
+    # This image comes with shellcheck.
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - name: Install Rust
+        run: |
+          rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy
+          rustup default 1.95
+      - name: Lint
+        run: bash .ci/lint
+
   system:
     strategy:
       fail-fast: false
       matrix:
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     steps:
@@ -36,8 +52,20 @@ jobs:
       - name: Run the tests
         run: cargo test --locked --no-fail-fast
       - name: Build the programs
+        if: runner.os != 'Linux'
+        run: cargo install --locked --no-track --path crates/cli --root tilepdb
+      # Programs that are linked on the runner can need its glibc 2.39, which is newer than that of most clusters.
+      - name: Build the programs for glibc 2.28
+        if: runner.os == 'Linux'
         run: |
-          cargo install --locked --no-track --path crates/cli --root tilepdb
+          docker run --rm --user "$(id -u):$(id -g)" --volume "$PWD:/source" --workdir /source \
+            --volume "$(rustc --print sysroot):/rust:ro" --env RUSTC=/rust/bin/rustc \
+            --env CARGO_HOME=/tmp/cargo --env CARGO_TARGET_DIR=/tmp/target \
+            "quay.io/pypa/manylinux_2_28_$(uname -m)" \
+            /rust/bin/cargo install --locked --no-track --path crates/cli --root tilepdb
+      - name: Try the programs and pack them
+        run: |
+          tilepdb/bin/pdb-solve --goal last --board '8 6 7/2 5 4/3 0 1'
           cp README.md LICENSE-* tilepdb
           mkdir dist
           # An artifact keeps no permissions, and an archive does.
@@ -61,7 +89,7 @@ jobs:
             wheels/*
 
   source:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5

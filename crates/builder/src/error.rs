@@ -61,7 +61,7 @@ pub enum BuildError {
     #[error(
         "the {subject} needs {} of memory to {verb}, and {}",
         show_bytes(*.needed),
-        .available.map_or("the system refused it".into(), |bytes| format!("only {} is available", show_bytes(bytes)))
+        .available.map_or("the system refused it".into(), |bytes| format!("only {} is available; TILEPDB_FREE_MEMORY overrules a machine that reports too little", show_bytes(bytes)))
     )]
     Memory {
         /// What was to be worked on.

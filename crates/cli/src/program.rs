@@ -18,8 +18,8 @@ pub enum Exit {
     Failure = 2,
 }
 
-/// Parses the arguments, runs `command`, reports its error and returns the exit status. `Sibling` is the
-/// other program.
+/// Parses the arguments, runs `command`, reports its error and returns the exit status. After Ctrl-C or
+/// SIGTERM it ends the process instead. `Sibling` is the other program.
 pub fn run<Arguments: Parser, Sibling: Parser>(
     args: impl IntoIterator<Item = OsString>,
     command: impl FnOnce(Arguments) -> anyhow::Result<Exit>,
@@ -40,11 +40,8 @@ pub fn run<Arguments: Parser, Sibling: Parser>(
             return if error.use_stderr() { Exit::Failure } else { Exit::Success } as u8;
         }
     };
-    signals::reset();
     let outcome = command(arguments);
-    if let Some(status) = signals::exit_status() {
-        return status;
-    }
+    signals::die_if_received();
     match outcome {
         Ok(exit) => exit as u8,
         Err(error) if is_closed_pipe(&error) => Exit::Success as u8,

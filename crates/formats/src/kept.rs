@@ -16,6 +16,12 @@ pub struct Kept {
     pub(crate) is_json: bool,
 }
 
+/// Whether a cell is a number. A long run of digits is an id, which a reader of JSON would round.
+fn is_number(text: &str) -> bool {
+    let is_digits = text.bytes().all(|byte| byte.is_ascii_digit());
+    text.parse::<f64>().is_ok_and(|it| it.is_finite() && (!is_digits || it.to_string() == text))
+}
+
 impl Kept {
     /// `json` is the value as it was written, if the input is JSON or Python.
     pub(crate) fn new(name: &'static str, text: &str, json: Option<&str>) -> Kept {
@@ -24,8 +30,7 @@ impl Kept {
             Some("False") => Some("false"),
             Some("None" | "NaN") => Some("null"),
             // A cell that holds a plain number stays a number, and so gets no apostrophe for its minus sign.
-            None => Some(text)
-                .filter(|it| it.parse::<f64>().is_ok_and(|number| number.to_string() == *it)),
+            None => Some(text).filter(|it| is_number(it)),
             json => json.filter(|it| !it.starts_with('"')),
         };
         let is_json = |it: &&str| serde_json::from_str::<serde::de::IgnoredAny>(it).is_ok();

@@ -200,17 +200,19 @@ impl Written {
 
     /// The steps as they were written, with brackets round some. `marked` counts from 1, and is sorted.
     pub fn with_brackets(&self, marked: &[u32]) -> String {
-        let (steps, separator): (Vec<_>, _) = match self {
-            Written::Directions(moves) => {
-                (moves.iter().map(|it| it.letter().to_string()).collect(), "")
-            }
-            Written::Tiles(tiles) => (tiles.iter().map(u32::to_string).collect(), " "),
-        };
-        let step = |(step, number)| match marked.binary_search(&number) {
-            Ok(_) => format!("[{step}]"),
-            Err(_) => step,
-        };
-        Vec::from_iter(steps.into_iter().zip(1..).map(step)).join(separator)
+        let (mut text, mut marked) = (String::new(), marked.iter().peekable());
+        for index in 0..self.len() {
+            let step = match self {
+                Written::Directions(moves) => moves[index].letter().to_string(),
+                Written::Tiles(tiles) => {
+                    text.extend((index > 0).then_some(' '));
+                    tiles[index].to_string()
+                }
+            };
+            let is_marked = marked.next_if(|&&number| number as usize == index + 1).is_some();
+            text.extend(if is_marked { ["[", &step, "]"] } else { ["", &step, ""] });
+        }
+        text
     }
 
     /// The notation that [`Written::play`] uses when asked for `wanted`: numbers can only be

@@ -18,10 +18,9 @@ pub enum Search {
     Textbook,
     /// Weighted IDA*.
     Weighted(f64),
-    /// A*.
-    AStar,
-    /// Weighted A*.
-    WeightedAStar(f64),
+    /// A* with the priority g + `weight` x h, which expands `batch` nodes at a time.
+    #[allow(missing_docs)]
+    AStar { weight: f64, batch: usize },
     /// Bidirectional A* with error.
     Bae,
     /// Breadth-first search.
@@ -34,11 +33,14 @@ pub enum Search {
     Beam(u64),
 }
 
+/// A* holds a board for each node of a batch, whatever the memory limit.
+const LARGEST_BATCH: u64 = 100_000;
+
 /// Those that take no number.
 const PLAIN: [Search; 7] = [
     Search::Ida,
     Search::Textbook,
-    Search::AStar,
+    Search::PLAIN_A_STAR,
     Search::Bae,
     Search::Bfs,
     Search::Fast,
@@ -51,8 +53,11 @@ impl fmt::Display for Search {
             Search::Ida => f.write_str("ida"),
             Search::Textbook => f.write_str("ida:textbook"),
             Search::Weighted(weight) => write!(f, "ida:weight={weight}"),
-            Search::AStar => f.write_str("astar"),
-            Search::WeightedAStar(weight) => write!(f, "astar:weight={weight}"),
+            Search::AStar { weight, batch } => {
+                let weight = (*weight != 1.0).then(|| format!(":weight={weight}"));
+                let batch = (*batch != 1).then(|| format!(":batch={batch}"));
+                write!(f, "astar{}", String::from_iter(weight.into_iter().chain(batch)))
+            }
             Search::Bae => f.write_str("bae"),
             Search::Bfs => f.write_str("bfs"),
             Search::Fast => f.write_str("fast"),
@@ -68,25 +73,35 @@ impl FromStr for Search {
     fn from_str(text: &str) -> Result<Search, ParseError> {
         let name = text.trim().to_ascii_lowercase();
         let wrong = |cause: &str| ParseError(format!("search {}: {cause}", quoted(text)));
-        match name.split_once('=') {
-            Some((key @ ("ida:weight" | "astar:weight"), weight)) => {
-                let weight = weight.parse().map_err(|_| wrong("the weight is not a number"))?;
-                Ok(match (key, Search::weighted(weight)?) {
-                    ("ida:weight", search) => search,
-                    (_, Search::Ida) => Search::AStar,
-                    _ => Search::WeightedAStar(weight),
-                })
-            }
-            Some(("beam:width", width)) => {
-                let width = parse_count(width).ok().filter(|&width| width > 0);
-                width
-                    .map(Search::Beam)
-                    .ok_or_else(|| wrong("the width must be a whole number from 1"))
-            }
+        let weight = |number: &str| {
+            Search::weighted(number.parse().map_err(|_| wrong("the weight is not a number"))?)
+        };
+        let count = |number: &str, noun: &str, most: u64| {
+            let most_words = if most < u64::MAX { format!(" to {most}") } else { String::new() };
+            let count = parse_count(number).ok().filter(|count| (1..=most).contains(count));
+            count.ok_or_else(|| {
+                wrong(&format!("the {noun} must be a whole number from 1{most_words}"))
+            })
+        };
+        let astar = |factor, batch| -> Result<Search, ParseError> {
+            let batch = count(batch, "batch", LARGEST_BATCH)? as usize;
+            Ok(Search::AStar { weight: weight(factor)?.factor(), batch })
+        };
+        let mut parts = name.split(':');
+        let algorithm = parts.next().unwrap_or_default();
+        let mut settings = Vec::from_iter(parts.map(|it| it.split_once('=').unwrap_or((it, ""))));
+        settings.sort_unstable();
+        match (algorithm, &settings[..]) {
+            ("ida", [("weight", factor)]) => weight(factor),
+            ("astar", [("weight", factor)]) => astar(factor, "1"),
+            ("astar", [("batch", batch)]) => astar("1", batch),
+            ("astar", [("batch", batch), ("weight", factor)]) => astar(factor, batch),
+            ("beam", [("width", width)]) => count(width, "width", u64::MAX).map(Search::Beam),
             _ => PLAIN.into_iter().find(|search| search.to_string() == name).ok_or_else(|| {
                 let names = PLAIN.map(|search| search.to_string()).join(", ");
                 wrong(&format!(
-                    "the searches are {names}, ida:weight=W, astar:weight=W and beam:width=W"
+                    "the searches are {names}, ida:weight=W, astar:weight=W, astar:batch=N and \
+                     beam:width=W"
                 ))
             }),
         }
@@ -94,6 +109,9 @@ impl FromStr for Search {
 }
 
 impl Search {
+    /// A* with no weight, one node at a time.
+    pub const PLAIN_A_STAR: Search = Search::AStar { weight: 1.0, batch: 1 };
+
     /// Weighted IDA*, which at a weight of 1 is the default search.
     pub fn weighted(weight: f64) -> Result<Search, ParseError> {
         match weight {
@@ -105,20 +123,15 @@ impl Search {
 
     /// Whether its solutions are always proved shortest.
     pub fn is_optimal(self) -> bool {
-        matches!(self, Search::Ida | Search::Textbook | Search::AStar | Search::Bae | Search::Bfs)
+        self.factor() == 1.0 && self != Search::Anytime
     }
 
     /// At most how many times as long as the shortest one a solution is, once the search has ended by itself.
     pub fn factor(self) -> f64 {
         match self {
-            Search::Weighted(weight) | Search::WeightedAStar(weight) => weight,
+            Search::Weighted(weight) | Search::AStar { weight, .. } => weight,
             Search::Fast | Search::Beam(_) => f64::INFINITY,
-            Search::Ida
-            | Search::Textbook
-            | Search::AStar
-            | Search::Bae
-            | Search::Bfs
-            | Search::Anytime => 1.0,
+            Search::Ida | Search::Textbook | Search::Bae | Search::Bfs | Search::Anytime => 1.0,
         }
     }
 
@@ -138,6 +151,6 @@ impl Search {
     }
 
     fn remembers_boards(self) -> bool {
-        matches!(self, Search::AStar | Search::WeightedAStar(_) | Search::Bae | Search::Bfs)
+        matches!(self, Search::AStar { .. } | Search::Bae | Search::Bfs)
     }
 }

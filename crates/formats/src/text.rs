@@ -1,25 +1,29 @@
 //! Text from a file, made safe for a terminal, a spreadsheet or a shell.
 
 use std::borrow::Cow;
-use tilepdb_puzzle::{Board, Goal, NAMED_GOALS};
-
-pub use tilepdb_puzzle::solvability::reachable_goals;
+use std::collections::BTreeSet;
+use tilepdb_puzzle::{Board, Goal, Metric, NAMED_GOALS};
 
 fn is_unprintable(c: char) -> bool {
-    // The ranges hold the marks that reorder or break a line of text.
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    // The ranges hold the marks that reorder or break a line of text. XML does not allow the last two.
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// `text` with each control character written as an escape, such as `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
+    escaping(text, is_unprintable)
+}
+
+fn escaping(text: &str, is_escaped: fn(char) -> bool) -> Cow<'_, str> {
     // Without an early exit, the test for plain ASCII takes many bytes at a time.
     let is_plain = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
-    if is_plain || !text.contains(is_unprintable) {
+    if is_plain || !text.contains(is_escaped) {
         return text.into();
     }
     let mut safe = String::new();
     for c in text.chars() {
-        if is_unprintable(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+        if is_escaped(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
     }
     safe.into()
 }
@@ -31,9 +35,10 @@ fn is_formula(text: &str) -> bool {
 }
 
 /// `text` with an apostrophe before it if a spreadsheet would run it as a formula. The reader
-/// takes the apostrophe off again.
+/// takes the apostrophe off again. Line breaks and tabs stay, and other control characters are escaped.
 pub fn csv_safe(text: &str) -> Cow<'_, str> {
-    if is_formula(text) { format!("'{text}").into() } else { text.into() }
+    let text = escaping(text, |c| c.is_control() && !matches!(c, '\n' | '\r' | '\t'));
+    if is_formula(&text) { format!("'{text}").into() } else { text }
 }
 
 /// Undoes [`csv_safe`].
@@ -70,4 +75,21 @@ pub fn goal_name(goal: &Board) -> String {
     let is_it = |named: &Goal| named.board(goal.size()).as_ref() == Ok(goal);
     let named = NAMED_GOALS.into_iter().find(is_it);
     named.unwrap_or_else(|| Goal::Board(goal.clone())).to_string()
+}
+
+/// The sentence that says what the lengths of a table mean, given the goal of each of its boards.
+pub fn goal_and_metric<'a>(goals: impl IntoIterator<Item = &'a Board>, metric: Metric) -> String {
+    let words = |goal: &Board| match goal_name(goal) {
+        name if name == "last" || name == "first" => format!("blank {name}"),
+        name if name.len() > 200 => "the stated board".to_owned(),
+        name => name,
+    };
+    let goals = Vec::from_iter(goals);
+    let names = BTreeSet::from_iter(goals.chunk_by(|a, b| a == b).map(|same| words(same[0])));
+    let goal = match names.len() {
+        0 => "blank last".to_owned(),
+        1..=3 => Vec::from_iter(names).join(" or "),
+        _ => "the one stated with each board".to_owned(),
+    };
+    format!("The goal is {goal}, and the metric is {metric}.")
 }

@@ -23,9 +23,12 @@ impl Lock {
     /// Takes the lock of the file at `guarded`, unless someone holds it.
     pub fn try_take(guarded: &Path) -> io::Result<Option<Lock>> {
         let path = guarded.with_added_extension(&LOCK[1..]);
-        let create = || File::options().write(true).create(true).truncate(false).open(&path);
-        let file = match files::patiently(create) {
-            // Another user's lock can be taken through a descriptor for reading.
+        let create =
+            || File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        // On NFS an exclusive lock needs a descriptor for writing, which the other users of the folder must get too.
+        let new = File::create_new(&path).inspect(files::let_all_write);
+        let file = match new.or_else(|_| files::patiently(create)) {
+            // The lock of an earlier release may be open to another user only for reading.
             Err(error) if error.kind() == ErrorKind::PermissionDenied => {
                 File::open(&path).or(Err(error))
             }
@@ -34,7 +37,11 @@ impl Lock {
         let enforced = match file.try_lock() {
             Ok(()) if files::is_at(&file, &path) => true,
             Ok(()) | Err(TryLockError::WouldBlock) => return Ok(None),
-            Err(TryLockError::Error(_)) => false,
+            // A descriptor for reading can still show that there is a holder.
+            Err(TryLockError::Error(_)) => match file.try_lock_shared() {
+                Err(TryLockError::WouldBlock) => return Ok(None),
+                _ => false,
+            },
         };
         Ok(Some(Lock { path, file, enforced }))
     }

@@ -2,14 +2,61 @@
 
 use std::fs::read_to_string;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// What the user says is free on the machine, or 0.
+static STATED: AtomicU64 = AtomicU64::new(0);
+
+/// Takes this figure in place of the one that the system reports for the machine.
+pub fn overrule_free(bytes: Option<u64>) {
+    STATED.store(bytes.unwrap_or(0), Ordering::Relaxed);
+}
+
+/// What a system reports of its memory, in bytes.
+struct Report {
+    total: u64,
+    used: u64,
+    available: u64,
+}
+
+impl Report {
+    /// On macOS the available memory includes the pages that other programs are using, and the used memory is that of
+    /// the Activity Monitor. Linux counts the cache of ZFS as used, though it gives way down to its least size.
+    /// `zfs_cache` is the text of that cache's statistics.
+    fn free(&self, is_macos: bool, zfs_cache: &str) -> u64 {
+        let figure = |name: &str| {
+            let mut lines = zfs_cache.lines().map(str::split_whitespace);
+            lines.find_map(|mut words| {
+                words.next().filter(|&it| it == name).and(words.last())?.parse::<u64>().ok()
+            })
+        };
+        let cache = figure("size")
+            .zip(figure("c_min"))
+            .map_or(0, |(size, least)| size.saturating_sub(least));
+        if is_macos {
+            self.total.saturating_sub(self.used)
+        } else {
+            self.total.min(self.available + cache)
+        }
+    }
+}
+
+fn reported_free() -> Option<u64> {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let (total, used, available) =
+        (system.total_memory(), system.used_memory(), system.available_memory());
+    let zfs_cache = read_to_string("/proc/spl/kstat/zfs/arcstats").unwrap_or_default();
+    (available > 0)
+        .then(|| Report { total, used, available }.free(cfg!(target_os = "macos"), &zfs_cache))
+}
 
 /// The least of what the machine, the control groups and the process's own limits leave. Swap
 /// does not count: a search that sweeps its memory at every level would never end there.
 pub fn available() -> Option<u64> {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let machine =
+        Some(STATED.load(Ordering::Relaxed)).filter(|&bytes| bytes > 0).or_else(reported_free);
     let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
     let groups = left_by_groups(&groups, Path::new("/sys/fs/cgroup"));
     let usable = if usize::BITS < 64 { Some(isize::MAX as u64) } else { None };
@@ -70,8 +117,18 @@ fn process_limits() -> [Option<u64>; 2] {
 
 #[cfg(test)]
 mod tests {
-    use super::left_by_groups;
+    use super::{Report, left_by_groups};
     use std::fs;
+
+    #[test]
+    fn other_programs_count_as_used_and_the_cache_of_zfs_does_not() {
+        let report = Report { total: 1000, used: 900, available: 300 };
+        let cache = "name type data\nc_min 4 50\nsize 4 450\ndata_size 4 7\n";
+        assert_eq!(
+            [report.free(true, ""), report.free(false, ""), report.free(false, cache)],
+            [100, 300, 700]
+        );
+    }
 
     #[test]
     fn the_other_steps_of_a_job_count_against_its_limit() {

@@ -50,7 +50,8 @@ impl Draft {
     }
 
     /// The same for a file that others may have mapped, and that can be made again. If the old one has to be
-    /// [removed](remove_mapped) first, the name is free for a moment.
+    /// [removed](remove_mapped) first, the name is free for a moment. The new one is read-only, since writing into a
+    /// mapped file kills its readers.
     pub fn commit_mapped(self, path: &Path) -> io::Result<()> {
         self.commit_with(path, |draft| {
             files::patiently(|| match fs::rename(draft, path) {
@@ -59,7 +60,9 @@ impl Draft {
                 }
                 renamed => renamed,
             })
-        })
+        })?;
+        files::set_read_only(path, true);
+        Ok(())
     }
 
     fn commit_with(
@@ -84,7 +87,10 @@ pub fn remove_mapped(path: &Path) -> io::Result<()> {
         return fs::remove_file(path);
     }
     let aside = Draft::beside(path)?.0.into_temp_path();
-    files::patiently(|| fs::rename(path, &aside))
+    files::patiently(|| fs::rename(path, &aside))?;
+    // Windows does not delete a read-only file.
+    files::set_read_only(&aside, false);
+    Ok(())
 }
 
 /// Who began a draft.
@@ -121,6 +127,7 @@ mod tests {
             let mut draft = Draft::beside(&path).unwrap();
             draft.file().write_all(contents.as_bytes()).unwrap();
             draft.commit_mapped(&path).unwrap();
+            assert!(path.metadata().unwrap().permissions().readonly());
             crate::pages::map(&File::open(&path).unwrap()).unwrap()
         });
         remove_mapped(&path).unwrap();

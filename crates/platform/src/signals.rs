@@ -45,7 +45,8 @@ fn is_ignored(_signal: i32) -> bool {
 }
 
 /// Whether Ctrl-C or SIGTERM has come since the first call. The command should then write what is
-/// finished and return anything: its exit status will be 130 or 143, and its error is not printed.
+/// finished and return anything: the process will [die of the signal](die_if_received), and the error is not
+/// printed.
 pub fn cancelled() -> bool {
     cancel_flag().load(Ordering::Relaxed)
 }
@@ -55,26 +56,23 @@ fn received() -> Option<i32> {
 }
 
 fn enforce() {
-    loop {
+    while received().is_none() {
         thread::sleep(Duration::from_millis(500));
-        if received().is_some() {
-            thread::sleep(GRACE);
-            if let Some(signal) = received() {
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
-            }
-        }
     }
+    thread::sleep(GRACE);
+    die_if_received();
 }
 
-/// Forgets an earlier command of this process.
-pub fn reset() {
-    CANCEL.store(false, Ordering::SeqCst);
-    RECEIVED.store(0, Ordering::SeqCst);
-}
-
-/// The shell's status for the signal that stopped the command, which is thereby dealt with.
-pub fn exit_status() -> Option<u8> {
-    let status = 128 + received()? as u8;
-    reset();
-    Some(status)
+/// Ends the process by the signal that it has received, if any. A shell ends a loop or a script only for a command
+/// that died of Ctrl-C, and not for one that exited with 130.
+pub fn die_if_received() {
+    let Some(signal) = received() else { return };
+    #[cfg(unix)]
+    // SAFETY: both calls take any signal's number, and the default action runs none of our code.
+    unsafe {
+        libc::signal(signal, libc::SIG_DFL);
+        libc::raise(signal);
+    }
+    // Windows has no such death, and the first process of a container is spared it.
+    std::process::exit(128 + signal);
 }

@@ -122,9 +122,17 @@ impl Problem {
         self.round_up(lower_bound).saturating_add(self.bound_step().saturating_sub(2))
     }
 
-    /// What a search that has come to this bound has proved.
-    pub fn proved_at(&self, bound: u32) -> u32 {
-        bound.saturating_sub(self.bound_step().saturating_sub(2))
+    /// A lower bound that needs no search and no table: the Manhattan distance, in the problem's metric.
+    pub fn least_length(&self) -> u32 {
+        let tiles = self.homes.iter().enumerate().filter(|&(cell, _)| cell != self.blank);
+        let cost = |(cell, &home): (usize, &u32)| {
+            distance(self.size, cell, home as usize) as u64
+                * u64::from(self.costs.weight(home as usize))
+        };
+        let longest_slide = self.size.rows().max(self.size.columns()).max(2) - 1;
+        let steps_in_move = if self.metric() == Metric::MultiTile { longest_slide } else { 1 };
+        let least = tiles.map(cost).sum::<u64>().div_ceil(steps_in_move as u64);
+        self.round_up(least.try_into().unwrap_or(u32::MAX))
     }
 
     /// The bounds of the iterations from `first` on that prove a solution of `length` shortest.

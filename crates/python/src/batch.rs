@@ -2,29 +2,33 @@
 //!
 //! The work runs on the batch's threads, which never touch Python. The calling thread waits without
 //! the GIL, and takes it a few times a second to run signal handlers and to report progress. If either
-//! raises, the work is cancelled and has ended before the exception reaches the caller.
+//! raises, the work is cancelled and has ended before the exception reaches the caller. The exception then has a note
+//! for each solution that a search held.
 
 use crate::errors::Failure;
 use pyo3::prelude::*;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use tilepdb::{Batch, Board, Options, Progress};
+use tilepdb_formats::units::show_length;
 
 const TICK: Duration = Duration::from_millis(50);
 
 /// Called with the number of items done, and words on any build or long search under way.
 pub type Tick = Option<Py<PyAny>>;
 
-/// `work(0)`, `work(1)`, ...: all the results in order, or the failure with the lowest number.
+/// `work(0)`, `work(1)`, ... for some rows of the caller's batch: all the results in order, or the failure with the lowest number.
 pub fn map<T: Send + 'static>(
     py: Python,
     batch: Batch<usize, (usize, T)>,
-    (count, goal, tick): (usize, &Board, Tick),
+    (rows, goal, tick): (Range<usize>, &Board, Tick),
     work: impl Fn(usize, &Options) -> Result<T, Failure> + Sync,
 ) -> Result<Vec<T>, Failure> {
-    let words = Mutex::new(String::new());
+    let (start, count, words) = (rows.start, rows.len(), Mutex::new(String::new()));
     let words = || words.lock().unwrap_or_else(PoisonError::into_inner);
+    let held = Mutex::new(Vec::new());
     let report = |progress: Progress| {
         *words() = match progress {
             Progress::Search { bound, upper_bound: Some(best), .. } => {
@@ -55,9 +59,35 @@ pub fn map<T: Send + 'static>(
         };
         Python::attach(|py| py.check_signals().and_then(|()| call(py))).map_err(Failure::Raised)
     };
-    let options = Options::default().goal(goal).progress(&report);
-    let numbered = |index, options: &Options| Ok((index, work(index, options)?));
-    py.detach(|| batch.in_order(false).run(0..count, &options, numbered, emit))?;
+    let numbered = |index, options: &Options| {
+        let report = |progress: Progress| match progress {
+            Progress::Interrupted(solution) => {
+                let moves = solution.moves.as_ref().or(solution.upper_bound_moves.as_ref());
+                let Some((moves, length)) = moves.zip(solution.length().or(solution.upper_bound))
+                else {
+                    return;
+                };
+                let (letters, length) = (
+                    String::from_iter(moves.iter().map(|it| it.letter())),
+                    show_length(length, solution.metric),
+                );
+                let row = start + index;
+                let note = format!(
+                    "row {row}: the best solution so far has {length}; the blank goes {letters}"
+                );
+                held.lock().unwrap_or_else(PoisonError::into_inner).push(note);
+            }
+            other => report(other),
+        };
+        Ok((index, work(index, &options.progress(&report))?))
+    };
+    let options = Options::default().goal(goal);
+    let ended = py.detach(|| batch.in_order(false).run(0..count, &options, numbered, emit));
+    if let Err(Failure::Raised(error)) = &ended {
+        let notes = held.into_inner().unwrap_or_else(PoisonError::into_inner);
+        notes.into_iter().try_for_each(|note| error.add_note(py, note)).map_err(Failure::Raised)?;
+    }
+    ended?;
     all.sort_unstable_by_key(|(index, _)| *index);
     Ok(all.into_iter().map(|(_, result)| result).collect())
 }

@@ -56,6 +56,10 @@ impl Piece<'_> {
         self.tiles.len() / (self.size.cells() * TILE_BYTES)
     }
 
+    pub fn rows(&self) -> std::ops::Range<usize> {
+        self.start..self.start + self.count()
+    }
+
     pub fn board(&self, index: usize) -> Result<Board, Failure> {
         let (tiles, cells) = (self.tiles.as_chunks::<TILE_BYTES>().0, self.size.cells());
         let tiles = tiles[index * cells..][..cells].iter().map(|&tile| u32::from_ne_bytes(tile));

@@ -17,6 +17,7 @@ pub fn compare<'py>(
     engines: Vec<PyRef<Engine>>,
     tiles: &[u8],
     expected: Vec<i64>,
+    is_goal_assumed: bool,
     forecast: bool,
     tick: Tick,
 ) -> PyResult<(Vec<Bound<'py, PyDict>>, Option<String>)> {
@@ -25,9 +26,8 @@ pub fn compare<'py>(
     let metric = Some(first.metric);
     let instance = |(row, &length): (usize, &i64)| {
         let mut instance = Instance::new(row.to_string(), piece.board(row)?);
-        (instance.goal, instance.expected) =
-            (Some(Goal::Board(goal.clone())), length.try_into().ok());
-        instance.metric = metric;
+        instance.goal = (!is_goal_assumed).then(|| Goal::Board(goal.clone()));
+        (instance.expected, instance.metric) = (length.try_into().ok(), metric);
         Ok(instance)
     };
     let boards = expected.iter().enumerate().map(instance).collect::<Result<Vec<_>, Failure>>()?;
@@ -43,7 +43,7 @@ pub fn compare<'py>(
         comparison.run(ready, options, |_, _| Ok::<_, Failure>(()))?;
         Ok((comparison.rows(), comparison.disagreement()))
     };
-    let ran = batch::map(py, Batch::new(1), (1, goal, tick), run);
+    let ran = batch::map(py, Batch::new(1), (0..1, goal, tick), run);
     let (rows, disagreement) = ran
         .map_err(|failure| engines.iter().fold(failure, |it, engine| engine.with_cause(it)))?
         .remove(0);

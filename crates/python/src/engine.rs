@@ -10,14 +10,15 @@ use crate::heuristic::{Adapter, Function};
 use crate::records::{ESTIMATE, GRADE, SOLUTION, array};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tilepdb::{
-    Algorithm, Batch, Board, GradeStatus, Metric, Move, Notation, Options, Solution, Solver,
-    SolverBuilder, Status,
+    Algorithm, AssumedGoal, Batch, Board, GradeStatus, Metric, Move, Notation, Options, Solution,
+    Solver, SolverBuilder, Status,
 };
 use tilepdb_formats::records::{Answer, Record};
 use tilepdb_formats::search::Search;
@@ -100,6 +101,8 @@ pub struct Engine {
     pub metric: Metric,
     /// Whether an estimate has opened the tables, so that the next cannot start a build.
     has_tables: AtomicBool,
+    /// Whether the caller has set a limit of time or nodes.
+    is_limited: bool,
     /// The process that opened it.
     #[pyo3(get)]
     pid: u32,
@@ -118,22 +121,22 @@ impl Engine {
         self.solver.as_ref().expect("only dropping takes the solver")
     }
 
-    /// Runs `count` searches, as [`batch::map`] does.
+    /// Runs a search for each of some rows, as [`batch::map`] does.
     pub fn map<T: Send + 'static>(
         &self,
         py: Python,
-        count: usize,
+        rows: Range<usize>,
         tick: Tick,
         work: impl Fn(usize, &Options) -> Result<T, Failure> + Sync,
     ) -> Result<Vec<T>, Failure> {
         // A function is promised the solver's threads, with their large stacks.
-        let is_lone = count == 1 && tick.is_none() && self.function.is_none();
+        let is_lone = rows.len() == 1 && tick.is_none() && self.function.is_none();
         if let Some(result) =
             is_lone.then(|| batch::on_this_thread(py, &self.goal, &work)).flatten()
         {
             return result.map(|result| vec![result]);
         }
-        batch::map(py, self.solver().batch(), (count, &self.goal, tick), work)
+        batch::map(py, self.solver().batch(), (rows, &self.goal, tick), work)
             .map_err(|it| self.with_cause(it))
     }
 
@@ -194,6 +197,7 @@ impl Engine {
             }
         };
         let metric = settings.metric()?;
+        let is_limited = settings.time_limit.is_some() || settings.node_limit.is_some();
         let goal = Arc::new(settings.goal.board(size_of_sides(settings.size)?)?);
         Ok(Engine {
             solver: Some(builder.clone().open()?),
@@ -202,6 +206,7 @@ impl Engine {
             goal,
             metric,
             has_tables: AtomicBool::new(false),
+            is_limited,
             pid: std::process::id(),
         })
     }
@@ -224,6 +229,23 @@ impl Engine {
         Some(self.solver().search_name()).filter(|name| !name.parse().is_ok_and(Search::is_optimal))
     }
 
+    /// Whether a search has found that the function overestimates, though it is declared admissible.
+    fn has_overestimated(&self) -> bool {
+        self.solver().check_heuristic().is_err()
+    }
+
+    /// Fails if the first boards of a batch contradict the goal that is assumed.
+    fn check_assumed_goal(&self, tiles: &[u8]) -> Result<(), Failure> {
+        let (piece, mut assumed) = (self.piece((tiles, 0, None)).0, AssumedGoal::default());
+        for index in 0..piece.count() {
+            assumed.add(&piece.board(index)?, None, self.metric);
+            if !assumed.wants_more() {
+                break;
+            }
+        }
+        Ok(assumed.check()?)
+    }
+
     fn forecast<'py>(
         &self,
         py: Python<'py>,
@@ -231,7 +253,7 @@ impl Engine {
         bound: Option<u32>,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
         let (piece, tick) = self.piece(job);
-        let records = self.map(py, piece.count(), tick, |index, options| {
+        let records = self.map(py, piece.rows(), tick, |index, options| {
             let board = piece.board(index)?;
             let estimate = self.solver().forecast(&board, bound, options)?;
             Ok(self.record(board, estimate, Notation::Blank))
@@ -249,7 +271,7 @@ impl Engine {
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
         let (piece, tick) = self.piece(job);
         let notation: Notation = notation.parse().map_err(Failure::settings)?;
-        let records = self.map(py, piece.count(), tick, |index, options| {
+        let records = self.map(py, piece.rows(), tick, |index, options| {
             let options = max_solutions
                 .into_iter()
                 .fold(options.best_moves(best_moves), Options::shortest_solutions);
@@ -262,7 +284,7 @@ impl Engine {
 
     fn distances(&self, py: Python, job: Job, mark: bool) -> PyResult<Vec<u8>> {
         let (piece, tick) = self.piece(job);
-        let lengths = self.map(py, piece.count(), tick, |index, options| {
+        let lengths = self.map(py, piece.rows(), tick, |index, options| {
             let solution = self.label(piece, index, mark, options)?;
             Ok(match solution.status {
                 Status::Limit => LIMIT,
@@ -275,7 +297,7 @@ impl Engine {
     /// Four `i8` a board.
     fn best_moves(&self, py: Python, job: Job, mark: bool) -> PyResult<Vec<u8>> {
         let (piece, tick) = self.piece(job);
-        let rows = self.map(py, piece.count(), tick, |index, options| {
+        let rows = self.map(py, piece.rows(), tick, |index, options| {
             let solution = self.label(piece, index, mark, &options.best_moves(true))?;
             let best = solution.best_moves.unwrap_or_default();
             Ok(match solution.status {
@@ -299,7 +321,7 @@ impl Engine {
             })
         } else {
             let batch = Batch::new(self.solver().threads());
-            batch::map(py, batch, (piece.count(), &self.goal, tick), one)
+            batch::map(py, batch, (piece.rows(), &self.goal, tick), one)
         };
         let values: Vec<i32> = values.map_err(|failure| self.with_cause(failure))?;
         self.has_tables.fetch_or(values.iter().any(|&h| h != UNSOLVABLE), Relaxed);
@@ -325,7 +347,7 @@ impl Engine {
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
         let (piece, tick) = self.piece(job);
         let notation: Notation = notation.parse().map_err(Failure::settings)?;
-        let records = self.map(py, piece.count(), tick, |index, options| {
+        let records = self.map(py, piece.rows(), tick, |index, options| {
             let board = piece.board(index)?;
             // A record is invalid until it is filled.
             let Some(solution) = &solutions[index] else {
@@ -333,7 +355,8 @@ impl Engine {
             };
             let grade = self.solver().grade_with(&board, solution, notation, options)?;
             let met_limit = grade.wasted.is_none() && grade.status != GradeStatus::Unsolvable;
-            if met_limit && !mark {
+            // The limit that a large board gets unasked must not cost the caller a whole batch.
+            if met_limit && !mark && self.is_limited {
                 return Err(Failure::Limit(grade.message.unwrap_or_default(), piece.start + index));
             }
             Ok(self.record(board, grade, notation))

@@ -70,10 +70,6 @@ impl Heuristic for Function {
         })
     }
 
-    fn prefers_batches(&self) -> bool {
-        true
-    }
-
     fn is_admissible(&self) -> bool {
         self.adapter.admissible
     }

@@ -25,6 +25,11 @@ impl Random {
         Ok(Random { engine, boards, walk })
     }
 
+    #[staticmethod]
+    fn fresh_seed() -> u64 {
+        RandomBoards::fresh_seed()
+    }
+
     /// The tiles of `count` boards from number `start` on, each at its own distance if `distances` has one.
     fn draw(
         &self,
@@ -35,7 +40,7 @@ impl Random {
         tick: Tick,
     ) -> PyResult<Vec<u8>> {
         let (engine, boards) = (self.engine.get(), &self.boards);
-        let drawn = engine.map(py, count, tick, |index, options| {
+        let drawn = engine.map(py, start..start + count, tick, |index, options| {
             let number = (start + index) as u64;
             Ok(match (self.walk, distances.get(index).copied()) {
                 (Some(moves), _) => boards.walk(number, moves)?,

@@ -60,6 +60,7 @@ fn object<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
         Value::Json(text) => py.import("json")?.call_method1("loads", (text,)),
         Value::Text(text) => text.into_bound_py_any(py),
         Value::Board(board) => board.tiles().into_bound_py_any(py),
+        Value::Counts(counts) => counts.into_bound_py_any(py),
         Value::List(items) => {
             let items = items.iter().map(|item| object(py, item)).collect::<PyResult<Vec<_>>>()?;
             PyList::new(py, items).map(Bound::into_any)

@@ -1,4 +1,5 @@
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -35,7 +36,8 @@ def run(programs):
     """Runs a program of this environment to its end."""
 
     def run(program, *arguments, status=0, **options):
-        command = [programs / program, *arguments]
+        # On Windows, Python itself is not in the folder of its scripts.
+        command = [sys.executable if program == "python" else programs / program, *arguments]
         done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
         assert done.returncode == status, done.stderr
         return done

@@ -60,23 +60,23 @@ def test_the_programs_start_without_numpy(run):
 
 
 @posix
-@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
-def test_a_signal_stops_a_hard_board(start, sent, status):
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_a_hard_board(start, sent):
     with start("--heuristic=manhattan", "--format=jsonl", "--goal=last") as process:
         print(list(range(16)), ENDLESS_4X4, sep="\n", file=process.stdin, flush=True)
         assert json.loads(process.stdout.readline())["status"] == "unsolvable"
         process.send_signal(sent)
-        assert process.wait(60) == status
+        assert process.wait(60) == -sent
         assert "Traceback" not in process.stderr.read()
 
 
 @posix
 def test_ctrl_c_stops_a_command_with_nothing_to_save(start):
-    with start("generate", "--count=1e12") as process:
+    with start("generate", "--count=1e12", "--seed=1") as process:
         assert process.stdout.readline()
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=60)
-        assert (process.returncode, errors) in [(130, ""), (-signal.SIGINT, "")]
+        assert (process.returncode, errors) == (-signal.SIGINT, "")
 
 
 @posix

@@ -2,7 +2,7 @@
 
 use crate::{SearchError, Stop, ThreadPool};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use tilepdb_puzzle::Move;
@@ -84,6 +84,8 @@ pub struct Control<'a> {
     pub threads: Option<&'a ThreadPool>,
     /// Where an adaptive heuristic finds more tables. Without it, it keeps to those that it has.
     pub pool: Option<&'a dyn TablePool>,
+    /// Is set when the memory limit makes a beam of a series narrower than it would be.
+    pub narrowed: Option<&'a AtomicBool>,
     /// Where the search's helper threads add up their processor time, if that is wanted.
     pub cpu_nanos: Option<&'a AtomicU64>,
 }

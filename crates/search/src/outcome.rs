@@ -51,6 +51,8 @@ pub struct Outcome {
     /// A solution, which is proved shortest when its length is `lower_bound`. Only an anytime search
     /// has one beside a `stop`.
     pub moves: Option<Vec<Move>>,
+    /// The shortest solution that a search held when it ended without `moves`.
+    pub best_so_far: Option<Vec<Move>>,
     /// No solution is shorter than this.
     pub lower_bound: u32,
     /// The heuristic's value for the start.

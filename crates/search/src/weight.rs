@@ -4,8 +4,6 @@
 
 /// A weight of 1.
 pub const UNIT: u64 = 1 << 20;
-/// Larger weights are no quicker; they only make the solutions longer.
-const LARGEST: f64 = 8.0;
 
 /// A weight in fixed point, rounded down.
 pub fn fixed_point(weight: f64) -> u64 {
@@ -22,10 +20,10 @@ pub struct Weight {
 impl Weight {
     pub const ONE: Weight = Weight { scaled: UNIT, inverse: UNIT };
 
-    /// `None` unless `weight` is a finite number of at least 1.
+    /// `None` unless `weight` is from 1 to 1000.
     pub fn new(weight: f64) -> Option<Weight> {
-        (weight.is_finite() && weight >= 1.0).then(|| {
-            let scaled = fixed_point(weight.min(LARGEST));
+        (1.0..=1000.0).contains(&weight).then(|| {
+            let scaled = fixed_point(weight);
             Weight { scaled, inverse: (UNIT * UNIT).div_ceil(scaled) }
         })
     }

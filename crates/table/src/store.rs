@@ -32,7 +32,8 @@ impl Folder {
         self.0.join(subject.file_name())
     }
 
-    /// Opens and checks the file of a subject, if there is one.
+    /// Opens and checks the file of a subject, if there is one. A copy, or the file of an earlier release, is made
+    /// read-only like any other.
     pub fn open(
         &self,
         subject: &Subject,
@@ -40,7 +41,10 @@ impl Folder {
     ) -> Result<Option<Contents>, FileError> {
         let path = self.path_of(subject);
         match Contents::open(&path, indexes) {
-            Ok((header, contents)) if header.subject == *subject => Ok(Some(contents)),
+            Ok((header, contents)) if header.subject == *subject => {
+                files::set_read_only(&path, true);
+                Ok(Some(contents))
+            }
             Ok((header, _)) => Err(FileError { path, fault: Fault::Misplaced(header.subject) }),
             Err(error) if error.is_missing() => Ok(None),
             Err(error) => Err(error),

@@ -23,6 +23,11 @@ impl Heuristic for RowsAndColumns {
         }
         moves
     }
+
+    /// No move helps more than one tile by one, so the value is never too high.
+    fn is_admissible(&self) -> bool {
+        true
+    }
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

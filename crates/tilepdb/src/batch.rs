@@ -24,7 +24,7 @@ const WORTH_WAKING: usize = 512 << 10;
 const TICK: Duration = Duration::from_millis(20);
 /// How long a worker that has caught up with a stream lets new items gather.
 const GATHERING: Duration = Duration::from_micros(500);
-/// What any item or result is taken to cost beyond its heap.
+/// What any item or result is taken to cost beyond its heap, and a result beyond its own size.
 const OVERHEAD: usize = 512;
 /// So few items are read before the work starts, which spares a thread.
 const FEW_ITEMS: usize = 256;
@@ -340,7 +340,7 @@ impl<T, U, E> State<T, U, E> {
                 return;
             }
         };
-        let bytes = OVERHEAD + (batch.result_bytes)(&result);
+        let bytes = OVERHEAD + size_of::<U>() + (batch.result_bytes)(&result);
         self.result_bytes += bytes;
         if !batch.in_order {
             self.ready.push(result);

@@ -3,17 +3,25 @@
 //! A step is *wasted* if the best solution that begins with the steps up to it is longer than the best that
 //! begins with those before it. In the single-tile metric those are the steps that lead away from the goal.
 
-use crate::{Board, Error, Metric, Move, Options, Result, Solution, Solver, Status};
+use crate::{
+    Board, Error, Goal, Metric, Move, Options, Progress, Result, Solution, Solver, Status,
+};
 use std::collections::{HashMap, VecDeque};
 use std::fmt;
+use std::sync::Once;
 use tilepdb_formats::answer;
 use tilepdb_formats::moves::{Notation, Played, Written};
+use tilepdb_formats::setting::with_value;
 use tilepdb_formats::units::show_length;
-use tilepdb_puzzle::{length_from, step_cost};
+use tilepdb_puzzle::{NAMED_GOALS, Problem, length_from, step_cost};
 use tilepdb_search::Stop;
 
 /// Boards whose solutions are remembered, for a walk that goes round in circles.
 const REMEMBERED: usize = 1 << 12;
+/// No search proves the length of a random board with more cells. Such a board gets so many nodes, about a second's
+/// worth, unless the solver has a limit.
+const LARGEST_UNLIMITED: usize = 25;
+const NODE_LIMIT: u64 = 20_000_000;
 
 /// What a graded solution is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +80,7 @@ impl Solver {
     /// Grades the blank's `moves` from `board`.
     ///
     /// It may search once for each move. No search is begun once those before it have together
-    /// used up the solver's limit of time or nodes.
+    /// used up the solver's limit of time or nodes. Without one, a board of over 25 cells gets 20 million nodes.
     ///
     /// ```
     /// use tilepdb::Move::{Left, Right};
@@ -116,70 +124,108 @@ impl Solver {
         let goal =
             options.goal.cloned().map_or_else(|| solver.settings.goal.board(board.size()), Ok)?;
         let (metric, played) = (solver.metric_of(options), written.play(board, notation));
-        let options = &options.general().goal(&goal).metric(metric);
-        let unplayed = (written.len() - played.moves.len()) as u32;
-        let reaches = |played: &Played| played.illegal.is_none() && played.end == goal;
+        let (unplayed, reaches) = (
+            (written.len() - played.moves.len()) as u32,
+            played.illegal.is_none() && played.end == goal,
+        );
+        let length = length_from(metric, board, &played.moves).saturating_add(unplayed);
+        let (status, verdict) = replay_verdict(&played, &goal);
         let mut grade = Grade {
-            status: GradeStatus::Limit,
+            status,
             metric,
-            length: length_from(metric, board, &played.moves).saturating_add(unplayed),
+            length,
             optimal_length: None,
             excess: None,
             illegal_at: played.illegal.is_some().then_some(played.moves.len() as u32 + 1),
             wasted: None,
-            remaining: reaches(&played).then_some(0),
+            remaining: reaches.then_some(0),
             message: None,
             notation: written.notation(notation),
+        };
+        let optimal = |grade| Grade {
+            status: GradeStatus::Optimal,
+            optimal_length: Some(length),
+            excess: Some(0),
+            wasted: Some(Vec::new()),
+            ..grade
+        };
+        if reaches && Problem::in_metric(board, &goal, metric)?.least_length() == length {
+            return Ok(optimal(grade));
+        }
+
+        let said = Once::new();
+        let report = |progress: Progress| {
+            if let Progress::Search { .. } = progress {
+                let words = || format!("{verdict}; the rest of its grade needs a long search");
+                said.call_once(|| options.report(Progress::Warning(&words())));
+            }
+            options.report(progress);
+        };
+        let is_unlimited =
+            solver.settings.time_limit.is_none() && solver.settings.node_limit.is_none();
+        let options = &Options {
+            node_limit: (is_unlimited && goal.size().cells() > LARGEST_UNLIMITED)
+                .then_some(NODE_LIMIT),
+            progress: options.progress.map(|_| &report as _),
+            ..options.general().goal(&goal).metric(metric)
         };
         let first = solver.solve_with(board, options)?;
         if first.status == Status::Unsolvable {
             return Ok(Grade { status: GradeStatus::Unsolvable, message: first.message, ..grade });
         }
+        if let Some((own, bound)) = solver.settings.custom.as_ref().zip(first.lower_bound)
+            && reaches
+            && length < bound
+        {
+            let evidence =
+                format!("it ruled out fewer than {bound} moves for {board}, and {length} suffice");
+            return Err(Error::unsupported(own.caught(evidence)));
+        }
+        if reaches && first.lower_bound == Some(length) {
+            return Ok(optimal(grade));
+        }
+
         let mut judge =
             Judge { solver, options, metric, seconds: 0.0, generated: 0, known: HashMap::new() };
-        let is_proved = reaches(&played) && first.lower_bound == Some(grade.length);
-        let shortest = if is_proved { Ok(played.moves.clone()) } else { judge.shortest(first)? };
-        grade.optimal_length =
-            shortest.as_ref().ok().map(|moves| length_from(metric, board, moves));
-        let judged = match shortest {
-            Ok(shortest) => judge.follow(
-                board,
-                shortest,
-                &played.moves,
-                reaches(&played).then_some(grade.length),
-            )?,
-            Err(stop) => Err(solver.describe_limit(stop)?),
+        let judged = match judge.shortest(first)? {
+            Ok(shortest) => {
+                grade.optimal_length = Some(length_from(metric, board, &shortest));
+                judge.follow(board, shortest, &played.moves, reaches.then_some(length))?
+            }
+            Err(stop) => Err(solver.describe_limit(stop, options)),
         };
-        let mut remarks = Vec::new();
-        if reaches(&played) {
-            grade.excess = grade.optimal_length.map(|optimal| grade.length - optimal);
-            grade.status = match (&judged, grade.excess) {
-                (Err(_), _) => GradeStatus::Limit,
-                (_, Some(0)) => GradeStatus::Optimal,
-                _ => GradeStatus::Solved,
-            };
-            remarks.extend(judged.is_err().then(|| "it reaches the goal".to_owned()));
-        } else {
-            let left = judged.as_ref().ok().map(|(_, left)| show_length(*left, metric));
-            let (status, remark) = match (&played.illegal, left) {
-                (Some(why), _) => {
-                    (GradeStatus::Illegal, format!("move {}: {why}", played.moves.len() + 1))
-                }
-                (None, Some(left)) => {
-                    (GradeStatus::Incomplete, format!("it ends {left} from the goal"))
-                }
-                (None, None) => (GradeStatus::Incomplete, "it does not end at the goal".to_owned()),
-            };
-            grade.status = status;
-            remarks.push(remark);
-            remarks.extend(written.other_notation(board, &goal, notation));
-        }
+        grade.excess = grade.optimal_length.filter(|_| reaches).map(|optimal| length - optimal);
+        let mut remarks = vec![verdict.clone()];
         match judged {
-            Ok((wasted, left)) => (grade.wasted, grade.remaining) = (Some(wasted), Some(left)),
+            Ok((wasted, left)) => {
+                (grade.wasted, grade.remaining) = (Some(wasted), Some(left));
+                if reaches {
+                    return Ok(Grade { status: GradeStatus::Solved, ..grade });
+                } else if status == GradeStatus::Incomplete {
+                    remarks[0] = format!("it ends {} from the goal", show_length(left, metric));
+                }
+            }
             Err(limit) => remarks.push(limit),
         }
-        grade.message = (!remarks.is_empty()).then(|| remarks.join("; "));
-        Ok(grade)
+        if !reaches {
+            remarks.extend(written.other_notation(board, &goal, notation));
+            let ends_at = |named: &&Goal| named.board(goal.size()).as_ref() == Ok(&played.end);
+            let other =
+                NAMED_GOALS.iter().find(ends_at).filter(|_| status == GradeStatus::Incomplete);
+            remarks.extend(
+                other.map(|it| format!("it solves the board for {}", with_value("goal", it))),
+            );
+        }
+        Ok(Grade { message: Some(remarks.join("; ")), ..grade })
+    }
+}
+
+/// What needs no search: the status while the moves are not judged, and its reason.
+fn replay_verdict(played: &Played, goal: &Board) -> (GradeStatus, String) {
+    match &played.illegal {
+        Some(why) => (GradeStatus::Illegal, format!("move {}: {why}", played.moves.len() + 1)),
+        None if played.end == *goal => (GradeStatus::Limit, "it reaches the goal".to_owned()),
+        None => (GradeStatus::Incomplete, "it does not end at the goal".to_owned()),
     }
 }
 
@@ -211,7 +257,7 @@ impl Judge<'_> {
         if settings.time_limit.is_some_and(|limit| self.seconds >= limit.as_secs_f64()) {
             return Ok(Err(Stop::Time));
         }
-        if settings.node_limit.is_some_and(|limit| self.generated >= limit) {
+        if self.solver.node_limit(self.options).is_some_and(|limit| self.generated >= limit) {
             return Ok(Err(Stop::Nodes));
         }
         let moves = self.shortest(self.solver.solve_with(board, self.options)?)?;
@@ -256,9 +302,9 @@ impl Judge<'_> {
         // The length of the best solution that begins with the moves so far, and the rest of that solution.
         let (mut best, mut ahead) =
             (length_from(self.metric, start, &shortest), VecDeque::from(shortest));
-        let solver = self.solver;
+        let (solver, options) = (self.solver, self.options);
         let stopped = |stop, number| {
-            Ok(Err(format!("{} while judging move {number}", solver.describe_limit(stop)?)))
+            Ok(Err(format!("{} while judging move {number}", solver.describe_limit(stop, options))))
         };
         for (number, &step) in (1..).zip(moves) {
             if length == Some(best) {

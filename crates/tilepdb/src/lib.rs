@@ -19,7 +19,7 @@
 //! |---|---|
 //! | solve, estimate, forecast or grade | [`Solver`], and [`Options`] for one call |
 //! | work on many boards at once | [`Solver::solve_batch`], or [`Batch`] for a stream |
-//! | read or make boards | [`Instances`], [`parse_board`], [`RandomBoards`], [`Solvability`] |
+//! | read or make boards | [`Instances`], [`parse_board`], [`RandomBoards`], [`Solvability`], [`AssumedGoal`] |
 //! | make moves | [`apply_moves`], [`neighbours`] |
 //! | build, list, verify, remove or export tables | [`Tables`] |
 //! | compare heuristics, or find a good partition | [`Comparison`], [`Heuristic`], [`Tuning`] |
@@ -30,6 +30,7 @@
 //! of any text for people.
 #![forbid(unsafe_code)]
 
+mod assumed_goal;
 mod batch;
 mod compare;
 mod error;
@@ -45,6 +46,7 @@ mod solver;
 mod tables;
 mod tune;
 
+pub use assumed_goal::AssumedGoal;
 pub use batch::Batch;
 pub use compare::{
     BoardResult, Comparison, ComparisonError, ComparisonRow, ReadyRows, Rows, Trial, Work,

@@ -1,6 +1,6 @@
 //! What may differ from one call to the next.
 
-use crate::{Board, Metric};
+use crate::{Board, Metric, Solution};
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
@@ -41,6 +41,8 @@ pub struct Options<'a> {
     pub(crate) share: Option<Share>,
     pub(crate) best_moves: bool,
     pub(crate) solutions: Option<usize>,
+    /// In place of the solver's.
+    pub(crate) node_limit: Option<u64>,
     /// Where the search adds up its processor time. Reading that clock would slow the easiest boards.
     pub(crate) cpu_nanos: Option<&'a AtomicU64>,
 }
@@ -76,6 +78,9 @@ pub enum Progress<'a> {
     },
     /// The task of this name is over, whether or not it succeeded.
     TaskEnded(&'a str),
+    /// A search has been cancelled, and this is what it had come to: its lower bound, and any solution that it
+    /// held. The status is [`Limit`](crate::Status::Limit).
+    Interrupted(&'a Solution),
     /// Something that the user should be told, though the work goes on.
     Warning(&'a str),
 }
@@ -97,7 +102,8 @@ impl<'a> Options<'a> {
     /// It is asked from any thread, up to thousands of times a second, so it must be quick. Once it
     /// has returned true it must go on doing so. Work that is nearly done may still give its answer.
     /// A cancelled build leaves no file, and the solver stays fit for use. An
-    /// [anytime](crate::SolverBuilder::anytime) search gives its best solution instead of the error.
+    /// [anytime](crate::SolverBuilder::anytime) search gives its best solution instead of the error, and the others
+    /// report theirs as [`Progress::Interrupted`].
     pub fn cancel(self, is_cancelled: &'a (dyn Fn() -> bool + Sync)) -> Self {
         Options { cancel: Some(is_cancelled), ..self }
     }

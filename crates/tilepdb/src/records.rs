@@ -16,7 +16,10 @@ impl Answer for Solution {
         (record.status, record.metric) = (self.status.of_record(), self.metric);
         record.length = self.length();
         record.moves = self.moves.as_deref().map(write);
-        record.notation = self.moves.map(|_| notation);
+        (record.upper_bound, record.upper_bound_moves) =
+            (self.upper_bound, self.upper_bound_moves.as_deref().map(write));
+        record.notation = self.moves.or(self.upper_bound_moves).map(|_| notation);
+        record.search_threads = self.threads;
         (record.lower_bound, record.h) = (self.lower_bound, self.h);
         (record.heuristic, record.search) = (Some(self.heuristic), Some(self.search));
         (record.generated, record.expanded) = (Some(self.generated), Some(self.expanded));

@@ -53,6 +53,10 @@ pub struct Solution {
     pub(crate) length: u32,
     /// No solution is shorter than this. `None` for an unsolvable board.
     pub lower_bound: Option<u32>,
+    /// With the status [`Limit`](Status::Limit): the length of the best solution that the search held, if any.
+    pub upper_bound: Option<u32>,
+    /// The blank's moves of that solution, which have been replayed to the goal.
+    pub upper_bound_moves: Option<Vec<Move>>,
     /// The heuristic's name, with `auto` resolved.
     pub heuristic: String,
     /// The heuristic's value for the board. `None` for an unsolvable board.
@@ -70,9 +74,11 @@ pub struct Solution {
     pub peak_bytes: Option<u64>,
     /// The processor time of all its threads, where a comparison has asked for it.
     pub(crate) cpu_seconds: Option<f64>,
+    /// The solver's threads, likewise.
+    pub(crate) threads: Option<u32>,
     /// The counts under each bound.
     pub iterations: Vec<Iteration>,
-    /// Why the board is unsolvable, or which limit was met.
+    /// Why the board is unsolvable, which limit was met, or that a lack of memory changed the search.
     pub message: Option<String>,
     /// Every first move of a shortest solution, from [`Solver::best_moves`](crate::Solver::best_moves).
     pub best_moves: Option<Vec<Move>>,
@@ -121,6 +127,7 @@ impl Solution {
     pub(crate) fn into_shortest(self) -> Result<Result<Vec<Move>, Stop>> {
         match (self.status, self.moves, self.stop) {
             (Status::Optimal, Some(moves), _) => Ok(Ok(moves)),
+            (.., Some(Stop::Cancelled)) => Err(Error::Cancelled),
             (.., Some(stop)) => Ok(Err(stop)),
             _ => Err(Error::settings(format!(
                 "true distances need an optimal search and an admissible heuristic, not {} with {}",
@@ -136,6 +143,8 @@ impl Solution {
             metric,
             length: 0,
             lower_bound: None,
+            upper_bound: None,
+            upper_bound_moves: None,
             heuristic: heuristic.to_owned(),
             h: None,
             search,
@@ -144,6 +153,7 @@ impl Solution {
             seconds: 0.0,
             peak_bytes: None,
             cpu_seconds: None,
+            threads: None,
             iterations: Vec::new(),
             message: None,
             best_moves: None,

@@ -45,6 +45,10 @@ pub struct Shared {
     /// Show no progress and no summary; warnings and errors still appear
     #[arg(long, short, global = true, help_heading = HEADING)]
     pub quiet: bool,
+
+    /// The words of the command, without the program's name.
+    #[arg(skip)]
+    pub words: Vec<String>,
 }
 
 impl Shared {

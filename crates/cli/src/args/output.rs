@@ -9,7 +9,7 @@ use tilepdb::Notation;
 use tilepdb_formats::moves::NOTATIONS;
 use tilepdb_formats::records::Format;
 
-/// The values of `--format`. Every command has the first three.
+/// The values of `--format`. Every command has the first four.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Style {
     /// Aligned for reading
@@ -18,6 +18,10 @@ pub enum Style {
     Jsonl,
     /// Comma-separated values under a header
     Csv,
+    /// Tab-separated values under a header
+    Tsv,
+    /// One JSON array
+    Json,
     /// One number a board: the optimal length, -1 unsolvable, -2 limit, -3 invalid
     Length,
     /// A pipe table
@@ -28,7 +32,7 @@ pub enum Style {
 
 /// The parser of `--format`, for a command that has these further styles.
 pub fn styles(further: &[Style]) -> impl TypedValueParser<Value = Style> + use<> {
-    let all = [Style::Text, Style::Jsonl, Style::Csv].iter().chain(further);
+    let all = [Style::Text, Style::Jsonl, Style::Csv, Style::Tsv].iter().chain(further);
     PossibleValuesParser::new(all.filter_map(Style::to_possible_value))
         .try_map(|name| Style::from_str(&name, false))
 }
@@ -50,12 +54,15 @@ impl Style {
     pub fn of_path(path: &Path) -> Option<Style> {
         static WARNED: Once = Once::new();
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
-        if ["json", "tsv", "xls", "xlsx", "htm", "html"].contains(&&*extension) {
-            let warning = "will not be what its extension says; .csv and .jsonl choose a format";
+        if ["xls", "xlsx", "htm", "html"].contains(&&*extension) {
+            let warning =
+                "will not be what its extension says; .csv, .tsv, .json and .jsonl choose a format";
             WARNED.call_once(|| note(format_args!("{} {warning}", path.display())));
         }
         match &*extension {
-            "jsonl" | "ndjson" | "json" => Some(Style::Jsonl),
+            "jsonl" | "ndjson" => Some(Style::Jsonl),
+            "json" => Some(Style::Json),
+            "tsv" => Some(Style::Tsv),
             "csv" => Some(Style::Csv),
             "md" | "markdown" => Some(Style::Markdown),
             "tex" => Some(Style::Latex),
@@ -67,7 +74,9 @@ impl Style {
     pub fn format(self) -> Format {
         match self {
             Style::Jsonl => Format::Jsonl,
+            Style::Json => Format::Json,
             Style::Csv => Format::Csv,
+            Style::Tsv => Format::Tsv,
             _ => Format::Text,
         }
     }
@@ -76,7 +85,7 @@ impl Style {
 #[derive(clap::Args, Clone, Debug)]
 pub struct OutputArgs {
     /// How to print the results [default: from the extension of --output, else text]
-    #[arg(long, value_parser = styles(&[]), help_heading = "Output")]
+    #[arg(long, value_parser = styles(&[Style::Json]), help_heading = "Output")]
     format: Option<Style>,
     /// Write to this file in place of standard output
     #[arg(long, short, value_name = "FILE", help_heading = "Output")]

@@ -60,7 +60,7 @@ impl HeuristicArgs {
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct MethodArgs {
-    /// ida, ida:textbook, ida:weight=W, astar, astar:weight=W, bae, bfs, fast, anytime or
+    /// ida, ida:textbook, ida:weight=W, astar, astar:weight=W, astar:batch=N, bae, bfs, fast, anytime or
     /// beam:width=W; --algorithm, --textbook, --weight, --fast and --anytime are short forms of it [default: ida]
     #[arg(long, action = clap::ArgAction::Set, help_heading = "Search")]
     pub search: Vec<String>,

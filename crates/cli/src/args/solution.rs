@@ -1,5 +1,6 @@
 //! The flags of `grade` and `show` that give a solution.
 
+use crate::input::Input;
 use crate::terminal;
 use anyhow::{Context, Result};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,6 +14,10 @@ pub struct SolutionArgs {
     #[arg(long, value_name = "MOVES", help_heading = "Input")]
     pub solution: Option<String>,
 
+    /// The column or key that holds the moves [default: the one that has a usual name]
+    #[arg(long, value_name = "COLUMN", conflicts_with = "solution", help_heading = "Input")]
+    pub solutions: Option<String>,
+
     #[arg(skip)]
     said_overruled: AtomicBool,
 }
@@ -21,6 +26,13 @@ impl SolutionArgs {
     /// Fails if `--solution` cannot be read.
     pub fn check(&self) -> Result<()> {
         self.solution.iter().try_for_each(|text| answer::read(text).map(drop)).context("--solution")
+    }
+
+    /// Tells the input where its solutions are, unless `--solution` takes their place.
+    pub fn direct(&self, input: &mut Input) {
+        if self.solution.is_none() {
+            input.read_solutions(self.solutions.clone().map(|name| &*name.leak()));
+        }
     }
 
     /// Gives a job the solution of these flags, and returns what its letters mean. `moves` is `--moves`.

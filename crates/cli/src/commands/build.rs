@@ -19,8 +19,8 @@ pub const EXAMPLES: &str = "Examples:
   pdb-build --metric multi-tile              those of another metric
   pdb-build list                             what is stored
 
-Exit status: 0 on success, 1 when a stored file failed a check, 2 when the command could not run,
-130 on Ctrl-C.";
+Exit status: 0 on success, 1 when a stored file failed a check, 2 when the command could not run.
+After Ctrl-C it dies of that signal, which a shell shows as 130.";
 
 // The arguments of the default command, which the program also takes without the command's name.
 #[derive(clap::Args)]

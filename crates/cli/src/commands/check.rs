@@ -26,7 +26,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
-        let Check { input, output } = &self;
+        let (input, output) = (self.input.open(shared, Some(group::CHECK))?, &self.output);
         let each = EachBoard { input, output, group: group::CHECK, shown: &[] };
         let check = |_: &_, board: &_, goal: &_| Solvability::new(board, goal);
         Ok(each.run(shared, |job, _| answered(job, Notation::Blank, check))?.0)

@@ -1,7 +1,7 @@
 //! What the commands that give one record for each board share.
 
 use crate::args::{OutputArgs, Shared};
-use crate::input::InputArgs;
+use crate::input::Input;
 use crate::output::tally::Tally;
 use crate::output::{Output, text};
 use crate::program::Exit;
@@ -33,7 +33,7 @@ pub fn answered<A: Answer>(
 
 /// A run of `check`, `estimate` or `grade`.
 pub struct EachBoard<'a> {
-    pub input: &'a InputArgs,
+    pub input: Input,
     pub output: &'a OutputArgs,
     /// The command's group of fields.
     pub group: u16,
@@ -48,7 +48,7 @@ impl EachBoard<'_> {
         shared: &Shared,
         examine: impl Fn(Record, &Options) -> Result<Record> + Sync,
     ) -> Result<(Exit, Tally)> {
-        let input = self.input.open(shared, Some(self.group))?;
+        let input = &self.input;
         input.refuse_as_output(self.output.path())?;
         let is_text = self.output.style().format() == Format::Text;
         let mut columns = Fields::of(self.group).columns();
@@ -75,7 +75,16 @@ impl EachBoard<'_> {
         let mut writer = Writer::new(out, self.output.style().format(), &columns);
 
         let (mut tally, mut bar) = (Tally::default(), Bar::new("working"));
+        let mut title = text::Title::default();
         let emit = |records: Vec<Record>| {
+            if tally.records() == 0 {
+                if records.is_empty() {
+                    return Ok(());
+                } else if is_text {
+                    records.iter().for_each(|record| title.fit(record));
+                    writer.write_lines(&title.line());
+                }
+            }
             for mut record in records {
                 tally.add(&record);
                 if is_text {
@@ -89,6 +98,9 @@ impl EachBoard<'_> {
                 }
                 writer.write(&values)?;
                 if is_text {
+                    title
+                        .exception(&record)
+                        .inspect(|it| writer.write_lines(&format!("    {it}\n")));
                     let forecast = record.forecast.as_deref().map(text::forecast);
                     let lines = forecast.or_else(|| text::marked_solution(&record));
                     lines.inspect(|lines| writer.write_lines(lines));
@@ -116,11 +128,15 @@ impl EachBoard<'_> {
             .heap_bytes(Record::heap_bytes, Record::heap_bytes);
         let examine = |job: Record, options: &Options| {
             let options = options.metric(job.metric);
-            examine(job, &options)
+            let record = examine(job, &options)?;
+            input.check_assumed_goal(&record).map(|()| record)
         };
-        batch.run(jobs, &progress::options(), examine, emit)?;
+        let ended =
+            batch.run(jobs, &progress::options(), examine, emit).and_then(|()| input.verdict());
         drop(bar);
-        let exit = input.verdict()?.max(tally.exit());
+        let finished = if ended.is_ok() || tally.records() > 0 { writer.finish() } else { Ok(()) };
+        let exit = ended?.max(tally.exit());
+        finished?;
         if let (Output::File(file), 1..) = (&mut writer.out, tally.records()) {
             file.refuse_if_nothing_ran(&tally)?;
             file.begin()?;

@@ -42,7 +42,8 @@ impl Estimate {
             [Column::left("heuristic"), Column::right("h").width(3), Column::right("upper_bound")];
         let (shown, more) =
             if *forecast { (&shown[..], group::FORECAST) } else { (&shown[..2], 0) };
-        let each = EachBoard { input, output, group: group::ESTIMATE | more, shown };
+        let group = group::ESTIMATE | more;
+        let each = EachBoard { input: input.open(shared, Some(group))?, output, group, shown };
         let (exit, tally) = each.run(shared, |job, options| {
             answered(job, Notation::Blank, |_, board, goal| match forecast {
                 true => solver.forecast(board, *bound, &options.goal(goal)),

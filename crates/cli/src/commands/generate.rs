@@ -3,6 +3,7 @@
 use crate::args::{HeuristicArgs, LimitArgs, OutputArgs, Shared};
 use crate::output::Output;
 use crate::program::Exit;
+use crate::terminal::note;
 use crate::terminal::progress::{self, Bar};
 use anyhow::Result;
 use std::sync::Arc;
@@ -33,9 +34,9 @@ pub struct Generate {
     #[arg(long, value_name = "N", default_value = "1", value_parser = parse_count)]
     count: u64,
 
-    /// The same seed gives the same boards
-    #[arg(long, value_name = "S", default_value = "0")]
-    seed: u64,
+    /// The same seed gives the same boards [default: a fresh one, which is printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
 
     /// End a random walk of N single steps from the goal, which never undoes its last move
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=LONGEST_WALK))]
@@ -56,7 +57,8 @@ pub struct Generate {
 impl Generate {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let goal = Arc::new(shared.goal_board()?);
-        let random = RandomBoards::new(goal.size(), &Goal::Board(Board::clone(&goal)), self.seed)?;
+        let seed = self.seed.unwrap_or_else(RandomBoards::fresh_seed);
+        let random = RandomBoards::new(goal.size(), &Goal::Board(Board::clone(&goal)), seed)?;
         let mut settings = self.heuristic.builder(shared);
         if self.limits.time_limit.is_none() {
             settings = settings.node_limit(NODE_LIMIT);
@@ -79,7 +81,10 @@ impl Generate {
         let (fields, sampling) =
             (Fields::of(group::GENERATE), Arc::<str>::from(self.sampling(&random)));
         let mut writer = Writer::new(out.begun()?, self.output.style().format(), &fields.columns());
-        let (is_text, seed) = (self.output.style().format() == Format::Text, self.seed);
+        if self.seed.is_none() && !shared.quiet {
+            note(format_args!("--seed {seed} gives these boards again"));
+        }
+        let is_text = self.output.style().format() == Format::Text;
         if is_text {
             let (size, goal) = (goal.size(), shared.stated_goal()?.unwrap_or_default());
             let metric =
@@ -111,7 +116,9 @@ impl Generate {
         let batch = solver
             .batch()
             .heap_bytes(|_| 0, |(_, board): &(u64, Board)| size_of_val(board.tiles()));
-        batch.run(1..self.count, &progress::options(), make, emit).map(|()| Exit::Success)
+        let ended: Result<()> = batch.run(1..self.count, &progress::options(), make, emit);
+        let finished = writer.finish();
+        ended.and(finished.map_err(Into::into)).map(|()| Exit::Success)
     }
 
     fn sampling(&self, random: &RandomBoards) -> String {

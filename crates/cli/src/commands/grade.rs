@@ -2,10 +2,11 @@
 
 use super::each_board::{EachBoard, answered};
 use crate::args::{HeuristicArgs, LimitArgs, OutputArgs, Shared, SolutionArgs};
-use crate::input::InputArgs;
+use crate::input::{InputArgs, located};
 use crate::program::Exit;
+use crate::terminal::{note, progress};
 use anyhow::{Result, ensure};
-use tilepdb::{Error, Solvability};
+use tilepdb::{Error, Progress, Solvability};
 use tilepdb_formats::align::Column;
 use tilepdb_formats::records::group;
 
@@ -16,9 +17,11 @@ Examples:
   pdb-solve grade homework.csv --moves tile --time-limit 10
   pdb-solve grade answers.jsonl --keep model --format csv
 
-A file gives each board's moves in a column or key called solution, moves, answer or response.
-They may be marked in a longer text, as by Answer: or a code fence. An illegal or an incomplete
-solution is an answer, and leaves the exit status at 0.";
+A file gives each board's moves in a column or key called solution, moves, answer or response,
+or in the one that --solutions names. They may be marked in a longer text, as by Answer: or a code
+fence. An illegal or an incomplete solution is an answer, and leaves the exit status at 0.
+
+Without a limit, the searches for a board of over 25 cells end after 20 million nodes.";
 
 #[derive(clap::Args)]
 pub struct Grade {
@@ -52,17 +55,23 @@ impl Grade {
             "--board needs its moves: give --solution"
         );
         let solver = limits.apply(heuristic.builder(shared)).open()?;
-        let each = EachBoard { input, output, group: group::GRADE, shown: SHOWN };
+        let mut boards = input.open(shared, Some(group::GRADE))?;
+        solution.direct(&mut boards);
+        let each = EachBoard { input: boards, output, group: group::GRADE, shown: SHOWN };
+        let field = solution.solutions.as_deref().unwrap_or("solution or moves");
         let graded = each.run(shared, |mut job, options| {
             let notation = solution.apply(&mut job, input.moves);
             answered(job, notation, |job, board, goal| {
                 // Giving no solution is right where there is none.
                 if job.solution.is_none() && Solvability::new(board, goal)?.is_solvable() {
-                    let cause = "no solution is given in a field solution or moves";
-                    return Err(Error::Input(cause.to_owned()));
+                    return Err(Error::Input(format!("no solution is given in a field {field}")));
                 }
                 let moves = job.solution.as_deref().unwrap_or_default();
-                solver.grade_with(board, moves, notation, &options.goal(goal))
+                let report = |report: Progress| match report {
+                    Progress::Warning(words) => note(located(job, words)),
+                    other => progress::report(other),
+                };
+                solver.grade_with(board, moves, notation, &options.goal(goal).progress(&report))
             })
         });
         Ok(graded?.0)

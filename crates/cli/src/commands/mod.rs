@@ -66,7 +66,7 @@ enum SolveCommand {
     /// Print the heuristic's value for each board, with no search
     #[command(after_help = estimate::EXAMPLES)]
     Estimate(estimate::Estimate),
-    /// Make random solvable boards from a seed, the same in every release
+    /// Make random solvable boards; a seed gives the same ones in every release
     #[command(after_help = generate::EXAMPLES)]
     Generate(generate::Generate),
     /// Say whether someone's solutions are legal, and which of their moves are wasted
@@ -137,7 +137,10 @@ enum BuildCommand {
 
 /// Runs `pdb-solve` and returns its exit status. The first argument is the program's name.
 pub fn pdb_solve(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let args = Vec::from_iter(args);
+    let words = args.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     program::run::<_, PdbBuild>(args, |PdbSolve { command, solve, shared }| {
+        let shared = Shared { words, ..shared };
         progress::set_quiet(shared.quiet);
         match command.unwrap_or(SolveCommand::Solve(solve)) {
             SolveCommand::Solve(command) => command.run(&shared),

@@ -6,9 +6,10 @@ use crate::program::Exit;
 use crate::terminal::{note, progress};
 use anyhow::Result;
 use std::time::Duration;
-use tilepdb::Tuning;
+use tilepdb::{Metric, Tuning};
 use tilepdb_formats::align::Column;
-use tilepdb_formats::records::{Value, Writer};
+use tilepdb_formats::records::{Format, Value, Writer};
+use tilepdb_formats::text::goal_and_metric;
 use tilepdb_formats::units::{self, counted, show_count};
 
 pub const EXAMPLES: &str = "\
@@ -78,6 +79,11 @@ impl Tune {
         let mut columns = COLUMNS;
         ranking.heuristics.iter().for_each(|row| columns[0].fit(&row.heuristic, usize::MAX));
         let mut writer = Writer::new(out.begun()?, self.output.style().format(), &columns);
+        if self.output.style().format() == Format::Text {
+            writer.write_lines(
+                &(goal_and_metric([&shared.goal_board()?], Metric::SingleTile) + "\n"),
+            );
+        }
         for row in ranking.heuristics {
             writer.write(&[
                 row.heuristic.into(),
@@ -88,7 +94,7 @@ impl Tune {
                 row.boards.into(),
             ])?;
         }
-        writer.flush()?;
+        writer.finish()?;
         Ok(Exit::Success)
     }
 }

@@ -5,9 +5,12 @@ use crate::terminal;
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Read};
 use std::sync::Arc;
-use tilepdb::{Goal, Metric};
+use tilepdb::{AssumedGoal, Goal, Metric};
 use tilepdb_formats::instances::{Entry, Item, Reader, parse_entry};
 use tilepdb_formats::records::{Kept, Record};
+
+/// The most jobs that wait while later boards are read as evidence on an assumed goal.
+const MOST_WAITING: usize = 256;
 
 /// The file being read.
 struct Open {
@@ -19,6 +22,7 @@ struct Open {
     /// The names of `--keep` that none of its boards has had.
     missing: Vec<&'static str>,
     is_typed: bool,
+    is_stream: bool,
 }
 
 /// The jobs of an [`Input`], in order.
@@ -32,10 +36,17 @@ pub struct Jobs {
     /// How many jobs have come from `--board`.
     given: usize,
     open: Option<Open>,
-    /// Unreadable files wait here until a board shows that there is something to run.
+    /// Unreadable files wait here until a board shows that there is something to run, and boards while an assumed
+    /// goal is in doubt.
     queue: VecDeque<Record>,
     has_boards: bool,
     count: u64,
+    /// Whether the current file has begun its evidence on an assumed goal, and whether that is complete.
+    has_evidence: bool,
+    is_evidence_complete: bool,
+    /// The place of a board whose evidence has not been weighed yet.
+    unweighed: Option<String>,
+    is_refused: bool,
     said_assumed: bool,
     said_overruled: bool,
     said_metric: bool,
@@ -139,6 +150,7 @@ impl Jobs {
                     fault: None,
                     missing: self.input.kept().to_vec(),
                     is_typed,
+                    is_stream: origin.is_stream(),
                 });
             }
             Err(cause) => self.push(Some(name), None, "1".into(), Vec::new(), Err(cause)),
@@ -146,11 +158,19 @@ impl Jobs {
     }
 
     fn close(&mut self) {
-        let Some(Open { name, reader, fault, missing, is_typed, has_boards }) = self.open.take()
+        let Some(Open { name, reader, fault, missing, is_typed, has_boards, .. }) =
+            self.open.take()
         else {
             return;
         };
         (self.said_overruled, self.said_metric) = (false, false);
+        if self.unweighed.is_some() && !self.evidence(|it| it.has_only_unsolvable()) {
+            self.weigh_evidence();
+        }
+        // Unsolvable boards count together, even if each has a file of its own.
+        self.has_evidence =
+            self.has_evidence && self.evidence(|it| it.is_open() && it.has_only_unsolvable());
+        self.is_evidence_complete = false;
         for column in missing.iter().filter(|_| has_boards) {
             self.say(locate(
                 &name,
@@ -194,6 +214,13 @@ impl Jobs {
         self.found_board();
         let Entry { line, id, board, goal, metric, expected, solution, notation, kept } = entry;
         let (metric, expected) = self.in_metric(file.as_deref(), metric, expected);
+        let line = file.is_some().then_some(line);
+        if let Some(Err(names)) = solution.as_ref().filter(|_| self.input.needs_solutions) {
+            let cause =
+                format!("the moves could be in {}; say which with --solutions", names.join(" or "));
+            return self.refuse(locate(file.as_deref().unwrap_or("--board"), line, &cause));
+        }
+        let solution = solution.and_then(Result::ok);
         let ruling = self.input.goals.apply(board.size(), goal).cloned();
         let task = ruling.map(|ruling| {
             if ruling.assumed && !std::mem::replace(&mut self.said_assumed, true) {
@@ -205,10 +232,62 @@ impl Jobs {
                 let warning = format!("it states the goal {stated}, but --goal overrules that");
                 self.say(locate(file.as_deref().unwrap_or("--board"), None, &warning));
             }
-            Record { metric, expected, solution, notation, ..Record::of(board, ruling.goal) }
+            // A scramble is played from the goal, so it says nothing about which goal is meant.
+            let is_goal_assumed = ruling.assumed && self.input.options.scramble.is_none();
+            if is_goal_assumed && !self.silent && !self.is_evidence_complete {
+                self.is_evidence_complete = self.evidence(|assumed| {
+                    assumed.add(&board, expected, metric);
+                    !assumed.is_open()
+                });
+                self.unweighed = Some(file.as_deref().unwrap_or("--board").to_owned());
+            }
+            Record {
+                metric,
+                expected,
+                solution,
+                notation,
+                is_goal_assumed,
+                ..Record::of(board, ruling.goal)
+            }
         });
-        let line = file.is_some().then_some(line);
         self.push(file, line, id, kept, task);
+    }
+
+    /// Works on what the boards of the current file say of an assumed goal.
+    fn evidence<T>(&mut self, work: impl FnOnce(&mut AssumedGoal) -> T) -> T {
+        let all = &mut self.input.findings().assumed_goals;
+        if !std::mem::replace(&mut self.has_evidence, true) {
+            all.push((self.count + 1, AssumedGoal::default()));
+        }
+        let last = all.len() - 1;
+        work(&mut all[last].1)
+    }
+
+    /// Whether to read on before the next job is given out. That never waits for a pipe or a terminal.
+    fn looks_ahead(&mut self) -> bool {
+        if self.unweighed.is_none()
+            || self.queue.len() >= MOST_WAITING
+            || !self.evidence(|it| it.wants_more())
+        {
+            return false;
+        }
+        match &mut self.open {
+            Some(open) => !open.is_stream || open.reader.has_more(),
+            None => self.input.origins.get(self.begun).is_none_or(|next| !next.is_stream()),
+        }
+    }
+
+    fn weigh_evidence(&mut self) {
+        if let Some(file) = self.unweighed.take()
+            && let Err(why) = self.evidence(AssumedGoal::check)
+        {
+            self.refuse(locate(&file, None, &why.to_string()));
+        }
+    }
+
+    fn refuse(&mut self, cause: String) {
+        self.is_refused = true;
+        self.input.findings().refusals.push(cause);
     }
 
     /// The metric rule: `--metric`, else the one that the input states, else single-tile. A claimed length is
@@ -266,15 +345,19 @@ impl Iterator for Jobs {
     type Item = Record;
 
     fn next(&mut self) -> Option<Record> {
-        while self.queue.is_empty() || !self.has_boards {
-            if !self.advance() {
-                let mut findings = self.input.findings();
-                let cause = |job: Record| Some(located(&job, job.message.as_ref()?));
-                let causes = self.queue.drain(..).filter_map(cause);
-                findings.unreadable.extend(causes);
-                findings.total = Some(self.count);
-                return None;
-            }
+        let is_short = |jobs: &Jobs| jobs.queue.is_empty() || !jobs.has_boards;
+        while !self.is_refused && (is_short(self) || self.looks_ahead()) && self.advance() {}
+        if !self.is_refused {
+            self.weigh_evidence();
+        }
+        if self.is_refused {
+            return None;
+        }
+        if is_short(self) {
+            let mut findings = self.input.findings();
+            let cause = |job: Record| Some(located(&job, job.message.as_ref()?));
+            findings.refusals.extend(self.queue.drain(..).filter_map(cause));
+            findings.total = Some(self.count);
         }
         self.queue.pop_front()
     }

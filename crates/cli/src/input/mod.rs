@@ -4,7 +4,8 @@
 //! has filled it in.
 //!
 //! Invariant: there is one job for each board, valid or not, and one for each file that cannot be
-//! read. If nothing can be read there is none, and [`Input::verdict`] says why.
+//! read. If nothing can be read there is none, and if the input is refused there are no more. [`Input::verdict`] then
+//! says why.
 
 mod goals;
 mod jobs;
@@ -14,15 +15,15 @@ pub use jobs::Jobs;
 
 use crate::args::{Shared, notations};
 use crate::program::Exit;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use goals::GoalRule;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use tilepdb::{Metric, Notation};
+use tilepdb::{AssumedGoal, Metric, Notation};
 use tilepdb_formats::instances::ReadOptions;
-use tilepdb_formats::records::{Fields, MOST_KEPT, Record, lasting_name};
+use tilepdb_formats::records::{Fields, MOST_KEPT, Record, Status, lasting_name};
 use tilepdb_platform::files;
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -116,8 +117,10 @@ impl Origin {
 struct Findings {
     /// The number of jobs, once all are read.
     total: Option<u64>,
-    /// Why there is no job at all.
-    unreadable: Vec<String>,
+    /// Why there is no job at all, or why the reading has ended early.
+    refusals: Vec<String>,
+    /// What each file's boards say of an assumed goal, after the sequence number of its first job.
+    assumed_goals: Vec<(u64, AssumedGoal)>,
     /// Whether a file had a fault that is no one board's.
     faulty: bool,
 }
@@ -130,6 +133,8 @@ pub struct Input {
     options: ReadOptions,
     goals: GoalRule,
     metric: Option<Metric>,
+    /// Whether the command uses the solution beside each board.
+    needs_solutions: bool,
     findings: Arc<Mutex<Findings>>,
 }
 
@@ -166,10 +171,12 @@ impl InputArgs {
                 positions: self.positions,
                 pairs: self.pairs,
                 scramble: self.scramble.then(|| self.moves.unwrap_or_default()),
+                solutions: None,
                 keep: self.kept(groups)?,
             },
             goals: GoalRule::new(shared)?,
             metric: shared.metric,
+            needs_solutions: false,
             findings: Arc::default(),
         };
         let is_tiles = |path: &PathBuf| {
@@ -197,6 +204,28 @@ impl Input {
     /// before the next reading begins.
     pub fn rehearse(&self) -> Jobs {
         Jobs::new(Input { findings: Arc::default(), ..self.clone() }, true)
+    }
+
+    /// Reads each board's solution from the field of this name, or else from the only one that has a usual name.
+    pub fn read_solutions(&mut self, name: Option<&'static str>) {
+        (self.needs_solutions, self.options.solutions) = (true, name);
+    }
+
+    /// Fails if an answer shows that the claimed lengths are for another goal than the one that was assumed.
+    pub fn check_assumed_goal(&self, record: &Record) -> Result<()> {
+        if !record.is_goal_assumed || record.expected.is_none() {
+            return Ok(());
+        }
+        let (objection, mut findings) = (record.objection(), self.findings());
+        let mut files = findings.assumed_goals.iter_mut();
+        match files.rfind(|(first, _)| *first <= record.sequence) {
+            Some((_, assumed)) if objection.is_some() || record.status == Status::Optimal => {
+                assumed
+                    .add_verdict(objection)
+                    .map_err(|why| anyhow!(located(record, &why.to_string())))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Copies pipes and standard input to temporary files, so that they can be read again.
@@ -250,11 +279,11 @@ impl Input {
         self.findings().total
     }
 
-    /// After [`Input::jobs`]: an error if nothing could be read, and [`Exit::Partial`] for a fault
+    /// After [`Input::jobs`]: an error if nothing could be read or the input is refused, and [`Exit::Partial`] for a fault
     /// that no job carries, such as a wrong count of boards.
     pub fn verdict(&self) -> Result<Exit> {
         let findings = self.findings();
-        ensure!(findings.unreadable.is_empty(), "{}", findings.unreadable.join("\n"));
+        ensure!(findings.refusals.is_empty(), "{}", findings.refusals.join("\n"));
         Ok(if findings.faulty { Exit::Partial } else { Exit::Success })
     }
 

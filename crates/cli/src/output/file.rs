@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tempfile::SpooledTempFile;
+use tilepdb_formats::records::JsonArray;
 use tilepdb_platform::files::{self, is_at};
 use tilepdb_platform::replace::Draft;
 
@@ -113,9 +114,13 @@ impl OutputFile {
         self.check()
     }
 
-    /// The file goes if it is still empty then.
-    pub fn remove_when_closed(&mut self) {
-        self.is_new = true;
+    /// Deletes the file, with its old contents.
+    pub fn remove(self) -> Result<()> {
+        let (path, cannot) = (self.path.clone(), format!("cannot remove {}", self.name));
+        drop(self);
+        fs::remove_file(path)
+            .or_else(|it| if it.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(it) })
+            .context(cannot)
     }
 
     /// Takes the next bytes of the old contents for this run's own, without writing them.
@@ -209,8 +214,13 @@ impl OutputFile {
     }
 
     /// Replaces the file, by a synced rename, with some of its pieces. Each is an offset and a length.
-    pub fn rearrange(mut self, pieces: impl Iterator<Item = (u64, u64)>) -> Result<()> {
-        let draft = self.copy_of(pieces);
+    /// With `array`, their lines become its items.
+    pub fn rearrange(
+        mut self,
+        pieces: impl Iterator<Item = (u64, u64)>,
+        array: Option<JsonArray>,
+    ) -> Result<()> {
+        let draft = self.copy_of(pieces, array);
         // The pieces are what this run takes them for only if every byte is still its own.
         self.check()?;
         if self.stored_checksum()? != self.checksum.clone().finalize() {
@@ -223,14 +233,24 @@ impl OutputFile {
         renamed.with_context(|| format!("{name} holds every record, but cannot be sorted"))
     }
 
-    fn copy_of(&self, pieces: impl Iterator<Item = (u64, u64)>) -> io::Result<Draft> {
+    fn copy_of(
+        &self,
+        pieces: impl Iterator<Item = (u64, u64)>,
+        mut array: Option<JsonArray>,
+    ) -> io::Result<Draft> {
         let mut draft = Draft::beside(&self.path)?;
         // Some file systems have no permissions to keep.
         let _ = draft.file().set_permissions(self.file.metadata()?.permissions());
         let mut to = BufWriter::new(draft.file());
         for (offset, bytes) in pieces {
-            io::copy(&mut Reader(self.file.clone(), offset).take(bytes), &mut to)?;
+            let mut lines = vec![0; bytes as usize];
+            Reader(self.file.clone(), offset).read_exact(&mut lines)?;
+            to.write_all(&match &mut array {
+                Some(array) => array.items(&lines),
+                None => lines,
+            })?;
         }
+        array.iter().try_for_each(|array| to.write_all(array.end()))?;
         files::sync(to.into_inner()?)?;
         Ok(draft)
     }

@@ -57,11 +57,7 @@ impl Output {
 
     /// For a command that turns out to have nothing to write: a file goes, with its old contents.
     pub fn remove(self) -> Result<()> {
-        if let Output::File(mut file) = self {
-            file.begin()?;
-            file.remove_when_closed();
-        }
-        Ok(())
+        if let Output::File(file) = self { file.remove() } else { Ok(()) }
     }
 
     /// Writes the whole contents.

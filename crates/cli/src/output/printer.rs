@@ -50,17 +50,17 @@ impl Printer {
     }
 
     /// What comes before the first record.
-    pub fn header(&self) -> Vec<u8> {
-        match (self.style, &self.table) {
-            (Style::Csv, _) => header_line(Format::Csv, &self.columns),
+    pub fn header(&mut self) -> Vec<u8> {
+        match (self.style, &mut self.table) {
             (Style::Text, Some(table)) => table.header(),
-            _ => Vec::new(),
+            (Style::Text | Style::Length, _) => Vec::new(),
+            (style, _) => header_line(style.format(), &self.columns),
         }
     }
 
     /// Appends a record's lines.
     pub fn push(&mut self, record: &Record, bytes: &mut Vec<u8>) {
-        match (self.style, &self.table) {
+        match (self.style, &mut self.table) {
             (Style::Text, Some(table)) => bytes.extend(table.row(record, self.groups).bytes()),
             (Style::Text, None) => bytes.extend(text::card(record, self.groups).bytes()),
             // A bare number is known by its line alone, so after a gap none may follow.

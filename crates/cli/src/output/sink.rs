@@ -10,23 +10,47 @@ use crate::terminal;
 use anyhow::{Context, Result};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use tilepdb_formats::records::{Record, Status};
+use tilepdb_formats::records::{Format, JsonArray, Record, Status};
 
 /// Standard error names no more faulty records than this. The output has them all.
 const MOST_COMPLAINTS: u64 = 20;
 
 pub enum Target {
-    Stream(Box<dyn Write + Send>),
+    Stream(Stream),
     File(Box<Journal>),
 }
 
 impl Target {
     /// Opens the destination. A file is locked, and not yet changed.
-    pub fn open(path: Option<&Path>, step: u64) -> Result<Target> {
+    pub fn open(path: Option<&Path>, format: Format, step: u64) -> Result<Target> {
         Ok(match Output::claim(path)? {
-            Output::Stream(stream) => Target::Stream(stream),
-            Output::File(file) => Target::File(Box::new(Journal::new(file, step))),
+            Output::Stream(out) => {
+                Target::Stream(Stream { out, is_array: format == Format::Json, array: None })
+            }
+            Output::File(file) => Target::File(Box::new(Journal::new(file, format, step))),
         })
+    }
+}
+
+/// A pipe or a terminal, which takes the lines of records in order.
+pub struct Stream {
+    out: Box<dyn Write + Send>,
+    is_array: bool,
+    /// Once it has begun.
+    array: Option<JsonArray>,
+}
+
+impl Stream {
+    pub fn write(&mut self, lines: &[u8]) -> Result<()> {
+        let items = self.is_array.then(|| self.array.get_or_insert_default().items(lines));
+        self.out.write_all(items.as_deref().unwrap_or(lines)).context("cannot write the results")
+    }
+
+    pub fn close(mut self) -> Result<()> {
+        self.array
+            .iter()
+            .try_for_each(|array| self.out.write_all(array.end()))
+            .context("cannot write the results")
     }
 }
 
@@ -120,9 +144,7 @@ impl Sink {
                 }
             }
             Target::Stream(_) if !has_records => {}
-            Target::Stream(out) => {
-                out.write_all(&self.bytes).context("cannot write the results")?
-            }
+            Target::Stream(stream) => stream.write(&self.bytes)?,
         }
         faulty.iter().for_each(|record| self.complain(record));
         Ok(())
@@ -136,7 +158,7 @@ impl Sink {
         let header = self.printer.header();
         match &mut self.target {
             Target::File(journal) => journal.write_header(&header),
-            Target::Stream(out) => out.write_all(&header).context("cannot write the results"),
+            Target::Stream(stream) => stream.write(&header),
         }
     }
 
@@ -152,17 +174,20 @@ impl Sink {
         }
     }
 
-    /// Leaves the output in input order. The CSV of a complete run has a header even without records.
+    /// Leaves the output in input order. A complete run has its header or its brackets even without records.
     pub fn close(mut self, complete: bool) -> Result<Tally> {
-        if complete && self.printer.style == Style::Csv {
+        if complete && self.printer.is_resumable() {
             self.write_header()?;
         }
-        if let Target::File(mut journal) = self.target {
-            if complete {
-                journal.file.refuse_if_nothing_ran(&self.tally)?;
-                journal.begin()?;
+        match self.target {
+            Target::File(mut journal) => {
+                if complete {
+                    journal.file.refuse_if_nothing_ran(&self.tally)?;
+                    journal.begin()?;
+                }
+                journal.close()?;
             }
-            journal.close()?;
+            Target::Stream(stream) => stream.close()?,
         }
         Ok(self.tally)
     }

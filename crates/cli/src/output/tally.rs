@@ -4,9 +4,8 @@ use crate::program::Exit;
 use crate::terminal;
 use std::collections::BTreeMap;
 use std::time::Duration;
-use tilepdb::{Board, Goal, Metric};
+use tilepdb::{Board, Goal, Metric, Solvability};
 use tilepdb_formats::records::{Record, Status};
-use tilepdb_formats::text::reachable_goals;
 use tilepdb_formats::units::{counted, show_count, show_length, show_rough, show_seconds};
 
 /// Notices that every board of a run was unsolvable, which nearly always means a wrong goal.
@@ -25,9 +24,12 @@ impl GoalHint {
         if self.solvable {
             return;
         }
-        let mut goals = reachable_goals(board);
-        goals.retain(|goal| self.unsolvable == 0 || self.goals.contains(goal));
-        (self.goals, self.unsolvable) = (goals, self.unsolvable + 1);
+        if self.unsolvable == 0 {
+            self.goals = vec![Goal::Last, Goal::First, Goal::Snail];
+        }
+        let reaches = |goal: Board| Solvability::new(board, &goal).is_ok_and(|it| it.is_solvable());
+        self.goals.retain(|goal| goal.board(board.size()).is_ok_and(reaches));
+        self.unsolvable += 1;
     }
 
     /// The line to end with, if any. A single board's own message says as much.
@@ -76,9 +78,9 @@ impl Tally {
         self.statuses.iter().sum()
     }
 
-    /// Whether any search met a limit.
-    pub fn met_limit(&self) -> bool {
-        self.statuses[Status::Limit as usize] > 0
+    /// The searches that met a limit or were interrupted.
+    pub fn unfinished(&self) -> u64 {
+        self.statuses[Status::Limit as usize]
     }
 
     /// Whether some board has an answer that took more than its parity.

@@ -3,11 +3,12 @@
 //! A row stands by itself, because an output file takes rows as they finish and sorts them later.
 
 use crate::input::located;
-use tilepdb::{Board, Notation};
+use std::sync::Arc;
+use tilepdb::{Board, Metric, Notation};
 use tilepdb_formats::align::{self, Column};
 use tilepdb_formats::answer;
 use tilepdb_formats::records::{Forecast, Format, Kept, Record, Status, group, header_line};
-use tilepdb_formats::text::printable;
+use tilepdb_formats::text::{goal_and_metric, printable};
 use tilepdb_formats::units::{counted, show_count, show_rough, show_seconds};
 
 /// A longer name sticks out, and does not widen every later row.
@@ -17,8 +18,48 @@ const WIDEST_ROW: usize = 100;
 /// A larger board would not fit a terminal beside its goal.
 const LARGEST_DRAWN: usize = 10;
 
+/// Names the goal and the metric: above a table, and again under each row that has others.
+#[derive(Default)]
+pub struct Title {
+    /// The sentence of the first valid board.
+    first: Option<String>,
+    /// The latest goal and metric, and their sentence.
+    latest: Option<(Arc<Board>, Metric, String)>,
+}
+
+impl Title {
+    fn sentence(&mut self, record: &Record) -> Option<&str> {
+        let (goal, metric) = (record.goal.as_ref()?, record.metric);
+        let known = self.latest.take().filter(|latest| (&latest.0, latest.1) == (goal, metric));
+        let latest =
+            known.unwrap_or_else(|| (goal.clone(), metric, goal_and_metric([&**goal], metric)));
+        Some(&self.latest.insert(latest).2)
+    }
+
+    /// Takes its sentence from this record, unless it has one.
+    pub fn fit(&mut self, record: &Record) {
+        if self.first.is_none() {
+            self.first = self.sentence(record).map(str::to_owned);
+        }
+    }
+
+    /// The line above the table. After this, a title that has no sentence gets none.
+    pub fn line(&mut self) -> String {
+        let sentence = self.first.get_or_insert_default();
+        if sentence.is_empty() { String::new() } else { format!("{sentence}\n") }
+    }
+
+    /// The sentence of a record, if that is not the title's.
+    pub fn exception(&mut self, record: &Record) -> Option<String> {
+        self.sentence(record)?;
+        let own = self.latest.as_ref().map(|latest| &latest.2);
+        own.filter(|_| own != self.first.as_ref()).cloned()
+    }
+}
+
 /// The columns of a batch.
 pub struct Table {
+    title: Title,
     /// Whether an id needs its file before it.
     several_files: bool,
     columns: Vec<Column>,
@@ -39,7 +80,7 @@ impl Table {
         ];
         let kept = kept.iter().map(|&name| Column::left(name).width(10));
         let columns = columns.into_iter().flatten().chain(kept).chain([Column::left("moves")]);
-        Table { several_files, columns: columns.collect() }
+        Table { title: Title::default(), several_files, columns: columns.collect() }
     }
 
     fn name(&self, record: &Record) -> String {
@@ -53,13 +94,14 @@ impl Table {
     pub fn fit(&mut self, record: &Record) {
         let name = self.name(record);
         self.columns[0].fit(&name, WIDEST_NAME);
+        self.title.fit(record);
     }
 
-    pub fn header(&self) -> Vec<u8> {
-        header_line(Format::Text, &self.columns)
+    pub fn header(&mut self) -> Vec<u8> {
+        [self.title.line().into_bytes(), header_line(Format::Text, &self.columns)].concat()
     }
 
-    pub fn row(&self, record: &Record, groups: u16) -> String {
+    pub fn row(&mut self, record: &Record, groups: u16) -> String {
         let at_least = || record.lower_bound.map(|bound| format!(">={bound}"));
         let cell = |column: &Column| match column.name {
             "id" => Some(self.name(record)),
@@ -77,9 +119,9 @@ impl Table {
             self.columns.iter().map(|it| cell(it).unwrap_or_else(|| "-".to_owned())),
         );
         let without = align::line(&self.columns, &cells);
-        let last = match (&record.moves, explanation(record)) {
+        let last = match (solution(record), explanation(record)) {
             (Some(moves), Some(why)) => format!("{moves}  ({why})"),
-            (moves, why) => moves.clone().or(why).unwrap_or_default(),
+            (moves, why) => moves.cloned().or(why).unwrap_or_default(),
         };
         cells.last_mut().into_iter().for_each(|cell| cell.clone_from(&last));
         // What does not fit goes under the row, in one piece so that it can be copied.
@@ -87,9 +129,15 @@ impl Table {
             row if row.chars().count() <= WIDEST_ROW + 1 || last.is_empty() => (row, None),
             _ => (without, Some(last)),
         };
-        let below = below.into_iter().chain(details(record, groups));
+        let below =
+            below.into_iter().chain(self.title.exception(record)).chain(details(record, groups));
         row + &String::from_iter(below.map(|line| format!("    {line}\n")))
     }
+}
+
+/// Its solution, or else the one that its search held when it was stopped.
+fn solution(record: &Record) -> Option<&String> {
+    record.moves.as_ref().or(record.upper_bound_moves.as_ref())
 }
 
 /// The line under a graded solution that wastes steps.
@@ -178,6 +226,8 @@ pub fn card(record: &Record, groups: u16) -> String {
             lines.push(format!("{from}    {arrow}   {to}"));
         }
         lines.push(String::new());
+    } else {
+        lines.extend(record.goal.as_deref().map(|goal| goal_and_metric([goal], record.metric)));
     }
     let status = record.status.name();
     let moves = |count: u32| record.show_length(count);
@@ -193,7 +243,7 @@ pub fn card(record: &Record, groups: u16) -> String {
     let mut sentences = verdict.into_iter().chain(explanation(record));
     lines.push(format!("{status}: {}", sentences.next().unwrap_or_default()));
     lines.extend(sentences);
-    if let Some(moves) = record.moves.as_ref().filter(|moves| !moves.is_empty()) {
+    if let Some(moves) = solution(record).filter(|moves| !moves.is_empty()) {
         let meaning = match record.notation.unwrap_or_default() {
             Notation::Blank => "the blank goes",
             Notation::Tile => "the tiles go",

@@ -114,7 +114,7 @@ fn ctrl_c_stops_a_build_and_leaves_nothing() {
     let child = sandbox.command(PDB_BUILD, "tiles=1-8:classic").spawn().unwrap();
     wait_until(|| !files(&sandbox.tables).is_empty());
     signal(&child, "INT");
-    finish(child).exits(130);
+    finish(child).dies_of(2);
     assert!(files(&sandbox.tables).is_empty());
 }
 
@@ -139,7 +139,7 @@ fn a_read_only_folder_serves_its_tables_to_any_user() {
     let sandbox = Sandbox::new();
     after(&sandbox, "umask 022", PDB_BUILD, LARGE).exits(0);
     let stored = files(&sandbox.tables);
-    assert!(stored.iter().all(|path| path.metadata().unwrap().mode() & 0o777 == 0o644));
+    assert!(stored.iter().all(|path| path.metadata().unwrap().mode() & 0o777 == 0o444));
     fs::set_permissions(&sandbox.tables, Permissions::from_mode(0o555)).unwrap();
     let try_as_user = |program, line: &str| run(&mut unprivileged(&sandbox, program, line), b"");
 

@@ -139,7 +139,7 @@ fn an_interrupted_run_prints_its_finished_rows() {
         sandbox.path("each.jsonl").exists() && sandbox.read("each.jsonl").lines().count() >= 2
     });
     support::signal(&child, "INT");
-    let ran = support::Ran::from(child.wait_with_output().unwrap()).exits(130).says("interrupted");
+    let ran = support::Ran::from(child.wait_with_output().unwrap()).dies_of(2).says("interrupted");
     assert_eq!(ran.field("heuristic"), Value::from(["linear-conflict"]));
     assert_eq!(records(&sandbox.read("each.jsonl")).len(), 2);
 }
@@ -155,6 +155,6 @@ fn a_run_that_finishes_no_row_leaves_the_output_files_as_they_were() {
     crate::support::wait_until(|| sandbox.path("new.csv").exists());
     crate::support::signal(&child, "INT");
     let ran = crate::support::Ran::from(child.wait_with_output().unwrap());
-    ran.exits(130).says("before any row");
+    ran.dies_of(2).says("before any row");
     assert_eq!((&*sandbox.read("old.html"), sandbox.path("new.csv").exists()), ("precious", false));
 }

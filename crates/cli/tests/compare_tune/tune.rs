@@ -67,6 +67,6 @@ fn a_signal_ends_it() {
     let child = sandbox.command(support::PDB_BUILD, line).spawn().unwrap();
     support::wait_until(|| sandbox.path("ranking.csv").exists());
     support::signal(&child, "INT");
-    support::Ran::from(child.wait_with_output().unwrap()).exits(130);
+    support::Ran::from(child.wait_with_output().unwrap()).dies_of(2);
     assert!(!sandbox.tables.exists());
 }

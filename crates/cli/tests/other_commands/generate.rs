@@ -28,10 +28,12 @@ fn every_format_reads_back_with_its_size_and_goal() {
         "--size 2x2",
         "--goal '1 0 2/5 4 3'",
     ] {
-        let made = sandbox.solve(&format!("generate --count 9 {flags} --format jsonl")).exits(0);
-        for format in ["text", "csv", "jsonl"] {
-            let file =
-                sandbox.solve(&format!("generate --count 9 {flags} --format {format}")).stdout;
+        let made =
+            sandbox.solve(&format!("generate --count 9 --seed 1 {flags} --format jsonl")).exits(0);
+        for format in ["text", "csv", "tsv", "jsonl", "json"] {
+            let file = sandbox
+                .solve(&format!("generate --count 9 --seed 1 {flags} --format {format}"))
+                .stdout;
             let read = sandbox.solve_input("check --format jsonl", &file).exits(0);
             for field in ["id", "size", "board", "goal"] {
                 assert_eq!(read.field(field), made.field(field), "{file}");
@@ -45,8 +47,9 @@ fn every_format_reads_back_with_its_size_and_goal() {
 fn distances_are_exact_and_walks_no_longer() {
     let sandbox = Sandbox::new();
     let lengths = |flags: &str| {
-        let boards =
-            sandbox.solve(&format!("generate --count 4 {flags} --heuristic manhattan")).exits(0);
+        let boards = sandbox
+            .solve(&format!("generate --seed 0 --count 4 {flags} --heuristic manhattan"))
+            .exits(0);
         sandbox
             .solve_input("--heuristic linear-conflict --format length", boards.stdout)
             .exits(0)
@@ -61,7 +64,8 @@ fn distances_are_exact_and_walks_no_longer() {
 #[test]
 fn refusals_leave_no_file() {
     let sandbox = Sandbox::new();
-    let refused = |flags| sandbox.solve(&format!("generate --output b.txt {flags}")).exits(2);
+    let refused =
+        |flags| sandbox.solve(&format!("generate --seed 0 --output b.txt {flags}")).exits(2);
     refused("--size 2x3 --distance 22").says("no 2x3 board is 22 moves from this goal");
     refused("--distance 81").says("none needs more than 80");
     refused("--distance 79 --heuristic manhattan --node-limit 1000").says("though one may exist");

@@ -26,7 +26,7 @@ fn check_names_the_goal_that_solves_a_whole_file() {
 #[test]
 fn check_takes_the_largest_board_and_its_own_record_of_it() {
     let sandbox = Sandbox::new();
-    sandbox.solve("generate --size 1000x1000 --output big.txt").exits(0);
+    sandbox.solve("generate --seed 0 --size 1000x1000 --output big.txt").exits(0);
     sandbox.solve("check big.txt --output big.csv").exits(0).says("size: 1000x1000");
     assert!(sandbox.solve("check big.csv").exits(0).stdout.contains("1000x1000  solvable"));
 }

@@ -51,7 +51,7 @@ fn an_interrupt_writes_the_best_so_far_and_a_resumed_run_goes_on_from_it() {
         pause *= 2;
         std::thread::sleep(std::time::Duration::from_millis(pause));
         crate::support::signal(&child, "INT");
-        child.wait_with_output().unwrap().status.code() == Some(130) && checkpoint.exists()
+        Ran::from(child.wait_with_output().unwrap()).signal == Some(2) && checkpoint.exists()
     });
     let stopped = records(&sandbox.read("out.jsonl")).remove(0);
     assert_eq!(stopped["status"], "solved");

@@ -81,7 +81,7 @@ fn when_nothing_can_run_the_status_is_2_and_there_is_no_record() {
         ("one.txt --shard 0/4", "I from 1 to N"),
         ("one.txt --output one.txt --force", "both input and output"),
         ("one.txt --output no/such/folder.csv", "cannot write"),
-        ("one.txt --output out.txt --resume", "jsonl and csv"),
+        ("one.txt --output out.txt --resume", "jsonl, json, csv and tsv"),
     ] {
         assert_eq!(sandbox.solve(line).exits(2).says(cause).stdout, "", "{line}");
     }
@@ -100,7 +100,7 @@ fn a_named_heuristic_is_never_swapped_for_one_that_fits() {
 fn slips_on_the_command_line_get_a_hint() {
     let sandbox = Sandbox::new();
     sandbox.solve("--board 1 2 0 3").exits(2).says("in quotes after --board");
-    for name in ["out.tsv", "out.json"] {
+    for name in ["out.xlsx", "out.html"] {
         sandbox.solve(&format!("--board '1 2/0 3' -o {name}")).exits(0).says("will not be");
     }
     sandbox.write("in.txt", BOTH);

@@ -109,7 +109,7 @@ fn the_other_commands_count_in_the_metric() {
     );
     for format in ["text", "csv"] {
         let line = format!(
-            "generate --size 3x3 --metric multi-tile --distance 17 --count 2 --format {format}"
+            "generate --seed 0 --size 3x3 --metric multi-tile --distance 17 --count 2 --format {format}"
         );
         let boards = sandbox.solve(&line).exits(0).stdout;
         assert_eq!(sandbox.solve_input("--format length", boards).exits(0).stdout, "17\n17\n");

@@ -37,7 +37,8 @@ fn a_record_has_every_field() {
         "goal": [1, 2, 3, 4, 5, 0], "status": "optimal", "length": 1, "moves": "R",
         "notation": "blank", "lower_bound": 1, "heuristic": "manhattan", "h": 1,
         "search": "ida:textbook", "generated": 4, "expanded": 1, "expected": 1, "message": null,
-        "sequence": 1, "peak_bytes": null, "metric": "single-tile",
+        "sequence": 1, "peak_bytes": null, "metric": "single-tile", "upper_bound": null,
+        "upper_bound_moves": null,
     });
     assert_eq!(untimed(ran.records()), [expected]);
 }
@@ -166,7 +167,7 @@ fn control_characters_in_an_id_never_reach_the_terminal() {
         assert!(!(ran.stdout.clone() + &ran.stderr).contains(['\u{1b}', '\u{9b}']), "{ran:?}");
         let rows =
             ran.stdout.lines().filter(|line| !line.starts_with("    R  (the input expected"));
-        assert_eq!(rows.count(), if format == "jsonl" { 1 } else { 2 });
+        assert_eq!(rows.count(), if format == "jsonl" { 1 } else { 3 });
     }
 }
 
@@ -176,7 +177,7 @@ fn the_rows_and_the_short_help_fit_a_terminal() {
     let rows =
         sandbox.solve_input("", crate::boards::file([crate::boards::HARD; 2])).exits(0).stdout;
     let help = sandbox.solve("-h").exits(0).stdout;
-    assert_eq!(rows.lines().nth(2).map(|moves| moves.trim().len()), Some(52));
+    assert_eq!(rows.lines().nth(3).map(|moves| moves.trim().len()), Some(52));
     assert!(rows.lines().chain(help.lines()).all(|line| line.len() <= 100));
     assert!(help.lines().count() <= 60 && sandbox.solve("--help").stdout.contains("--textbook"));
 }

@@ -41,7 +41,7 @@ fn its_tables_and_exports_are_ours_to_the_byte() {
 #[ignore = "needs the reference data"]
 fn its_results_resume_and_its_shards_merge_with_ours() {
     let sandbox = Sandbox::new();
-    sandbox.solve("generate --size 3x3 --count 40 -o boards.txt").exits(0);
+    sandbox.solve("generate --seed 0 --size 3x3 --count 40 -o boards.txt").exits(0);
     let lengths = sandbox.solve("boards.txt --format length").exits(0).stdout;
     for format in ["jsonl", "csv"] {
         let shard = |n| format!("boards.txt --iterations --shard {n}/3 -o {n}.{format} --resume");

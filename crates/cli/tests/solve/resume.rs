@@ -1,7 +1,7 @@
 //! Output files that survive: `--force`, `--resume`, kills and checkpoints.
 
 use crate::boards::{self, HARDEST, untimed};
-use crate::support::{PDB_SOLVE, Sandbox, records, wait_until};
+use crate::support::{PDB_SOLVE, Ran, Sandbox, records, wait_until};
 use serde_json::json;
 use std::time::Duration;
 use tilepdb_puzzle::random::Rng;
@@ -111,8 +111,8 @@ fn another_runs_file_is_refused_and_left_as_it_is() {
         ),
         (good.replace("\"length\":31", "\"length\":29"), "in.txt", "line 2: its moves are not"),
         (good.replacen("\"status\"", "status", 1), "in.txt", "line 1"),
-        ("my notes".to_owned(), "in.txt", "not the jsonl or csv output"),
-        ("my\nnotes\n".to_owned(), "in.txt", "not the jsonl or csv output"),
+        ("my notes".to_owned(), "in.txt", "not the jsonl, json, csv or tsv output"),
+        ("my\nnotes\n".to_owned(), "in.txt", "not the jsonl, json, csv or tsv output"),
     ] {
         sandbox.write("out.jsonl", &contents);
         sandbox.solve(&format!("{arguments} -o out.jsonl --resume")).exits(2).says(cause);
@@ -162,7 +162,7 @@ fn a_hard_board_goes_on_from_its_checkpoint_which_is_then_removed() {
         std::thread::sleep(pause);
         pause *= 2;
         crate::support::signal(&child, "TERM");
-        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(143));
+        Ran::from(child.wait_with_output().unwrap()).dies_of(15);
         sandbox.path(checkpoint).exists()
     });
     let saved = std::fs::read(sandbox.path(checkpoint)).unwrap();

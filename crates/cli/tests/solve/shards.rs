@@ -77,7 +77,7 @@ fn a_share_of_another_run_is_refused() {
         .solve("merge 1.jsonl whole.jsonl")
         .exits(2)
         .says("whole.jsonl: it was not made with --shard");
-    sandbox.solve("merge in.txt").exits(2).says("not the jsonl or csv output");
+    sandbox.solve("merge in.txt").exits(2).says("not the jsonl, json, csv or tsv output");
 }
 
 /// Searches one share of a bound of the 52-move board, and returns the name of its file.

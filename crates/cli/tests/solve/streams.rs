@@ -69,7 +69,7 @@ mod signals {
         writeln!(stdin, "7 2 4 5 0 6 8 3 1").unwrap();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
         signal(&child, "INT");
-        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!(std::os::unix::process::ExitStatusExt::signal(&child.wait().unwrap()), Some(2));
     }
 
     #[test]
@@ -85,7 +85,7 @@ mod signals {
             let padded = format!("1 2 3 4 5 6 7 0 8{}\n", " ".repeat(100));
             stdin.write_all(padded.repeat(6000).as_bytes()).unwrap();
             signal(&child, "TERM");
-            let ran = Ran::from(child.wait_with_output().unwrap()).exits(143);
+            let ran = Ran::from(child.wait_with_output().unwrap()).dies_of(15);
             match format {
                 "length" => assert_eq!(ran.stdout, "1\n"),
                 _ => assert_eq!(ran.field("sequence").as_array().unwrap()[..3], [1, 3, 4]),
@@ -104,7 +104,7 @@ mod signals {
         let rivals = ["--force", "--resume"]
             .map(|flag| sandbox.solve(&format!("{line} {flag} --node-limit 1")));
         signal(&child, "INT");
-        Ran::from(child.wait_with_output().unwrap()).exits(130).says("--resume");
+        Ran::from(child.wait_with_output().unwrap()).dies_of(2).says("--resume");
         for rival in rivals {
             rival.exits(2).says("in use by another run");
         }

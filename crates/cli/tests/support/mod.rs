@@ -125,6 +125,7 @@ pub fn run(command: &mut Command, input: &[u8]) -> Ran {
 #[derive(Debug)]
 pub struct Ran {
     pub code: Option<i32>,
+    pub signal: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
@@ -132,7 +133,16 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Ran {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        #[cfg(unix)]
+        let signal = std::os::unix::process::ExitStatusExt::signal(&output.status);
+        #[cfg(not(unix))]
+        let signal = None;
+        Ran {
+            code: output.status.code(),
+            signal,
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -141,6 +151,13 @@ impl Ran {
     #[track_caller]
     pub fn exits(self, code: i32) -> Ran {
         assert_eq!(self.code, Some(code), "{self:#?}");
+        self
+    }
+
+    /// Asserts the number of the signal that it died of.
+    #[track_caller]
+    pub fn dies_of(self, signal: i32) -> Ran {
+        assert_eq!(self.signal, Some(signal), "{self:#?}");
         self
     }
 

@@ -15,6 +15,8 @@ pub struct ReadOptions {
     pub pairs: bool,
     /// In place of each board there are moves in this notation, to be played from the goal.
     pub scramble: Option<Notation>,
+    /// The column or key of the solutions, in place of the usual ones.
+    pub solutions: Option<&'static str>,
     /// The columns or keys to copy into each entry.
     pub keep: &'static [&'static str],
 }
@@ -54,8 +56,8 @@ pub struct Entry {
     pub metric: Option<Metric>,
     /// The optimal length that the file claims, in that metric or else in single-tile moves.
     pub expected: Option<u32>,
-    /// The text of a `solution` or `moves` field.
-    pub solution: Option<String>,
+    /// The text of its solution, or else the names of the several fields that could hold it.
+    pub solution: Option<Result<String, Vec<String>>>,
     /// The notation of `solution`, if the file names it.
     pub notation: Option<Notation>,
     /// Those of the fields of [`ReadOptions::keep`] that it has.

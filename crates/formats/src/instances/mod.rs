@@ -20,6 +20,7 @@ mod summary;
 
 pub(crate) use board::field::holds_board;
 pub use item::{Entry, Item, ReadOptions};
+pub(crate) use limits::FIELD_BYTES;
 pub(crate) use pieces::label::stated_field;
 pub(crate) use pieces::names::{is_sum, usual_name};
 pub use reader::Reader;

@@ -53,6 +53,7 @@ pub fn combine(shares: Vec<Record>) -> Result<Record, String> {
         ),
     };
     record.lower_bound = Some(lower_bound);
+    record.take_upper_bound(&shares);
     record.note_objection();
     add_up(&mut record, &shares);
     Ok(record)

@@ -5,8 +5,8 @@ use crate::text::quoted;
 /// What a file has shown so far about its numbers.
 #[derive(Default)]
 pub(super) struct Figures {
-    /// Its decimal mark, once a time has shown that.
-    mark: Option<char>,
+    /// Its decimal mark, once a figure or its format has shown that.
+    pub mark: Option<char>,
     /// Whether its delimiter is the semicolon, which goes with a decimal comma.
     pub has_semicolons: bool,
 }
@@ -33,10 +33,6 @@ fn plain(text: &str, mark: char) -> Option<String> {
 }
 
 impl Figures {
-    fn likely_mark(&self) -> char {
-        self.mark.unwrap_or(if self.has_semicolons { ',' } else { '.' })
-    }
-
     /// A time in plain form. Text that is no number stays as it is.
     pub fn time(&mut self, text: &str) -> Result<String, String> {
         match ['.', ','].map(|mark| plain(text, mark)) {
@@ -60,18 +56,34 @@ impl Figures {
     }
 
     /// A count in plain form. Of two readings, one that is no whole number is not meant.
-    pub fn count(&self, text: &str) -> String {
-        let is_whole = |number: &String| number.parse::<f64>().is_ok_and(|it| it.fract() == 0.0);
-        // One point alone is never taken to part the thousands, unless the decimal mark is the comma.
-        let marks: &[char] = match self.likely_mark() {
-            ',' => &[',', '.'],
-            _ if text.contains(',') || text.matches('.').count() > 1 => &['.', ','],
-            _ => &['.'],
+    pub fn count(&mut self, text: &str) -> Result<String, String> {
+        let whole = |number: &String| number.parse::<f64>().ok().filter(|it| it.fract() == 0.0);
+        let [point, comma] = ['.', ','].map(|mark| plain(text, mark));
+        // A likely mark may say that the other sign parts the thousands, but not that `.000` is a fraction.
+        let likely = if self.has_semicolons { ',' } else { '.' };
+        let mark = match (&point, &comma) {
+            (Some(point), Some(comma)) if point != comma => match self.mark {
+                None if text.contains(likely) && whole(point).and(whole(comma)).is_some() => {
+                    let [point, comma] = [point, comma].map(|it| whole(it).unwrap_or(0.0));
+                    return Err(format!(
+                        "{} could be {point} or {comma}: write it with digits alone",
+                        quoted(text)
+                    ));
+                }
+                mark => mark.unwrap_or(likely),
+            },
+            (Some(_), None) => *self.mark.get_or_insert('.'),
+            (None, Some(_)) => *self.mark.get_or_insert(','),
+            _ => likely,
         };
-        marks
-            .iter()
-            .filter_map(|&mark| plain(text, mark))
-            .find(is_whole)
-            .unwrap_or_else(|| text.to_owned())
+        // One point alone is never taken to part the thousands, unless the decimal mark is the comma.
+        let is_lone_point = mark == '.' && point.is_some() && !text.contains(',');
+        let readings =
+            if mark == ',' { [comma, point] } else { [point, comma.filter(|_| !is_lone_point)] };
+        Ok(readings
+            .into_iter()
+            .flatten()
+            .find(|it| whole(it).is_some())
+            .unwrap_or_else(|| text.to_owned()))
     }
 }

@@ -1,10 +1,10 @@
-//! Reads the results of other programs, in JSON Lines, CSV or TSV, as people save them.
+//! Reads the results of other programs, in JSON, CSV or TSV, as people save them.
 
 use super::figures::Figures;
 use super::lines::LineFormat;
 use super::schema::{Fields, Record, Status, group};
 use crate::ParseError;
-use crate::instances::{holds_board, is_sum, lines, stated_field, usual_name};
+use crate::instances::{FIELD_BYTES, holds_board, is_sum, lines, stated_field, usual_name};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
@@ -39,8 +39,11 @@ pub fn read_foreign(
         (BTreeSet::new(), Fields::of(group::SOLVE | group::COMPARE).columns());
     let (mut stated, mut header, mut title) = (BTreeMap::new(), None, None);
     let mut figures = Figures::default();
-    for (number, line) in (1..).zip(lines(input)) {
+    let mut lines = (1..).zip(lines(input));
+    while let Some((number, line)) = lines.next() {
         let located = |cause| ParseError(format!("line {number}: {cause}"));
+        let line =
+            line.and_then(|line| whole_row(line, header.as_mut(), lines.by_ref().map(|it| it.1)));
         let line = &line.map_err(|cause| located(ParseError(cause)))?;
         if let Some(comment) = line.strip_prefix('#') {
             stated.extend(stated_field(comment));
@@ -50,6 +53,7 @@ pub fn read_foreign(
             continue;
         } else if header.is_some() || line.trim_start().starts_with(['{', '[']) {
             let json = &mut LineFormat::Json;
+            figures.mark = figures.mark.or(header.is_none().then_some('.'));
             let texts = header.as_mut().unwrap_or(json).texts(line);
             let Some(texts) = texts.map_err(located)? else { continue };
             let stated = stated.iter().map(|(&name, text)| (name.into(), Cow::from(text)));
@@ -78,6 +82,26 @@ pub fn read_foreign(
     let remark =
         format!("ignored {names}; the figures are {}", [&COUNTS[..], &TIMES].concat().join(", "));
     Ok((!names.is_empty()).then_some(remark))
+}
+
+/// A line, with those after it for as long as a quoted cell is open.
+fn whole_row(
+    mut row: String,
+    header: Option<&mut LineFormat>,
+    mut rest: impl Iterator<Item = Result<String, String>>,
+) -> Result<String, String> {
+    let Some(LineFormat::Csv(splitter, _)) = header.filter(|_| !row.starts_with('#')) else {
+        return Ok(row);
+    };
+    let mut is_open = row.contains('"') && splitter.cells(&row).is_none();
+    while is_open
+        && row.len() < FIELD_BYTES
+        && let Some(line) = rest.next().transpose()?
+    {
+        row.extend(["\n", &line]);
+        is_open = line.matches('"').count() % 2 == 0;
+    }
+    Ok(row)
 }
 
 /// Whether a line sums up those above it.
@@ -115,9 +139,9 @@ fn record(
         record.set(name, &figures.time(text(name).unwrap_or_default()).map_err(ParseError)?)?;
     }
     for name in COUNTS {
-        record.set(name, &figures.count(text(name).unwrap_or_default()))?;
+        record.set(name, &figures.count(text(name).unwrap_or_default()).map_err(ParseError)?)?;
     }
-    for name in ["status", "size", "moves", "heuristic", "search"] {
+    for name in ["status", "size", "moves", "heuristic", "search", "search_threads"] {
         record.set(name, text(name).unwrap_or_default())?;
     }
     // Release 1 ignored this field, and other programs may mean something else by it.

@@ -1,4 +1,4 @@
-//! One line of JSON Lines or CSV as named pieces of text, for both readers of records.
+//! One record of JSON, CSV or TSV as named pieces of text, for both readers of records.
 
 use crate::csv::Splitter;
 use crate::text::from_csv_safe;
@@ -29,10 +29,13 @@ impl LineFormat {
         is_header.then_some(LineFormat::Csv(splitter, names))
     }
 
-    /// The fields of a line, or `None` if it is the header.
+    /// The fields of a line, or `None` if it is the header or a bracket of an array.
     pub fn texts<'a>(&'a mut self, line: &'a str) -> Result<Option<Texts<'a>>, ParseError> {
         let LineFormat::Csv(splitter, names) = self else {
-            let mut object = serde_json::Deserializer::from_str(line);
+            if matches!(line.trim(), "[" | "]") {
+                return Ok(None);
+            }
+            let mut object = serde_json::Deserializer::from_str(object_on(line));
             let texts =
                 object.deserialize_map(Members).and_then(|texts| object.end().map(|()| texts));
             return texts.map(Some).map_err(|_| ParseError("not one whole JSON object".to_owned()));
@@ -49,6 +52,11 @@ impl LineFormat {
         Ok((!is_header)
             .then(|| names.iter().map(Cow::from).zip(cells.into_iter().map(text)).collect()))
     }
+}
+
+/// The object on a line of JSON Lines, or on a line of an array.
+pub(super) fn object_on(line: &str) -> &str {
+    line.trim().strip_suffix(',').unwrap_or(line.trim())
 }
 
 /// Reads the members of a JSON object, and copies no text that it can borrow.

@@ -19,9 +19,29 @@ impl Record {
         self.status == Status::Limit && self.length.is_some() && self.lower_bound == self.length
     }
 
+    /// Takes the shortest solution that any of these records held at a limit, unless it has one as short.
+    pub(super) fn take_upper_bound<'a>(&mut self, tries: impl IntoIterator<Item = &'a Record>) {
+        let held = tries.into_iter().filter(|it| it.upper_bound_moves.is_some());
+        let is_shorter = |it: &&Record| self.length.is_none_or(|own| it.upper_bound < Some(own));
+        let best = held.min_by_key(|it| it.upper_bound).filter(is_shorter);
+        if self.upper_bound_moves.is_some() || best.is_some() {
+            self.upper_bound = best.and_then(|it| it.upper_bound);
+            self.upper_bound_moves = best.and_then(|it| it.upper_bound_moves.clone());
+            self.notation = self.notation.or(best.and_then(|it| it.notation));
+        }
+    }
+
     /// The record of a board after this try and an `earlier` one. The search and its counts are those of
     /// the try that found the solution, since a search's name says how good that is.
     pub fn after(self, earlier: Record) -> Record {
+        let stopped =
+            [&self, &earlier].map(|it| it.upper_bound_moves.is_some().then(|| it.clone()));
+        let mut record = self.with_best_of(earlier);
+        record.take_upper_bound(stopped.iter().flatten());
+        record
+    }
+
+    fn with_best_of(self, earlier: Record) -> Record {
         if earlier.status == Status::Invalid {
             return self;
         }

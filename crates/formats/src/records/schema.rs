@@ -48,6 +48,8 @@ macro_rules! schema {
             $($(#[$doc])* pub $name: $type,)*
             /// The user's own fields.
             pub kept: Vec<Kept>,
+            /// Whether nobody has stated the goal. This is not written.
+            pub is_goal_assumed: bool,
         }
 
         static FIELDS: &[Field] = &[$(Field {
@@ -149,8 +151,8 @@ schema! {
     exhausted: bool => BOUND,
     /// A fingerprint of how the search was split into subtrees, if it was.
     split: Option<String> => BOUND,
-    /// The length of a solution that a short search found.
-    upper_bound: Option<u32> => FORECAST,
+    /// The length of the best solution that a forecast found, or that a search held when it was stopped.
+    upper_bound: Option<u32> => SOLVE | FORECAST,
     /// The expected work of each complete iteration.
     forecast: Option<Vec<Forecast>> => FORECAST,
     /// The most memory that a search held, if it is one that remembers its boards.
@@ -161,6 +163,10 @@ schema! {
     remaining: Option<u32> => GRADE,
     /// How its lengths, its bounds and `h` are counted.
     metric: Metric => READ | GENERATE,
+    /// The solution that a search held when it was stopped.
+    upper_bound_moves: Option<String> => SOLVE,
+    /// The threads of the run in which it was searched.
+    search_threads: Option<u32> => COMPARE,
 }
 
 /// A result of the library, which knows the fields that it fills.
@@ -276,14 +282,32 @@ impl Record {
 
     /// Writes its solutions with run lengths. They must be in letters.
     pub fn use_run_lengths(&mut self) {
-        let solutions = self.moves.iter_mut().chain(self.solutions.iter_mut().flatten());
+        let solutions = self
+            .moves
+            .iter_mut()
+            .chain(&mut self.upper_bound_moves)
+            .chain(self.solutions.iter_mut().flatten());
         solutions.for_each(|moves| *moves = with_run_lengths(moves));
     }
 
     /// Replays the moves, if it has them with their notation and their length.
     pub fn check_moves(&self, board: &Board, goal: &Board) -> Result<(), ParseError> {
-        let (Some(moves), Some(notation), Some(length)) = (&self.moves, self.notation, self.length)
-        else {
+        self.replay(self.moves.as_deref().zip(self.length), board, goal)
+    }
+
+    /// Likewise for the solution of its upper bound.
+    pub(super) fn check_upper_bound(&self) -> Result<(), ParseError> {
+        let held = self.upper_bound_moves.as_deref().zip(self.upper_bound);
+        self.task().map_or(Ok(()), |(board, goal)| self.replay(held, board, goal))
+    }
+
+    fn replay(
+        &self,
+        solution: Option<(&str, u32)>,
+        board: &Board,
+        goal: &Board,
+    ) -> Result<(), ParseError> {
+        let (Some((moves, length)), Some(notation)) = (solution, self.notation) else {
             return Ok(());
         };
         let played = moves.parse::<Written>()?.play(board, notation);
@@ -408,7 +432,7 @@ field_types! {
         |text, _| Status::NAMED.iter().find(|named| named.1 == text).map(|named| named.0);
     Board, "a board of its size", |board| board, |text, size| board(text, size);
     Arc<Board>, "a board of its size", |board| &**board, |text, size| board(text, size).map(Arc::new);
-    Vec<u32>, "a list of counts", |list| Value::list(list.iter().copied()), |text, _| numbers(text);
+    Vec<u32>, "a list of counts", |list| Value::Counts(list), |text, _| numbers(text);
     Vec<String>, "a list", |list| Value::list(list.iter().map(String::as_str)),
         |text, _| serde_json::from_str(text).ok().or_else(|| Some(text.split(' ').map(String::from).collect()));
     Vec<Iteration>, "a list of iterations", |list| Value::list(list.iter().map(iteration)),

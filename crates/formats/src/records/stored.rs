@@ -1,10 +1,11 @@
-//! Reads back the `jsonl` and `csv` output of `solve`, from this and every earlier release.
+//! Reads back the JSON, CSV and TSV output of `solve`, from this and every earlier release.
 //!
-//! Invariant: a record is one line in both formats, and fields that are not known are taken for the
-//! user's own.
+//! Invariant: a record is one line, apart from the line breaks in its quoted cells. Fields that are not known are
+//! taken for the user's own.
 
-use super::lines::{LineFormat, Texts};
+use super::lines::{LineFormat, Texts, object_on};
 use super::schema::{Fields, Record, Status, group};
+use super::write::Format;
 use crate::kept::{Kept, MOST_KEPT, lasting_name};
 use crate::moves::Notation;
 use crate::{ParseError, json};
@@ -13,19 +14,42 @@ use std::io::{self, BufRead, Read};
 /// No record is longer, so a file of something else cannot fill the memory.
 const LONGEST_LINE: u64 = 256 << 20;
 
-/// Reads the next line, with its line break if it has one. False at the end.
+/// Whether some text leaves a quote of CSV or TSV open, or closes one. Zeros are what a power cut leaves.
+fn has_odd_quotes(text: &[u8]) -> bool {
+    text.iter().filter(|&&byte| byte == b'"').count() % 2 == 1 && !text.contains(&0)
+}
+
+fn ends_in_quotes(line: &[u8]) -> bool {
+    !line.starts_with(b"{") && has_odd_quotes(line)
+}
+
+/// Reads the next record's line, with its line break if it has one. False at the end.
 pub fn read_line(from: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
     line.clear();
-    match from.take(LONGEST_LINE).read_until(b'\n', line)? as u64 {
-        LONGEST_LINE => Err(io::Error::other("a line is too long to be a record")),
-        length => Ok(length > 0),
+    let mut from = from.take(LONGEST_LINE);
+    from.read_until(b'\n', line)?;
+    let mut is_open = ends_in_quotes(line);
+    while is_open && let length @ 1.. = from.read_until(b'\n', line)? {
+        let more = &line[line.len() - length..];
+        is_open = !has_odd_quotes(more) && !more.contains(&0);
     }
+    match from.limit() {
+        0 => Err(io::Error::other("a line is too long to be a record")),
+        _ => Ok(!line.is_empty()),
+    }
+}
+
+/// Whether a line that [`read_line`] gave was written to its end.
+pub fn is_whole(line: &[u8]) -> bool {
+    line.ends_with(b"\n") && !ends_in_quotes(line)
 }
 
 /// The reader of the lines of one file.
 #[derive(Debug)]
 pub struct StoredLines {
-    format: LineFormat,
+    lines: LineFormat,
+    /// What the first line shows.
+    pub format: Format,
     /// Whether a board may have only its value of h, as in the records of a comparison.
     pub allows_estimates: bool,
 }
@@ -37,28 +61,36 @@ fn refuse<T>(cause: impl Into<String>) -> Result<T, ParseError> {
 impl StoredLines {
     /// The reader of a file that begins with this line.
     pub fn new(first: &[u8]) -> Result<StoredLines, ParseError> {
-        let format = match str::from_utf8(first) {
-            _ if first.starts_with(b"{") => Some(LineFormat::Json),
-            line => {
-                line.ok().and_then(|line| LineFormat::of_header(line, b',', |n| n == "sequence"))
-            }
+        let with_header = |format: Format| {
+            let (line, delimiter) = (str::from_utf8(first).ok()?, format.delimiter()?);
+            Some((LineFormat::of_header(line, delimiter, |name| name == "sequence")?, format))
         };
-        format.map_or_else(
-            || refuse("this is not the jsonl or csv output of pdb-solve"),
-            |format| Ok(StoredLines { format, allows_estimates: false }),
-        )
+        let (lines, format) = match first.trim_ascii_end() {
+            [b'{', ..] => (LineFormat::Json, Format::Jsonl),
+            b"[" => (LineFormat::Json, Format::Json),
+            _ => [Format::Csv, Format::Tsv]
+                .into_iter()
+                .find_map(with_header)
+                .ok_or(StoredLines::foreign())?,
+        };
+        Ok(StoredLines { lines, format, allows_estimates: false })
     }
 
-    /// The names in the header, if the file is CSV.
+    /// The error for a file of something else.
+    pub fn foreign() -> ParseError {
+        ParseError("this is not the jsonl, json, csv or tsv output of pdb-solve".to_owned())
+    }
+
+    /// The names in the header, if the file is CSV or TSV.
     pub fn header(&self) -> Option<&[String]> {
-        if let LineFormat::Csv(_, names) = &self.format { Some(names) } else { None }
+        if let LineFormat::Csv(_, names) = &self.lines { Some(names) } else { None }
     }
 
     /// The record on a line, and the groups of its fields. `None` for a header.
     pub fn parse(&mut self, line: &[u8]) -> Result<Option<(Record, u16)>, ParseError> {
         let line = str::from_utf8(line).or_else(|error| refuse(error.to_string()))?;
         let is_csv = self.header().is_some();
-        let Some(texts) = self.format.texts(line)? else { return Ok(None) };
+        let Some(texts) = self.lines.texts(line)? else { return Ok(None) };
         let (record, groups) = record(&texts, (!is_csv).then_some(line))?;
         if !(self.allows_estimates && record.status == Status::Solvable) {
             check(&record)?;
@@ -84,7 +116,7 @@ fn record(texts: &Texts, json: Option<&str>) -> Result<(Record, u16), ParseError
             record.set(name, text)?;
         } else if let Some(name) = lasting_name(name).filter(|_| record.kept.len() < MOST_KEPT) {
             let members =
-                members.get_or_insert_with(|| json.map(|line| json::members(line.trim())));
+                members.get_or_insert_with(|| json.map(|line| json::members(object_on(line))));
             let written = members.as_ref().and_then(|it| it.get(place)).map(|member| member.value);
             record.kept.push(Kept::new(name, text, written));
         }
@@ -108,6 +140,7 @@ fn check(record: &Record) -> Result<(), ParseError> {
     if !(1..=record.total.unwrap_or(u64::from(u32::MAX) << 16)).contains(&record.sequence) {
         return refuse("the field sequence is out of range");
     }
+    record.check_upper_bound()?;
     let has_solution =
         record.moves.is_some() && record.notation.is_some() && record.length.is_some();
     match (record.status, record.task()) {

@@ -28,6 +28,8 @@ pub enum Value<'a> {
     /// An array in JSON. Elsewhere its items stand between spaces, or between semicolons where
     /// they hold spaces themselves.
     List(Vec<Value<'a>>),
+    /// A list of counts, which may be long.
+    Counts(&'a [u32]),
     /// An object. It, and a list of them, is JSON in every format.
     Object(Vec<(&'static str, Value<'a>)>),
 }
@@ -116,13 +118,16 @@ impl<'a> Value<'a> {
                 }
                 line.push(b']');
             }
+            Value::Counts(counts) => json(line, counts),
             Value::Object(members) => push_object(line, members.iter().map(|(name, v)| (*name, v))),
         }
     }
 
-    pub(super) fn push_csv(&self, line: &mut Vec<u8>) {
+    /// Appends a cell of CSV or TSV. It is quoted so that neither a spreadsheet nor our own readers take a part of
+    /// it for a delimiter, or its start for a comment or for JSON.
+    pub(super) fn push_cell(&self, line: &mut Vec<u8>) {
         let mut cell = |text: &str| {
-            if text.contains([',', '"', ';']) || text.starts_with('#') {
+            if text.contains([',', '"', ';', '\t', '\n', '\r']) || text.starts_with(['#', '{']) {
                 line.extend(format!("\"{}\"", text.replace('"', "\"\"")).bytes());
             } else {
                 line.extend_from_slice(text.as_bytes());
@@ -130,8 +135,10 @@ impl<'a> Value<'a> {
         };
         match self {
             Value::Null => {}
-            Value::Text(text) => cell(&csv_safe(&printable(text))),
-            Value::List(_) | Value::Object(_) | Value::Json(_) => cell(&self.plain()),
+            Value::Text(text) => cell(&csv_safe(text)),
+            Value::List(_) | Value::Counts(_) | Value::Object(_) | Value::Json(_) => {
+                cell(&self.plain())
+            }
             Value::Board(board) => {
                 push_tiles(line, board, [b' ', b'/']);
             }
@@ -147,6 +154,10 @@ impl<'a> Value<'a> {
         match self {
             Value::Text(text) => printable(text).to_string(),
             Value::Board(board) => board.to_string(),
+            Value::Counts(counts) => {
+                let words = counts.iter().map(|count| format!("{count} "));
+                String::from_iter(words).trim_end().to_owned()
+            }
             Value::List(items) if !matches!(items.first(), Some(Value::Object(_))) => {
                 let items: Vec<String> = items.iter().map(Value::plain).collect();
                 items.join(if items.iter().any(|item| item.contains(' ')) { ";" } else { " " })

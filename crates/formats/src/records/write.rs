@@ -1,6 +1,7 @@
-//! Writes rows of values as aligned text, JSON Lines or CSV.
+//! Writes rows of values as aligned text, JSON, CSV or TSV.
 //!
-//! Invariant: the output only ever receives whole lines, and no control character of a value.
+//! Invariant: the output only ever receives whole rows, and no control character of a value but for the line breaks and
+//! tabs of a quoted cell.
 
 use super::value::{Value, push_object};
 use crate::align::{self, Column};
@@ -18,8 +19,50 @@ pub enum Format {
     Text,
     /// One JSON object a line.
     Jsonl,
+    /// Those lines as the items of a [`JsonArray`].
+    Json,
     /// Comma-separated values under a header.
     Csv,
+    /// The same with tabs.
+    Tsv,
+}
+
+impl Format {
+    /// What stands between its cells, if it is CSV or TSV.
+    pub fn delimiter(self) -> Option<u8> {
+        match self {
+            Format::Csv => Some(b','),
+            Format::Tsv => Some(b'\t'),
+            Format::Text | Format::Jsonl | Format::Json => None,
+        }
+    }
+}
+
+/// Turns JSON Lines into one array, whose brackets and items have a line each.
+#[derive(Default)]
+pub struct JsonArray {
+    has_items: bool,
+}
+
+impl JsonArray {
+    /// Some whole lines as its next items. They may be lines of such an array.
+    pub fn items(&mut self, lines: &[u8]) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(lines.len() + 2);
+        for line in lines.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end) {
+            bytes.extend(if std::mem::replace(&mut self.has_items, true) {
+                b",\n"
+            } else {
+                b"[\n"
+            });
+            bytes.extend_from_slice(line.strip_suffix(b",").unwrap_or(line));
+        }
+        bytes
+    }
+
+    /// What follows the items so far.
+    pub fn end(&self) -> &'static [u8] {
+        if self.has_items { b"\n]\n" } else { b"[\n]\n" }
+    }
 }
 
 /// Appends one row, which has a value for each column.
@@ -29,27 +72,29 @@ pub fn push_line(bytes: &mut Vec<u8>, format: Format, columns: &[Column], values
         Format::Text => {
             return bytes.extend(align::line(columns, values.iter().map(Value::text)).bytes());
         }
-        Format::Jsonl => push_object(bytes, columns.iter().map(|column| column.name).zip(values)),
-        Format::Csv => {
+        Format::Jsonl | Format::Json => {
+            push_object(bytes, columns.iter().map(|column| column.name).zip(values))
+        }
+        Format::Csv | Format::Tsv => {
             for (place, value) in values.iter().enumerate() {
-                bytes.extend((place > 0).then_some(b','));
-                value.push_csv(bytes);
+                bytes.extend(format.delimiter().filter(|_| place > 0));
+                value.push_cell(bytes);
             }
         }
     }
     bytes.push(b'\n');
 }
 
-/// The line that names the columns. JSON Lines have none.
+/// The line that names the columns. JSON has none.
 pub fn header_line(format: Format, columns: &[Column]) -> Vec<u8> {
     let (mut bytes, names) = (Vec::new(), columns.iter().map(|column| column.name.into()));
-    if format != Format::Jsonl {
+    if !matches!(format, Format::Jsonl | Format::Json) {
         push_line(&mut bytes, format, columns, &Vec::from_iter(names));
     }
     bytes
 }
 
-/// Writes rows of fixed columns, in bounded memory. Call [`Writer::flush`] after the last.
+/// Writes rows of fixed columns, in bounded memory. Call [`Writer::finish`] after the last.
 ///
 /// Text columns fit the rows written before the first flush, and afterwards only widen. Text without
 /// rows is empty; CSV without rows is its header.
@@ -63,6 +108,7 @@ pub struct Writer<W = Box<dyn Write + Send>> {
     rows: Vec<Vec<String>>,
     held: usize,
     needs_header: bool,
+    array: JsonArray,
 }
 
 impl<W: Write> Writer<W> {
@@ -71,7 +117,16 @@ impl<W: Write> Writer<W> {
         let needs_header = format == Format::Text;
         let bytes = if needs_header { Vec::new() } else { header_line(format, columns) };
         let columns = columns.to_vec();
-        Writer { out, format, columns, bytes, rows: Vec::new(), held: 0, needs_header }
+        Writer {
+            out,
+            format,
+            columns,
+            bytes,
+            rows: Vec::new(),
+            held: 0,
+            needs_header,
+            array: JsonArray::default(),
+        }
     }
 
     /// Adds a row, which has one value for each column.
@@ -81,6 +136,10 @@ impl<W: Write> Writer<W> {
             self.columns.iter_mut().zip(&cells).for_each(|(column, cell)| column.fit(cell, WIDEST));
             self.held += cells.iter().map(|cell| cell.len() + 1).sum::<usize>();
             self.rows.push(cells);
+        } else if self.format == Format::Json {
+            let mut line = Vec::new();
+            push_line(&mut line, self.format, &self.columns, values);
+            self.bytes.extend(self.array.items(&line));
         } else {
             push_line(&mut self.bytes, self.format, &self.columns, values);
         }
@@ -101,6 +160,14 @@ impl<W: Write> Writer<W> {
         written.map_err(|error| {
             io::Error::new(error.kind(), format!("cannot write the results: {error}"))
         })
+    }
+
+    /// The last flush.
+    pub fn finish(&mut self) -> io::Result<()> {
+        if self.format == Format::Json {
+            self.bytes.extend_from_slice(self.array.end());
+        }
+        self.flush()
     }
 
     fn align(&mut self) {

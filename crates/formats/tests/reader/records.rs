@@ -95,7 +95,7 @@ fn own_records_claim_a_length_only_when_optimal() {
         for text in [jsonl, csv] {
             let item = Reader::new(text.as_bytes(), ReadOptions::default()).next();
             let Some(Item::Board(entry)) = item else { panic!("{item:?}") };
-            assert_eq!(entry.solution.as_deref(), Some("4"));
+            assert_eq!(entry.solution.clone().and_then(Result::ok).as_deref(), Some("4"));
             assert_eq!(entry.notation, Some(Notation::Numbers));
         }
     }

@@ -143,7 +143,7 @@ fn what_stands_around_a_board_does_not_hide_it() {
         "123406758\nSolution: DR",
         "{\"board\": \"123406758\", \"solution_path\": \"DR\"}",
     ] {
-        assert_eq!(solution(text).as_deref(), Some("DR"), "{text}");
+        assert_eq!(solution(text), Some(Ok("DR".to_owned())), "{text}");
     }
     assert_eq!(parse_goal("2 3\n1 2 3 4 5 0", None).unwrap().to_string(), "1 2 3/4 5 0");
 }

@@ -13,10 +13,10 @@ mod windows;
 #[cfg(windows)]
 use windows as system;
 
-pub(crate) use system::is_busy;
 pub use system::{
     check_file_size, free_bytes, has_ended, is_local, is_null_device, machine, sync, try_lock,
 };
+pub(crate) use system::{is_busy, let_all_write};
 
 use same_file::Handle;
 use std::fs::File;
@@ -50,6 +50,15 @@ pub fn start_writing_back(_file: &File, _offset: u64, _length: usize) {
 pub fn can_write_in(folder: &Path) -> bool {
     let folder = std::path::absolute(folder).unwrap_or_default();
     folder.ancestors().find(|path| path.exists()).is_some_and(system::can_write_in)
+}
+
+/// Takes away the right to write into a file, or gives it back, where this user may.
+pub fn set_read_only(path: &Path, is_read_only: bool) {
+    let permissions = path.metadata().map(|file| file.permissions());
+    if let Some(mut permissions) = permissions.ok().filter(|it| it.readonly() != is_read_only) {
+        permissions.set_readonly(is_read_only);
+        let _ = std::fs::set_permissions(path, permissions);
+    }
 }
 
 /// Opens or creates a file to read it, to shorten it and to write at its end. Seek there before each write:

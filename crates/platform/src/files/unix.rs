@@ -45,6 +45,11 @@ pub fn can_write_in(folder: &Path) -> bool {
     rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
 }
 
+/// Lets every user who can reach an empty file of ours open it for writing, whatever the umask.
+pub fn let_all_write(file: &File) {
+    let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+}
+
 /// Refuses a file longer than this process may write, since trying would end the process.
 pub fn check_file_size(bytes: u64) -> io::Result<()> {
     let Some(limit) = process::getrlimit(Resource::Fsize).current.filter(|&limit| limit < bytes)

@@ -47,6 +47,9 @@ pub fn can_write_in(folder: &Path) -> bool {
     tempfile::tempfile_in(folder).is_ok()
 }
 
+/// A new file inherits the rights of its folder.
+pub fn let_all_write(_file: &File) {}
+
 pub fn check_file_size(_bytes: u64) -> io::Result<()> {
     Ok(())
 }

@@ -22,7 +22,8 @@ def compare(
     """The rows of `pdb-solve compare --format jsonl`, one for each solver, ready for a DataFrame.
 
     Means cover the boards that every solver finished. If one solver finds a solution that another
-    rules out, a RuntimeWarning names the board.
+    rules out, a RuntimeWarning names the board. If nobody has stated the goal, and the boards or
+    their claimed lengths contradict the assumed one, it raises `InputError`.
 
     Args:
         boards: As for `Solver.distances`, or what `read_instances` gave, whose claimed lengths then
@@ -39,7 +40,9 @@ def compare(
     size, goal, metric = solvers[0].size, solvers[0].goal, solvers[0].metric
     if any((it.size, it.goal, it.metric) != (size, goal, metric) for it in solvers):
         raise SettingsError("every solver needs the same size, the same goal and the same metric")
+    is_assumed = all(solver._settings.is_goal_assumed for solver in solvers)
     if isinstance(boards, Instances):
+        is_assumed &= boards.goal is None
         if boards.size != size or (boards.goal and Solver(size, boards.goal).goal != goal):
             raise SettingsError("the boards state another size or goal than the solvers have")
         batch, expected = Batch(boards.boards, size), boards.expected.tolist()
@@ -54,7 +57,7 @@ def compare(
     results: list[tuple[list[dict[str, Any]], str | None]] = []
 
     def work(_span: slice, tick: Tick | None) -> None:
-        results.append(_native.compare(engines, tiles, expected, bool(forecast), tick))
+        results.append(_native.compare(engines, tiles, expected, is_assumed, bool(forecast), tick))
 
     each_piece(1, size, progress, work)
     rows, disagreement = results[0]

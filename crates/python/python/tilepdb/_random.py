@@ -1,5 +1,7 @@
 """Seeded random boards."""
 
+import logging
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -20,7 +22,7 @@ def random_boards(
     n: int,
     size: SizeLike = (4, 4),
     goal: BoardLike = "last",
-    seed: int = 0,
+    seed: int | None = None,
     walk: int | None = None,
     distance: ArrayLike | None = None,
     *,
@@ -31,7 +33,7 @@ def random_boards(
     node_limit: int | None = None,
     progress: Progress = False,
 ) -> Tiles:
-    """Make `n` boards that can reach `goal`: those of `pdb-solve generate`, in every release.
+    """Make `n` boards that can reach `goal`. A seed gives those of `pdb-solve generate`.
 
     They are uniform unless `walk` or `distance` is given. Each is drawn by itself, so a longer
     list begins with the shorter one, and two may be equal.
@@ -40,7 +42,8 @@ def random_boards(
         n: How many.
         size: Rows and columns, as for `Solver`.
         goal: As for `Solver`.
-        seed: From 0 to 2**64 - 1. One seed follows the same walks for every `distance`.
+        seed: From 0 to 2**64 - 1; by default a fresh one, which the logger "tilepdb" reports at the
+            level INFO. One seed follows the same walks for every `distance`.
         walk: End a random walk of so many moves from the goal, which never undoes its last move.
         distance: Make boards whose shortest solutions have exactly so many moves: one number, or
             one for each board. On up to ten cells they are uniform over all such boards. On more
@@ -72,6 +75,9 @@ def random_boards(
         time_limit=time_limit,
         node_limit=node_limit,
     )
+    if seed is None:
+        seed = _native.Random.fresh_seed()
+        logging.getLogger("tilepdb").info("seed=%d gives these boards again", seed)
     random = _native.Random(
         settings.open(),
         whole("seed", seed),

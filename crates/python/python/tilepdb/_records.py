@@ -25,7 +25,8 @@ class Solution:
         moves: The solution, which has been replayed to the goal, or None.
         notation: How `moves` is written, or None without a solution.
         lower_bound: No solution is shorter. None for an unsolvable board.
-        message: Why the board is unsolvable, or which limit was met.
+        message: Why the board is unsolvable, which limit was met, or that a lack of memory changed
+            the search.
         size: Rows and columns.
         board: The tile on each cell, row by row.
         goal: Likewise.
@@ -41,6 +42,8 @@ class Solution:
         more_solutions: Whether `max_solutions` left some out.
         peak_bytes: The most memory that "astar", "bae" or "bfs" held. None for other searches.
         metric: How the lengths and `h` are counted. `moves` has single steps in every metric.
+        upper_bound: With the status "limit", the length of the best solution that the search held.
+        upper_bound_moves: That solution, written as `notation` says. Both are None if it held none.
     """
 
     status: Literal["optimal", "solved", "unsolvable", "limit"]
@@ -64,6 +67,8 @@ class Solution:
     more_solutions: bool = field(repr=False)
     peak_bytes: int | None = field(default=None, repr=False)
     metric: Metric = field(default="single-tile", repr=False)
+    upper_bound: int | None = field(default=None, repr=False)
+    upper_bound_moves: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)

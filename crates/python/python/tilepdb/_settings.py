@@ -7,7 +7,7 @@ import math
 import numbers
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from . import _native
@@ -17,6 +17,13 @@ from ._heuristic import Adapter, HeuristicFunction
 
 SizeLike: TypeAlias = tuple[int, int] | str
 PathLike: TypeAlias = str | os.PathLike[str]
+
+
+class AssumedGoal(str):
+    """The default of the argument `goal`. It equals "last", but nobody has stated it."""
+
+
+ASSUMED = AssumedGoal("last")
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,7 @@ class Settings:
     anytime: bool = False
     admissible: bool = True
     metric: str = "single-tile"
+    is_goal_assumed: bool = field(default=False, repr=False)
 
     def open(self) -> _native.Engine:
         if not isinstance(self.heuristic, str):
@@ -75,7 +83,8 @@ def checked(size: SizeLike, goal: BoardLike, **given: Any) -> Settings:
         name: checks[name](name, value) for name, value in given.items() if value is not None
     }
     sides = size_of(size)
-    return Settings(sides, _goal(goal, sides), **rest)
+    rest.setdefault("admissible", not callable(rest.get("heuristic")))
+    return Settings(sides, _goal(goal, sides), is_goal_assumed=goal is ASSUMED, **rest)
 
 
 def size_of(size: SizeLike) -> Size:
@@ -109,7 +118,7 @@ def _goal(goal: BoardLike | None, size: Size) -> str | tuple[int, ...]:
             'the goal is None, and is never guessed: give "last", "first", "snail" or a board'
         )
     try:
-        return goal if isinstance(goal, str) else tuple(tiles_of(goal, size))
+        return str(goal) if isinstance(goal, str) else tuple(tiles_of(goal, size))
     except InputError as error:
         raise SettingsError(f"goal: {error}") from None
 

@@ -1,23 +1,23 @@
-"""The solver. Invariant: its settings never change, and its engine is this process's own."""
+"""The solver. Invariant: its engine is this process's own, and was opened from its settings."""
 
 import logging
 import os
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import lru_cache, partial
 from typing import Any, Literal, cast, get_args, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._boards import Batch, BoardLike, BoardsLike, bytes_of, is_one_board, plain, tiles_of
+from ._boards import Batch, BoardLike, BoardsLike, bytes_of, is_one_board, plain, spans, tiles_of
 from ._errors import SettingsError
 from ._heuristic import HeuristicFunction
 from ._moves import SolutionsLike, raise_first, texts_of
 from ._native import Engine, unreadable_solutions
 from ._progress import Progress, Tick, each_piece
 from ._records import Estimate, Grade, Metric, Notation, Solution, estimate_of, solution_of
-from ._settings import PathLike, Settings, SizeLike, checked, choice, whole
+from ._settings import ASSUMED, PathLike, Settings, SizeLike, checked, choice, whole
 
 OnLimit = Literal["raise", "mark"]
 NOTATIONS = get_args(Notation)
@@ -37,7 +37,8 @@ class Solver:
 
     Args:
         size: Rows and columns, as (4, 4) or "4x4".
-        goal: "last" (1 2 ... 0), "first" (0 1 2 ...), "snail", or any board.
+        goal: "last" (1 2 ... 0), "first" (0 1 2 ...), "snail", or any board. If you give none,
+            "last" is assumed, and a batch that contradicts it raises `InputError`.
         heuristic: Named as on the command line: "7-8", "manhattan", "tiles=1-4/5-8:classic", ...
             Or a function that takes an int64 array of shape (n, cells) and returns n numbers. It is
             called on any thread, with up to some hundreds of boards.
@@ -55,8 +56,10 @@ class Solver:
             arguments above, and the next, are short forms of it.
         anytime: Hold a solution from the start, and shorten it and raise the lower bound until they
             meet. At a limit the status is "solved", with the best solution so far.
-        admissible: Whether the function never overestimates. If False, it may return any real
-            values, and no length is called optimal.
+        admissible: True declares that the function never overestimates, and only then is a length
+            called optimal. Otherwise it may return any real values. Once a search has found the
+            declaration wrong, the solver raises for every board, and a copy of it drops the
+            declaration.
         metric: What a move costs: "single-tile" (1), "multi-tile" (1 for a slide of several tiles)
             or "heavy" (the tile's number). Every length and estimate is in it.
 
@@ -67,7 +70,7 @@ class Solver:
     def __init__(
         self,
         size: SizeLike = (4, 4),
-        goal: BoardLike = "last",
+        goal: BoardLike = ASSUMED,
         heuristic: str | HeuristicFunction = "auto",
         tables: PathLike | None = None,
         threads: int | None = None,
@@ -82,7 +85,7 @@ class Solver:
         fast: bool = False,
         search: str | None = None,
         anytime: bool = False,
-        admissible: bool = True,
+        admissible: bool | None = None,
         metric: Metric = "single-tile",
     ) -> None:
         self._settings = checked(
@@ -170,7 +173,7 @@ class Solver:
         """`solve` for each of `boards`, which are as for `distances`, in parallel."""
         choice("notation", notation, *get_args(Notation))
         cap = None if max_solutions is None else whole("max_solutions", max_solutions, 1)
-        batch, solutions = Batch(boards, self.size), list[Solution]()
+        batch, solutions = self._batch(boards), list[Solution]()
 
         def work(span: slice, tick: Tick | None) -> None:
             tiles = batch.tiles(span)
@@ -186,8 +189,7 @@ class Solver:
         """The length of a shortest solution of each board, or -1 if it is unsolvable.
 
         Like every batch, it checks all rows first, releases the GIL, uses the solver's threads and
-        stops on Ctrl-C. If every board is unsolvable, it logs a warning, since the goal is then
-        likely to be wrong.
+        stops on Ctrl-C. If no board can reach a goal that you have stated, it logs a warning.
 
         Args:
             boards: An array of shape (n, cells) or (n, rows, columns) and of any integer type, or
@@ -198,6 +200,7 @@ class Solver:
 
         Raises:
             InputError: A row is not a board. It is a ValueError, and names the row and the cause.
+                Or no goal was given, and the first boards, four or more, can reach only another.
             LimitError: A board met a limit, and `on_limit` is "raise".
             TablesError: A table is damaged, or is missing and was not built.
         """
@@ -280,12 +283,13 @@ class Solver:
                 may be a longer text that marks its answer, as "Answer:" or a code fence does.
             notation: Whose way the moves give, "blank" or "tile". With "numbers", an array holds
                 the tiles that slide.
-            on_limit: "mark" gives a grade whose `wasted` is None where a limit was met.
+            on_limit: "mark" gives a grade whose `wasted` is None where a limit was met. Without a
+                limit, a board of over 25 cells gets 20 million nodes, and is always marked so.
             on_error: "mark" gives the status "invalid" to a solution that cannot be read.
             progress: As for `distances`.
         """
         choice("notation", notation, *get_args(Notation))
-        mark, batch = self._marks("grade", on_limit), Batch(boards, self.size)
+        mark, batch = self._marks("grade", on_limit), self._batch(boards)
         (texts, faults), grades = texts_of(solutions, len(batch), notation), list[Grade]()
         faults.update(unreadable_solutions(texts))
         if choice("on_error", on_error, "raise", "mark") == "raise":
@@ -305,19 +309,33 @@ class Solver:
 
     def __repr__(self) -> str:
         values = [(field, getattr(self._settings, field.name)) for field in fields(Settings)]
-        given = [f"{field.name}={value!r}" for field, value in values if value != field.default]
+        given = [f"{it.name}={value!r}" for it, value in values if it.repr and value != it.default]
+        if callable(self._settings.heuristic) and self._settings.admissible:
+            given.append("admissible=True")
         return f"{type(self).__name__}({', '.join(given)})"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_settings": dict(vars(self._settings)), "_opened": None}
+        return {**vars(self), "_settings": dict(vars(self._copied())), "_opened": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _settings=Settings(**state["_settings"]))
+
+    def _copied(self) -> Settings:
+        """The settings for another engine, which would not know what this one has found out."""
+        is_wrong = self._opened is not None and self._opened.has_overestimated()
+        return replace(self._settings, admissible=False) if is_wrong else self._settings
+
+    def _batch(self, boards: BoardsLike) -> Batch:
+        batch = Batch(boards, self.size)
+        if self._settings.is_goal_assumed:
+            self._engine.check_assumed_goal(batch.tiles(next(spans(len(batch), self.size), slice(0))))
+        return batch
 
     @property
     def _engine(self) -> Engine:
         # A fork copies no thread but its caller, and leaves the others' locks as they were.
         if self._opened is None or self._opened.pid != os.getpid():
+            self._settings = self._copied()
             # A function need not be hashable, and has no tables to keep open.
             is_named = isinstance(self._settings.heuristic, str)
             self._opened = (
@@ -330,7 +348,7 @@ class Solver:
         if search := self._engine.inexact_search():
             raise SettingsError(f"{method} needs an optimal search, not {search}")
         if not self._settings.admissible:
-            raise SettingsError(f"{method} needs an admissible heuristic")
+            raise SettingsError(f"{method} needs an admissible heuristic: declare admissible=True")
         return choice("on_limit", on_limit, *get_args(OnLimit)) == "mark"
 
     def _label(
@@ -341,7 +359,7 @@ class Solver:
         shape: tuple[int, ...],
         progress: Progress,
     ) -> NDArray[Any]:
-        batch = Batch(boards, self.size)
+        batch = self._batch(boards)
         labels = np.empty((len(batch), *shape), dtype)
 
         def work(span: slice, tick: Tick | None) -> None:

@@ -14,20 +14,16 @@ use crate::weight::{UNIT, fixed_point};
 use crate::{Control, Outcome, Result};
 use tilepdb_puzzle::{Move, Problem};
 
-/// The nodes that are expanded together, for a heuristic that prefers batches.
-const BATCH: usize = 128;
-
-/// A* with the priority g + `weight` x h, for a weight from 1 to 1000. The solution is at most `weight`
-/// times as long as `lower_bound`.
+/// A* with the priority g + `weight` x h, for a weight from 1 to 1000, which expands the best `batch` nodes at a
+/// time. The solution is at most `weight` times as long as `lower_bound`.
 pub fn astar(
     estimator: &Estimator,
     problem: &Problem,
-    weight: f64,
+    (weight, batch): (f64, usize),
     control: &Control,
 ) -> Result<Outcome> {
     run(estimator, problem, control, |graph, start| {
-        let (ranking, unit) = estimator.ranking();
-        let batch = if estimator.prefers_batches() { BATCH } else { 1 };
+        let (ranking, unit, goal_rank) = estimator.ranking()?;
         let (mut expansion, mut memo) = (Expansion::new(ranking, start, batch), Vec::new());
         let (h, per_h) = (expansion.start(&mut memo)?, fixed_point(weight));
         graph.bound = graph.outcome.h;
@@ -35,13 +31,27 @@ pub fn astar(
         let mut open = OpenList::default();
         open.push(Open { priority: per_h * u64::from(h), g: 0, node: 0 }, &mut graph.budget)?;
         let (per_g, (parents, steps, fresh)) = (UNIT * u64::from(unit), Default::default());
-        AStar { estimator, expansion, store, open, per_g, per_h, parents, steps, fresh, memo }
-            .search(graph)
+        AStar {
+            ranking,
+            goal_rank,
+            expansion,
+            store,
+            open,
+            per_g,
+            per_h,
+            parents,
+            steps,
+            fresh,
+            memo,
+        }
+        .search(graph)
     })
 }
 
 struct AStar<'a> {
-    estimator: &'a Estimator,
+    ranking: &'a Estimator,
+    /// What stands for the goal's value of 0 in a priority.
+    goal_rank: u32,
     expansion: Expansion<'a>,
     store: Store,
     open: OpenList,
@@ -63,7 +73,7 @@ impl AStar<'_> {
                 return Ok(self.store.path_to(self.expansion.parents[0].clone()));
             }
             self.expansion.evaluate(&self.steps)?;
-            if self.estimator.pathmax {
+            if self.ranking.pathmax {
                 self.apply_pathmax();
             }
             self.open_children(graph)?;
@@ -75,10 +85,7 @@ impl AStar<'_> {
     fn take_parents(&mut self, graph: &mut Graph) -> Result<bool, Halt> {
         self.parents.clear();
         self.steps.clear();
-        // Plain A* keeps to one value of f, so a batch changes only the nodes of the last one.
-        let most = self.open.lowest_priority().filter(|_| self.per_g == UNIT && self.per_h == UNIT);
         while self.parents.len() < self.expansion.parents.len()
-            && (self.parents.is_empty() || most.is_none() || self.open.lowest_priority() == most)
             && let Some(open) = self.open.pop(&mut graph.budget)
         {
             let (arrival, place) = (self.store.arrival(open.node), self.parents.len());
@@ -131,7 +138,8 @@ impl AStar<'_> {
             let (slide, geometry) = (position.slide(step), position.geometry);
             let (g, h) =
                 (parent.g + geometry.costs.weight(slide.tile), self.expansion.values[child]);
-            let priority = |h: u32| self.per_g * u64::from(g) + self.per_h * u64::from(h);
+            let rank = |h: u32| u64::from(if h == 0 { self.goal_rank } else { h });
+            let priority = |h: u32| self.per_g * u64::from(g) + self.per_h * rank(h);
             self.memo.clear();
             self.expansion.write_memo(child, &mut self.memo);
             let budget = &mut graph.budget;
@@ -141,7 +149,7 @@ impl AStar<'_> {
             }
             if geometry.can_slide_on(slide.from, step) {
                 for (node, board) in self.store.slide_on((position, slide), g, graph)? {
-                    let priority = priority(self.estimator.ranking().0.value_of(board.view())?);
+                    let priority = priority(self.ranking.value_of(board.view())?);
                     self.open.push(Open { priority, g, node }, &mut graph.budget)?;
                 }
             }

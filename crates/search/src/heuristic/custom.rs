@@ -5,7 +5,7 @@ use crate::error::refuse;
 use crate::position::Position;
 use crate::{Result, SearchError};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use tilepdb_puzzle::{Board, Metric, Move, Problem, step_cost};
 
 /// The parts of a move that a ranking by real values tells apart.
@@ -17,14 +17,11 @@ const TOLERANCE: f64 = 1e-4;
 
 /// An estimate of the moves that a board needs, written by you.
 ///
-/// Unless [`is_admissible`](Heuristic::is_admissible) says otherwise, it must never be more than the
-/// length of a shortest solution in the solver's metric, and so 0 for the goal. It need not be consistent. A search that
-/// notices an overestimate ends with an error that names the board, but it cannot notice every one,
-/// and then a longer solution is called optimal.
+/// Its solutions are called optimal only if [`is_admissible`](Heuristic::is_admissible) declares that it never
+/// overestimates. It need not be consistent.
 ///
 /// The same board and goal must always give the same value, or node counts will vary. A heuristic
-/// with the values of a named one gives the same moves and counts as that one, unless it
-/// [`prefers_batches`](Heuristic::prefers_batches).
+/// with the values of a named one gives the same moves and counts as that one.
 ///
 /// Searches look at the clock and at cancellation only between batches of some hundreds of boards. A
 /// panic ends the search, and reaches the caller of the solver.
@@ -32,7 +29,7 @@ pub trait Heuristic: Send + Sync {
     /// What results and comparisons call it. Checkpoints tell heuristics apart by this name.
     fn name(&self) -> &str;
 
-    /// A lower bound on the moves from `board` to `goal`. The two are of the same size, and the
+    /// An estimate of the moves from `board` to `goal`. The two are of the same size, and the
     /// goal can be reached. It is called about once for each node, from any number of threads.
     fn estimate(&self, board: &Board, goal: &Board) -> u32;
 
@@ -49,30 +46,59 @@ pub trait Heuristic: Send + Sync {
         Ok(boards.iter().map(|board| self.estimate(board, goal).into()).collect())
     }
 
-    /// Whether a call costs so much that A* should expand up to 128 nodes at a time, which adds a few
-    /// thousand nodes to a search. The default IDA* and beams work in batches regardless. By default, no.
-    fn prefers_batches(&self) -> bool {
-        false
-    }
-
-    /// Whether it never overestimates; by default, yes.
+    /// Whether it is known never to give more than the length of a shortest solution in the solver's metric, and
+    /// so 0 for the goal. By default it is not.
     ///
     /// If not, any real values are allowed. A* and beams rank by them to a thousandth of a move, and
     /// IDA* by the nearest whole number from 0. No solution is then called optimal, no lower bound is
     /// proved, and no checkpoint is kept.
+    ///
+    /// If so, the proofs rest on that declaration. A search that notices an overestimate ends with an error that
+    /// names the board, and the solver then gives that error for every board. It cannot notice every overestimate.
     fn is_admissible(&self) -> bool {
-        true
+        false
+    }
+}
+
+/// A user's heuristic, which is refused from the moment that it is found to break its declaration.
+pub struct OwnHeuristic {
+    /// The heuristic.
+    pub heuristic: Arc<dyn Heuristic>,
+    overestimate: OnceLock<String>,
+}
+
+impl OwnHeuristic {
+    /// One that has not been found to overestimate.
+    pub fn new(heuristic: Arc<dyn Heuristic>) -> Arc<OwnHeuristic> {
+        Arc::new(OwnHeuristic { heuristic, overestimate: OnceLock::new() })
+    }
+
+    /// Remembers the evidence of an overestimate, and gives the error that reports it.
+    pub fn caught(&self, evidence: String) -> SearchError {
+        let name = self.heuristic.name();
+        let cause = || format!("the heuristic {name:?} is not admissible: {evidence}");
+        SearchError::Refused(self.overestimate.get_or_init(cause).clone())
+    }
+
+    /// Fails if any search has found it to overestimate.
+    pub fn check(&self) -> Result<()> {
+        self.overestimate.get().map_or(Ok(()), refuse)
     }
 }
 
 /// A user's heuristic and the goal that it is asked about.
 #[derive(Clone)]
 pub struct Custom {
-    pub heuristic: Arc<dyn Heuristic>,
+    pub own: Arc<OwnHeuristic>,
     pub goal: Board,
     pub metric: Metric,
     /// Whether a value is a rank in [`FRACTIONAL_UNIT`]s, and not a number of moves.
     pub is_fractional: bool,
+}
+
+/// The place of a real value among the ranks. It is never 0.
+fn rank(value: f64) -> u32 {
+    1 + ((value.clamp(-FINE_RANGE, FINE_RANGE) + FINE_RANGE) * f64::from(FRACTIONAL_UNIT)) as u32
 }
 
 impl Custom {
@@ -88,11 +114,12 @@ impl Custom {
         board
     }
 
-    /// The values of some boards. `most` gives the moves that suffice for the board at each place.
-    fn checked(&self, boards: &[Board], most: impl Fn(usize) -> u32) -> Result<Vec<u32>> {
-        let name = self.heuristic.name();
+    /// What the heuristic gives for some boards: one number for each.
+    fn ask(&self, boards: &[Board]) -> Result<Vec<f64>> {
+        self.own.check()?;
+        let name = self.own.heuristic.name();
         let fault = |cause| SearchError::Heuristic(format!("the heuristic {name:?} {cause}"));
-        let values = self.heuristic.estimate_batch(boards, &self.goal);
+        let values = self.own.heuristic.estimate_batch(boards, &self.goal);
         let values = values.map_err(|error| fault(format!("failed: {error}")))?;
         if values.len() != boards.len() {
             return Err(fault(format!(
@@ -101,23 +128,31 @@ impl Custom {
                 boards.len()
             )));
         }
-        let is_admissible = self.heuristic.is_admissible();
+        match values.iter().position(|value| value.is_nan()) {
+            Some(place) => Err(fault(format!("gives NaN for {}", boards[place]))),
+            None => Ok(values),
+        }
+    }
+
+    /// The values of some boards. `most` gives the moves that suffice for the board at each place.
+    fn checked(&self, boards: &[Board], most: impl Fn(usize) -> u32) -> Result<Vec<u32>> {
+        let is_admissible = self.own.heuristic.is_admissible();
         let whole = |(place, (board, value)): (usize, (&Board, f64))| match most(place) {
-            _ if value.is_nan() => Err(fault(format!("gives NaN for {board}"))),
-            most if is_admissible && value - TOLERANCE > most.into() => refuse(format!(
-                "the heuristic {name:?} is not admissible: it gives {value} for {board}, which \
-                 needs at most {most} moves"
-            )),
+            most if is_admissible && value - TOLERANCE > most.into() => Err(self
+                .own
+                .caught(format!("it gives {value} for {board}, which needs at most {most} moves"))),
             _ if is_admissible => Ok((value - TOLERANCE).ceil() as u32),
             // A search knows the goal by its value of 0.
             _ if *board == self.goal => Ok(0),
-            _ if self.is_fractional => {
-                let rank = value.clamp(-FINE_RANGE, FINE_RANGE) + FINE_RANGE;
-                Ok(1 + (rank * f64::from(FRACTIONAL_UNIT)) as u32)
-            }
+            _ if self.is_fractional => Ok(rank(value)),
             most => Ok(most.min(value.round() as u32)),
         };
-        boards.iter().zip(values).enumerate().map(whole).collect()
+        boards.iter().zip(self.ask(boards)?).enumerate().map(whole).collect()
+    }
+
+    /// Where A* ranks the goal: at a value of 0, as under a named heuristic, or at its own value if that is lower.
+    pub fn goal_rank(&self) -> Result<u32> {
+        Ok(rank(self.ask(std::slice::from_ref(&self.goal))?[0].min(0.0)))
     }
 
     /// Checks that the goal's value is 0, without which no search would recognise it.

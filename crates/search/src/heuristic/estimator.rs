@@ -1,12 +1,11 @@
 //! A heuristic with its tables open: the largest of its terms.
 
 use super::classes::{ClassTables, ClassView};
-use super::custom::{Custom, FRACTIONAL_UNIT, Heuristic};
+use super::custom::{Custom, FRACTIONAL_UNIT, OwnHeuristic};
 use super::evaluator::{Batch, Child, Evaluator, Value};
 use super::partitions::{DualLookups, Partitions};
 use super::weighted::{WeightedPattern, WeightedTables};
 use super::{NAMED, Plan, TableSet, Term, guide};
-use crate::error::refuse;
 use crate::meter::Meter;
 use crate::position::{Geometry, Position};
 use crate::{Control, Outcome, Result};
@@ -83,23 +82,19 @@ impl Estimator {
     }
 
     /// A user's own heuristic, for problems made with this goal and metric.
-    pub fn custom(
-        heuristic: Arc<dyn Heuristic>,
-        goal: &Board,
-        metric: Metric,
-    ) -> Result<Estimator> {
+    pub fn custom(own: &Arc<OwnHeuristic>, goal: &Board, metric: Metric) -> Result<Estimator> {
         let of = |is_fractional| -> Result<Estimator> {
             let none = Plan::in_metric(&"none".parse()?, goal, metric)?;
             let none = Estimator::new(&none, TableSet::default())?;
-            let custom =
-                Custom { heuristic: heuristic.clone(), goal: goal.clone(), metric, is_fractional };
+            let custom = Custom { own: own.clone(), goal: goal.clone(), metric, is_fractional };
             Ok(Estimator {
                 terms: vec![(Box::new(custom.clone()), 0..1)],
                 custom: Some(custom),
                 ..none
             })
         };
-        let fractional = (!heuristic.is_admissible()).then(|| of(true)).transpose()?.map(Arc::new);
+        let fractional =
+            (!own.heuristic.is_admissible()).then(|| of(true)).transpose()?.map(Arc::new);
         let estimator = Estimator { fractional, ..of(false)? };
         estimator.custom.iter().try_for_each(Custom::audit_goal)?;
         Ok(estimator)
@@ -110,13 +105,12 @@ impl Estimator {
         self.fractional.is_none()
     }
 
-    /// What a best-first search ranks by, and the units of that in one move.
-    pub(crate) fn ranking(&self) -> (&Estimator, u32) {
-        self.fractional.as_deref().map_or((self, 1), |fractional| (fractional, FRACTIONAL_UNIT))
-    }
-
-    pub(crate) fn prefers_batches(&self) -> bool {
-        self.custom.as_ref().is_some_and(|custom| custom.heuristic.prefers_batches())
+    /// What a best-first search ranks by, the units of that in one move, and the rank of the goal.
+    pub(crate) fn ranking(&self) -> Result<(&Estimator, u32, u32)> {
+        Ok(match self.fractional.as_deref().zip(self.custom.as_ref()) {
+            Some((fractional, custom)) => (fractional, FRACTIONAL_UNIT, custom.goal_rank()?),
+            None => (self, 1, 0),
+        })
     }
 
     /// The ranking of a beam, for single-tile problems like this one. It is not admissible.
@@ -202,14 +196,16 @@ impl Estimator {
         if !self.is_admissible() {
             return Ok(Outcome { lower_bound: problem.round_up(0), ..outcome });
         }
-        let Some(moves) = &outcome.moves else { return Ok(outcome) };
-        self.custom.iter().try_for_each(|custom| custom.audit(problem, moves))?;
-        let (bound, length) = (outcome.lower_bound, problem.length_of(moves));
-        match self.tables.is_empty() && bound > length {
-            true => refuse(format!(
-                "the heuristic is not admissible: it ruled out fewer than {bound} moves, and {length} suffice"
-            )),
-            false => Ok(outcome),
+        let Some(Custom { own, .. }) = &self.custom else { return Ok(outcome) };
+        for moves in outcome.moves.iter().chain(&outcome.best_so_far) {
+            self.custom.iter().try_for_each(|custom| custom.audit(problem, moves))?;
+            let (bound, length) = (outcome.lower_bound, problem.length_of(moves));
+            if bound > length {
+                let evidence =
+                    format!("it ruled out fewer than {bound} moves, and {length} suffice");
+                return Err(own.caught(evidence));
+            }
         }
+        own.check().map(|()| outcome)
     }
 }

@@ -21,7 +21,7 @@ mod term;
 mod weighted;
 
 pub(crate) use classes::ClassView;
-pub use custom::Heuristic;
+pub use custom::{Heuristic, OwnHeuristic};
 pub use estimator::Estimator;
 pub(crate) use evaluator::{Batch, Child, Evaluator};
 pub(crate) use manhattan::Manhattan;

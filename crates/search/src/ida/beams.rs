@@ -68,10 +68,12 @@ impl Ida {
                 };
                 ranker.solve(problem, request, &mut meter)?
             }
-            false => (Vec::new(), Some(Stop::Memory)),
+            false => (placed.clone(), Some(Stop::Memory)),
         };
-        let moves = if moves.len() < placed.len() { moves } else { placed };
-        (outcome.moves, outcome.stop) = (stop.is_none().then_some(moves), stop);
+        let moves = Some(if moves.len() < placed.len() { moves } else { placed });
+        (outcome.moves, outcome.best_so_far) =
+            if stop.is_none() { (moves, None) } else { (None, moves) };
+        outcome.stop = stop;
         outcome.count(outcome.lower_bound, meter.take());
         self.estimator.audited(problem, outcome)
     }

@@ -5,7 +5,7 @@
 //! any node. Invariant: `position` is the board of `node`, the end of the path.
 
 use super::driver::{self, End, Iterations};
-use crate::error::unreachable_goal;
+use crate::error::{refuse, unreachable_goal};
 use crate::heuristic::{Child, Estimator, Evaluator, Manhattan, Partitions};
 use crate::meter::Meter;
 use crate::position::OwnedPosition;
@@ -15,6 +15,9 @@ use std::sync::Arc;
 use tilepdb_platform::cpu::with_best_instructions;
 use tilepdb_puzzle::{Metric, Move, Problem};
 use tilepdb_table::Automaton;
+
+/// A weighted search uses most of its bound, and holds its whole path in memory.
+const LONGEST_PATH: u32 = 1_000_000;
 
 /// The order in which moves are tried: for each set of moves as bits, the first.
 #[derive(Clone, Copy)]
@@ -356,6 +359,13 @@ impl Iterations for Deepening<'_> {
 
     fn search(&mut self, length: u32, outcome: &mut Outcome) -> Result<End> {
         let weight = self.search.rules.weight;
+        let longest = LONGEST_PATH.saturating_mul(self.search.position.geometry.costs.unit());
+        if weight != Weight::ONE && length > weight.divide(longest) {
+            return refuse(format!(
+                "with this weight the search would follow paths of over {LONGEST_PATH} moves; \
+                 use a smaller one"
+            ));
+        }
         self.search.begin(&[], weight.times(length), usize::MAX)?;
         let end = match self.search.next_goal(&mut self.meter)? {
             Ok(true) => End::Solved(self.search.path()),

@@ -36,7 +36,7 @@ mod tree;
 pub use all_solutions::{AllSolutions, all_solutions};
 pub use depth_first::textbook;
 pub use forecast::{Forecast, Wanted, textbook_forecast};
-pub use parallel::{BEAM_BYTES, Checkpoint};
+pub use parallel::{Checkpoint, beam_bytes};
 
 use crate::error::{refuse, stopped};
 use crate::heuristic::Estimator;
@@ -135,8 +135,9 @@ impl Ida {
         if beams == Beams::Anytime {
             outcome.moves =
                 outcome.moves.into_iter().chain(found.best).min_by_key(|it| problem.length_of(it));
-        } else if outcome.stop.is_some() {
-            outcome.moves = None;
+        } else if outcome.stop.is_some() || outcome.moves.is_none() {
+            outcome.moves.take().into_iter().for_each(|moves| found.offer(moves, problem));
+            outcome.best_so_far = found.best;
         }
         self.estimator.audited(problem, outcome)
     }
@@ -167,7 +168,7 @@ impl Ida {
     /// `lower_bound`.
     pub fn weighted(&self, problem: &Problem, weight: f64, control: &Control) -> Result<Outcome> {
         let Some(weight) = Weight::new(weight) else {
-            return refuse(format!("a weight is a finite number of at least 1, not {weight}"));
+            return refuse(format!("a weight is from 1 to 1000, not {weight}"));
         };
         let rules = Rules { automaton: self.automaton.clone(), order: MoveOrder::USUAL, weight };
         depth_first::solve(&self.estimator, problem, rules, true, control)

@@ -11,6 +11,7 @@ use crate::kernel::general::General;
 use crate::meter::Meter;
 use crate::{Result, Stop};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use tilepdb_puzzle::{Metric, Move, Problem, undone};
 use tilepdb_table::Automaton;
 
@@ -110,6 +111,11 @@ impl Widening<'_> {
         let longest = self.levels(found, lower_bound).1;
         let wanted = FIRST_WIDTH << (2 * found.beams / self.rankers.len() as u32).min(32);
         let width = wanted.min(ranker.widest(longest, meter)).max(1) as usize;
+        if let Some(narrowed) =
+            meter.control.narrowed.filter(|_| (width as u64) < wanted.min(WIDEST))
+        {
+            narrowed.store(true, Ordering::Relaxed);
+        }
         let (is_admissible, seed) = (ranker.is_admissible, found.beams.into());
         (ranker, Request { width, longest, is_admissible, seed, lower_bound })
     }

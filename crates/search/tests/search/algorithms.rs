@@ -135,15 +135,19 @@ fn weights_keep_their_promise_on_all_of_2x4() {
 }
 
 #[test]
-fn a_weight_is_a_finite_number_of_at_least_one() {
+fn a_weight_is_from_1_to_1000_and_runs_as_named() {
     let (goal, states) = &SPACES[3];
     let searcher = searcher("manhattan", goal);
     let problem = &states[states.len() - 1].problem;
     let solve = |weight| searcher.ida().weighted(problem, weight, &Control::default());
-    for weight in [0.99, -2.0, f64::NAN, f64::INFINITY] {
-        assert!(solve(weight).unwrap_err().to_string().contains("at least 1"));
+    for weight in [0.99, -2.0, 1001.0, f64::NAN, f64::INFINITY] {
+        assert!(solve(weight).unwrap_err().to_string().contains("from 1 to 1000"));
     }
-    assert!(problem.is_solved_by(&solve(f64::MAX).unwrap().moves.unwrap()));
+    for weight in [8, 50, 1000] {
+        let outcome = solve(weight.into()).unwrap();
+        assert_eq!(outcome.iterations[0].bound, weight * problem.round_up(outcome.h));
+        assert!(problem.is_solved_by(&outcome.moves.unwrap()));
+    }
 }
 
 #[test]

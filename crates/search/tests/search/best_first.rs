@@ -33,7 +33,7 @@ fn keep_their_promises(
     {
         bae.iter().for_each(|bae| assert_optimal(&bae(problem, control), problem, distance, name));
         let Outcome { moves, lower_bound, .. } =
-            astar(&searcher.estimator, problem, weight, control).unwrap();
+            astar(&searcher.estimator, problem, (weight, 1), control).unwrap();
         let moves = moves.unwrap();
         assert!(problem.is_solved_by(&moves) && lower_bound <= distance, "{name}: {problem:?}");
         assert!(moves.len() as f64 <= weight * f64::from(lower_bound), "{name}: {problem:?}");

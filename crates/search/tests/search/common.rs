@@ -126,7 +126,7 @@ pub fn run(
         "textbook" => searcher.textbook(problem, control),
         "ida" => searcher.ida().solve(problem, "test", control),
         "weight 1" => searcher.ida().weighted(problem, 1.0, control),
-        "astar" => best_first::astar(&searcher.estimator, problem, 1.0, control),
+        "astar" => best_first::astar(&searcher.estimator, problem, (1.0, 1), control),
         "bfs" => best_first::bfs(&searcher.estimator, problem, control),
         _ => panic!("no algorithm {algorithm}"),
     };

@@ -4,7 +4,7 @@ use crate::common::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use tilepdb_puzzle::{Board, Goal};
-use tilepdb_search::heuristic::{Estimator, Heuristic};
+use tilepdb_search::heuristic::{Estimator, Heuristic, OwnHeuristic};
 use tilepdb_search::{Control, SearchError};
 
 struct Own<F>(F);
@@ -17,13 +17,18 @@ impl<F: Fn(&Board, &Board) -> u32 + Send + Sync> Heuristic for Own<F> {
     fn estimate(&self, board: &Board, goal: &Board) -> u32 {
         self.0(board, goal)
     }
+
+    fn is_admissible(&self) -> bool {
+        true
+    }
 }
 
 fn own(
     goal: &Board,
     estimate: impl Fn(&Board, &Board) -> u32 + Send + Sync + 'static,
 ) -> Result<Searcher, SearchError> {
-    Ok(Searcher::new(Estimator::custom(Arc::new(Own(estimate)), goal, Default::default())?, goal))
+    let own = OwnHeuristic::new(Arc::new(Own(estimate)));
+    Ok(Searcher::new(Estimator::custom(&own, goal, Default::default())?, goal))
 }
 
 /// A custom heuristic is asked afresh at every node, so this also checks every incremental update.

@@ -60,6 +60,7 @@ static COLUMNS: &[Column] = columns! {
     mean_lower_bound, "bound, all", two_decimals, |it| *it;
     forecast, "forecast", show_figure, |it| *it;
     inadmissible, "inadmissible", show_figure, |it| *it;
+    threads, "threads", show_figure, |it| *it;
 };
 
 impl ComparisonRow {
@@ -103,7 +104,7 @@ impl Column {
 pub fn usual(rows: &[ComparisonRow], for_print: bool) -> Vec<&'static Column> {
     let any = |test: fn(&ComparisonRow) -> bool| rows.iter().any(test);
     let is_limited = any(|row| row.limited > 0);
-    let is_inexact = any(|row| row.mean_suboptimality > Some(1.0));
+    let is_inexact = any(|row| row.mean_suboptimality.is_some_and(|ratio| ratio != 1.0));
     let wanted = [
         ("solved", !for_print || any(|row| row.searched && row.solved < row.boards)),
         ("mean_h_all", is_limited),
@@ -111,7 +112,7 @@ pub fn usual(rows: &[ComparisonRow], for_print: bool) -> Vec<&'static Column> {
         ("mean_h", !(for_print && is_limited)),
         ("overestimates", any(|row| row.overestimates > Some(0))),
         ("mean_length", true),
-        ("mean_suboptimality", is_inexact && !for_print),
+        ("mean_suboptimality", is_inexact),
         ("mean_generated", true),
         ("ratio", !for_print),
         ("nodes_per_second", !for_print),
@@ -123,5 +124,14 @@ pub fn usual(rows: &[ComparisonRow], for_print: bool) -> Vec<&'static Column> {
     ];
     let columns = wanted.iter().filter(|it| it.1).flat_map(|it| Column::named(it.0));
     let filled = columns.filter(|column| rows.iter().any(|row| column.cell(row).is_some()));
-    filled.take(if for_print { 6 } else { usize::MAX }).collect()
+    let mut columns = Vec::from_iter(filled);
+    // What shows that a length or a value of h is too high always stays.
+    for name in
+        ["table_bytes", "peak_bytes", "paired_ratio", "seconds", "mean_h_all", "mean_lower_bound"]
+    {
+        if for_print && columns.len() > 6 {
+            columns.retain(|column| column.name != name);
+        }
+    }
+    columns
 }

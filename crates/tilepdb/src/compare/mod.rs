@@ -15,7 +15,11 @@ pub use row::{ComparisonRow, Trial};
 pub use rows::{ReadyRows, Rows, Work};
 pub use run::BoardResult;
 
-use crate::{Board, Error, Goal, Instance, Metric, Options, Result, Solver, Status};
+use crate::assumed_goal::impossible;
+use crate::{
+    AssumedGoal, Board, Error, Goal, Instance, Metric, Options, Result, Solver, SolverBuilder,
+    Status,
+};
 use columns::Column;
 use std::fmt;
 use tilepdb_formats::text::printable;
@@ -96,7 +100,7 @@ impl Comparison {
 
     /// Solves the boards with the solver's heuristic, search, limits and threads, and adds a row.
     pub fn add(&mut self, solver: &Solver) -> Result<(), ComparisonError> {
-        self.settle(&solver.settings.goal, solver.settings.metric)?;
+        self.settle_for(&solver.settings)?;
         let (options, kept) = (&Options::default(), vec![None; self.boards.len()]);
         let mut row = self.values(solver, Work::Search, options)?.0;
         self.search(solver, &mut row, &kept, options, &mut |_| Ok(()))?;
@@ -123,20 +127,25 @@ impl Comparison {
             .for_each(ComparisonRow::make_inadmissible);
     }
 
-    /// Each board's optimal length: as a row has proved it, else as the input claims unless that is
-    /// shown to be wrong.
+    /// Each board's optimal length: as it was proved here, else as the input claims, else as an imported row does. A
+    /// claim that is shown to be wrong does not count.
     pub fn distances(&self) -> Vec<Option<u32>> {
         let distance = |place: usize| {
-            let trials = self.rows.iter().map(|row| &row.trials[place]);
-            let proved = trials.filter(|trial| trial.status == Some(Status::Optimal));
-            let is_possible = |&length: &u32| {
-                self.problem(place).is_none_or(|it| it.round_up(length) == length)
-                    && self.objection(place).is_none()
+            let proved = |is_imported: bool| {
+                let rows = self.rows.iter().filter(move |row| row.source.is_some() == is_imported);
+                let trials = rows.map(move |row| &row.trials[place]);
+                trials.filter(|it| it.status == Some(Status::Optimal)).filter_map(|it| it.length)
             };
-            let proved = proved.filter_map(|trial| trial.length).min();
-            proved
+            let is_possible = |&length: &u32| {
+                let mut own = self.rows.iter().filter(|row| row.source.is_none());
+                self.problem(place).is_none_or(|it| impossible(&it, length).is_none())
+                    && own.all(|row| row.trials[place].against(length, row.inadmissible).is_none())
+            };
+            proved(false)
+                .min()
                 .or_else(|| *self.lengths.get(place)?)
                 .or_else(|| self.claim(place).filter(is_possible))
+                .or_else(|| proved(true).filter(is_possible).min())
         };
         (0..self.boards.len()).map(distance).collect()
     }
@@ -163,8 +172,8 @@ impl Comparison {
         self.rows.insert(place, row);
     }
 
-    /// The first board for which one row has a solution that another rules out, and how many more
-    /// there are, in a sentence. One of the two heuristics must overestimate.
+    /// The first board for which one row has a solution that another row or the board itself rules out, and how many
+    /// more there are, in a sentence. A heuristic must overestimate, or an imported length must be wrong.
     pub fn disagreement(&self) -> Option<String> {
         let (rows, labels) = (self.ordered(), self.labels(false));
         let mut faults =
@@ -173,14 +182,15 @@ impl Comparison {
                 let lengths =
                     labelled().filter_map(|(row, label)| Some((row.trials[place].length?, label)));
                 let (length, finder) = lengths.min_by_key(|&(length, _)| length)?;
-                let (denial, denier) = labelled().find_map(|(row, label)| {
-                    Some((row.trials[place].against(length, row.inadmissible)?, label))
-                })?;
+                let by_row = labelled().find_map(|(row, label)| {
+                    Some(format!("by {label} {}", row.trials[place].against(length, row.inadmissible)?))
+                });
+                let optimum = self.lengths.get(place).copied().flatten().filter(|&it| it > length);
+                let denial = by_row
+                    .or_else(|| optimum.map(|it| format!("the shortest solution has {it}")))
+                    .or_else(|| impossible(&self.problem(place)?, length))?;
                 let length = show_length(length, self.metric);
-                Some(format!(
-                    "the rows disagree on board {id} ({board}): {finder} solves it in {length}, \
-                 but by {denier} {denial}"
-                ))
+                Some(format!("the rows disagree on board {id} ({board}): {finder} solves it in {length}, but {denial}"))
             });
         let first = faults.next()?;
         Some(match faults.count() {
@@ -189,15 +199,34 @@ impl Comparison {
         })
     }
 
-    /// Why the length that is claimed for the board at this place is wrong, if a row that was run
-    /// here shows that.
+    /// How a row contradicts the length that is claimed for the board at this place, if any does.
     pub fn objection(&self, place: usize) -> Option<String> {
+        self.ordered()
+            .into_iter()
+            .find_map(|row| self.objection_of(row, row.trials.get(place)?, place))
+    }
+
+    fn objection_of(&self, row: &ComparisonRow, trial: &Trial, place: usize) -> Option<String> {
         let expected = self.claim(place)?;
-        self.rows.iter().filter(|row| row.source.is_none()).find_map(|row| {
-            let truth = row.trials[place].against(expected, row.inadmissible)?;
-            let expected = show_length(expected, self.metric);
-            Some(format!("the input expected {expected}, but by {} {truth}", row.heuristic))
-        })
+        let truth = trial.against(expected, row.inadmissible)?;
+        let expected = show_length(expected, self.metric);
+        Some(format!("the input expected {expected}, but by {} {truth}", row.heuristic))
+    }
+
+    /// What the boards say of the goal, where neither they nor the settings state it.
+    fn assumed_goal(&self, settings: &SolverBuilder) -> AssumedGoal {
+        let mut assumed = AssumedGoal::default();
+        for (place, Instance { board, goal, .. }) in self.boards.iter().enumerate() {
+            if settings.is_goal_assumed && goal.is_none() {
+                assumed.add(board, self.claim(place), self.metric);
+            }
+        }
+        assumed
+    }
+
+    fn settle_for(&mut self, settings: &SolverBuilder) -> Result<()> {
+        self.settle(&settings.goal, settings.metric)?;
+        self.assumed_goal(settings).check()
     }
 
     /// Gives a goal and a metric to the boards that state none.

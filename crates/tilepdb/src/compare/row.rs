@@ -1,6 +1,6 @@
 //! The figures of one row. A figure that is not known for every compared board is left out.
 
-use super::statistics::{interval, mean, median};
+use super::statistics::{EVEN, SKEWED, interval, mean, median};
 use crate::{Solution, Status};
 use std::collections::BTreeSet;
 use tilepdb_formats::records::{self, Evidence, Record};
@@ -28,11 +28,13 @@ pub struct Trial {
     pub cpu_seconds: Option<f64>,
     /// The most memory that it held, if it is a search that remembers its boards.
     pub peak_bytes: Option<u64>,
+    /// The threads of the run that it was a part of.
+    pub threads: Option<u32>,
 }
 
 impl Trial {
     pub(super) fn of(solution: &Solution) -> Trial {
-        let &Solution { status, lower_bound, h, cpu_seconds, peak_bytes, .. } = solution;
+        let &Solution { status, lower_bound, h, cpu_seconds, peak_bytes, threads, .. } = solution;
         let (generated, expanded) = (Some(solution.generated), Some(solution.expanded));
         let (status, length, seconds) = (Some(status), solution.length(), Some(solution.seconds));
         Trial {
@@ -45,6 +47,7 @@ impl Trial {
             seconds,
             cpu_seconds,
             peak_bytes,
+            threads,
         }
     }
 
@@ -70,6 +73,7 @@ impl From<&Record> for Trial {
             seconds,
             cpu_seconds,
             peak_bytes,
+            search_threads: threads,
             ..
         } = record;
         Trial {
@@ -82,6 +86,7 @@ impl From<&Record> for Trial {
             seconds,
             cpu_seconds,
             peak_bytes,
+            threads,
         }
     }
 }
@@ -116,12 +121,14 @@ pub struct ComparisonRow {
     pub ratio: Option<f64>,
     /// The median of the nodes generated.
     pub median_generated: Option<f64>,
-    /// A 95% bootstrap interval of `mean_generated`, with a fixed seed.
+    /// A 95% studentised bootstrap interval of `mean_generated`, with a fixed seed.
     pub generated_interval: Option<[f64; 2]>,
     /// The geometric mean, over the boards, of its nodes over those of that first row.
     pub paired_ratio: Option<f64>,
     /// A 95% bootstrap interval of `paired_ratio`.
     pub paired_interval: Option<[f64; 2]>,
+    /// The threads of its run, on which the times depend. `None` unless they are known and the same for all boards.
+    pub threads: Option<u32>,
     /// The sum of the boards' processor times.
     pub cpu_seconds: Option<f64>,
     /// The most memory that its search held for any board, compared or not.
@@ -214,7 +221,9 @@ pub(super) fn summarise(
         let logarithms = Vec::from_iter(own.iter().zip(first).map(logarithm));
         row.ratio = quotient(row.mean_generated, mean(first));
         row.paired_ratio = mean(&logarithms).map(f64::exp);
-        row.paired_interval = interval(&logarithms).map(|ends| ends.map(f64::exp));
+        row.paired_interval = interval(&logarithms, EVEN)
+            .map(|ends| ends.map(f64::exp))
+            .filter(|it| it[1].is_finite());
     }
     rows
 }
@@ -247,6 +256,8 @@ fn with_figures(row: &ComparisonRow, all: &[&ComparisonRow], compared: &[usize])
     let (nodes, seconds) =
         (row.each(compared, generated).unwrap_or_default(), sum(|it| it.seconds));
     let file_bytes = |&subject| tilepdb_builder::cost(subject).file_bytes;
+    let is_timed = |trial: &&Trial| trial.seconds.is_some() || !(row.searched || row.forecast);
+    let mut threads = row.trials.iter().filter(is_timed).map(|trial| trial.threads);
     // Of rows with the same tables, only the first to run builds them.
     let mut same_tables = all.iter().filter(|other| other.tables == row.tables);
     ComparisonRow {
@@ -259,8 +270,9 @@ fn with_figures(row: &ComparisonRow, all: &[&ComparisonRow], compared: &[usize])
         mean_generated: mean(&nodes),
         mean_expanded: mean_of(|trial| trial.expanded.map(|nodes| nodes as f64)),
         median_generated: median(&nodes),
-        generated_interval: interval(&nodes),
+        generated_interval: interval(&nodes, SKEWED).map(|ends| ends.map(|end| end.max(0.0))),
         seconds,
+        threads: threads.next().flatten().filter(|&first| threads.all(|it| it == Some(first))),
         cpu_seconds: sum(|trial| trial.cpu_seconds),
         nodes_per_second: quotient(sum(generated), seconds),
         peak_bytes: row.trials.iter().filter_map(|trial| trial.peak_bytes).max(),

@@ -158,7 +158,7 @@ impl Comparison {
     /// before the first search.
     pub fn prepare(&mut self, rows: &Rows, options: &Options) -> Result<ReadyRows> {
         let Rows { settings, work, .. } = rows.clone();
-        self.settle(&settings.goal, settings.metric)?;
+        self.settle_for(&settings)?;
         let is_open_ended = rows.has_ladder()
             && work == Work::Search
             && settings.time_limit.is_none()
@@ -283,6 +283,7 @@ impl Comparison {
         let trial = |it: &Estimate| Trial {
             status: it.h.is_none().then_some(Status::Unsolvable),
             h: it.h,
+            threads: Some(solver.threads() as u32),
             ..Trial::default()
         };
         row.trials = estimates.iter().map(trial).collect();

@@ -154,10 +154,23 @@ impl Comparison {
                 // An anytime search answers an interruption with its best so far.
                 return Err(Error::Cancelled);
             }
-            Ok(Solution { cpu_seconds: Some(nanos.into_inner() as f64 / 1e9), ..solution })
+            let (cpu_seconds, threads) =
+                (Some(nanos.into_inner() as f64 / 1e9), Some(solver.threads() as u32));
+            Ok(Solution { cpu_seconds, threads, ..solution })
         };
+        let mut assumed = self.assumed_goal(&solver.settings);
         self.each_board((&row.heuristic, solver.batch()), places, options, solve, |solutions| {
-            solutions.iter().for_each(|(place, solution)| trials[*place] = Trial::of(solution));
+            for (place, solution) in &solutions {
+                trials[*place] = Trial::of(solution);
+                let is_assumed =
+                    solver.settings.is_goal_assumed && self.boards[*place].goal.is_none();
+                let objection = self.objection_of(row, &trials[*place], *place);
+                let is_confirmed =
+                    solution.status == Status::Optimal && self.claim(*place).is_some();
+                if is_assumed && (is_confirmed || objection.is_some()) {
+                    assumed.add_verdict(objection)?;
+                }
+            }
             emit(
                 solutions
                     .into_iter()

@@ -5,9 +5,10 @@
 use super::columns::{self, Column};
 use super::{Comparison, ComparisonRow, Trial};
 use crate::solver::Search;
-use crate::{Metric, Result, Status};
+use crate::{Result, Status};
+use std::collections::BTreeSet;
 use std::path::Path;
-use tilepdb_formats::text::printable;
+use tilepdb_formats::text::{goal_and_metric, printable};
 use tilepdb_formats::units::counted;
 
 /// The ids that one note lists.
@@ -24,7 +25,7 @@ fn counting(row: &ComparisonRow) -> Option<&'static str> {
             "IDA* prunes duplicate paths."
         }
         Search::Beam(_) => "A beam counts each child that it ranks.",
-        Search::AStar | Search::WeightedAStar(_) | Search::Bae | Search::Bfs => {
+        Search::AStar { .. } | Search::Bae | Search::Bfs => {
             "A search that stores its boards counts a child even if it was met before."
         }
     })
@@ -87,6 +88,19 @@ impl Comparison {
         searches.all(|row| row.search.as_deref() == Some(first)).then_some(first)
     }
 
+    /// The threads of the rows that were searched here, in words that end a sentence.
+    fn threads(&self) -> String {
+        let own = self.rows.iter().filter(|row| row.searched && row.source.is_none());
+        match Vec::from_iter(BTreeSet::from_iter(
+            own.flat_map(|row| &row.trials).map(|it| it.threads),
+        ))[..]
+        {
+            [] => String::new(),
+            [Some(threads)] => format!(", on {}", counted(threads, "thread")),
+            _ => ", on numbers of threads that differ or are not known".to_owned(),
+        }
+    }
+
     /// What the means cover and what was counted, in a few sentences that name no board and no file.
     #[doc(hidden)]
     pub fn caption(&self) -> String {
@@ -96,16 +110,20 @@ impl Comparison {
             _ if compared == self.boards.len() => format!("Means are over {boards}."),
             _ => format!("Means are over the {compared} of {boards} that every row finished."),
         }];
-        if self.metric != Metric::SingleTile {
-            sentences.push(format!("Lengths and values of h are in the {} metric.", self.metric));
-        }
+        sentences.push(goal_and_metric(&self.goals, self.metric));
         let any = |test: fn(&ComparisonRow) -> bool| self.rows.iter().any(test);
         if any(|row| row.trials.iter().any(|trial| trial.status == Some(Status::Limit))) {
             sentences.push("Columns marked all cover every solvable board.".to_owned());
         }
         let by = self.common_search().map_or(String::new(), |search| format!(" by {search}"));
         if any(|row| row.searched) {
-            sentences.push(format!("Nodes are all those generated{by}. Seconds are totals."));
+            sentences.push(format!(
+                "Nodes are all those generated{by}. Seconds are totals{}.",
+                self.threads()
+            ));
+        }
+        if any(|row| row.trials.iter().any(|trial| trial.status == Some(Status::Solved))) {
+            sentences.push("Not all lengths are proved shortest.".to_owned());
         }
         if any(|row| row.forecast) {
             sentences.push(format!(

@@ -2,9 +2,14 @@
 
 use tilepdb_puzzle::random::Rng;
 
-const RESAMPLES: usize = 1000;
-/// A larger sample is resampled at this size, and the spread scaled to its own, which bounds the time.
-const LARGEST_RESAMPLE: usize = 5000;
+const RESAMPLES: usize = 2000;
+/// A larger sample is resampled at this size, which bounds the time.
+const LARGEST_RESAMPLE: usize = 2500;
+/// The share of intervals that should lie below the true mean, for values that spread evenly to both sides.
+pub const EVEN: f64 = 0.025;
+/// The same for node counts. A small sample often lacks the few boards that make most of the mean, and its resamples
+/// cannot show that. So the upper end is set further out, and the lower end further in.
+pub const SKEWED: f64 = 0.005;
 
 pub fn mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
@@ -16,16 +21,32 @@ pub fn median(values: &[f64]) -> Option<f64> {
     mean(sorted.get(values.len().checked_sub(1)? / 2..=values.len() / 2)?)
 }
 
-/// The 95% percentile interval of the mean. Its seed is fixed, so every row resamples the same boards.
-pub fn interval(values: &[f64]) -> Option<[f64; 2]> {
-    let (centre, mut rng) = (mean(values).filter(|_| values.len() > 1)?, Rng::new(0, 0));
-    let size = values.len().min(LARGEST_RESAMPLE);
-    let resample =
-        |_| (0..size).map(|_| values[rng.below(values.len())]).sum::<f64>() / size as f64;
-    let mut means = Vec::from_iter((0..RESAMPLES).map(resample));
-    means.sort_by(f64::total_cmp);
-    let (tail, scale) = (RESAMPLES / 40, (size as f64 / values.len() as f64).sqrt());
-    Some([tail, RESAMPLES - 1 - tail].map(|place| centre + scale * (means[place] - centre)))
+/// The mean of some values, and its standard error.
+fn with_error(values: &[f64]) -> Option<(f64, f64)> {
+    let (centre, count) = (mean(values).filter(|_| values.len() > 1)?, values.len() as f64);
+    let squares = values.iter().map(|value| (value - centre).powi(2)).sum::<f64>();
+    Some((centre, (squares / (count - 1.0) / count).sqrt()))
+}
+
+/// A 95% studentised bootstrap interval of the mean (Efron's bootstrap-t). `below` is [`EVEN`] or [`SKEWED`]. There
+/// is none for so few different values that many resamples have no spread. The seed is fixed, so every row resamples
+/// the same boards.
+pub fn interval(values: &[f64], below: f64) -> Option<[f64; 2]> {
+    let ((centre, error), mut rng) = (with_error(values)?, Rng::new(0, 0));
+    if values.iter().all(|&value| value == values[0]) {
+        return Some([values[0]; 2]);
+    }
+    let mut resample = vec![0.0; values.len().min(LARGEST_RESAMPLE)];
+    let studentised = |_| {
+        resample.fill_with(|| values[rng.below(values.len())]);
+        let (own, spread) = with_error(&resample)?;
+        let is_flat = resample.iter().all(|&value| value == resample[0]);
+        Some(if is_flat { f64::INFINITY.copysign(own - centre) } else { (own - centre) / spread })
+    };
+    let mut sorted = (0..RESAMPLES).map(studentised).collect::<Option<Vec<_>>>()?;
+    sorted.sort_by(f64::total_cmp);
+    let end = |share: f64| centre - error * sorted[(share * RESAMPLES as f64) as usize];
+    Some([end(0.95 + below), end(below)]).filter(|ends| ends.iter().all(|end| end.is_finite()))
 }
 
 #[cfg(test)]
@@ -36,12 +57,13 @@ mod tests {
     fn an_interval_has_the_width_that_the_normal_theory_gives() {
         for count in [400, 40_000] {
             let values = Vec::from_iter((0..count).map(|number| f64::from(number % 2)));
-            let ([low, high], error) = (interval(&values).unwrap(), 0.5 / f64::from(count).sqrt());
+            let ([low, high], error) =
+                (interval(&values, EVEN).unwrap(), 0.5 / f64::from(count).sqrt());
             for distance in [0.5 - low, high - 0.5] {
                 assert!((1.7..2.2).contains(&(distance / error)), "{count}: {low} to {high}");
             }
         }
-        assert_eq!(interval(&[1.0]), None);
+        assert_eq!([&[1.0][..], &[1.0, 2.0]].map(|few| interval(few, EVEN)), [None; 2]);
     }
 
     #[test]

@@ -91,7 +91,7 @@ pub(super) fn climb(
             next.slide(step);
             let reached = match solver.solve_with(&next, options)?.into_shortest()? {
                 Ok(moves) => length_from(solver.metric_of(options), &next, &moves),
-                Err(stop) => return Err(give_up(best, &solver.describe_limit(stop)?)),
+                Err(stop) => return Err(give_up(best, &solver.describe_limit(stop, options))),
             };
             if reached <= target {
                 (board, distance, back) = (next, reached, Some(step.opposite()));

@@ -5,6 +5,7 @@ mod distance;
 use crate::{Board, Error, Goal, Metric, Options, Result, Size, Solver};
 use distance::{LISTED_CELLS, Layers, ceiling, climb, on_a_line};
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use tilepdb_formats::units::show_length;
 use tilepdb_puzzle::is_line;
 use tilepdb_puzzle::random::Rng;
@@ -43,6 +44,11 @@ impl RandomBoards {
     /// Boards of `size` that can reach `goal`.
     pub fn new(size: Size, goal: &Goal, seed: u64) -> Result<RandomBoards> {
         Ok(RandomBoards { goal: goal.board(size)?, seed, layers: Layers::default() })
+    }
+
+    /// A seed from the system's randomness. It has at most 15 digits, so a spreadsheet and JSON keep it exact.
+    pub fn fresh_seed() -> u64 {
+        RandomState::new().hash_one(std::process::id()) >> 15
     }
 
     fn rng(&self, number: u64) -> Rng {

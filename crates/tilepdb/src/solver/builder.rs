@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 use tilepdb_formats::search::Search;
-use tilepdb_platform::{cpu, files};
+use tilepdb_formats::units::parse_bytes;
+use tilepdb_platform::{cpu, files, memory};
 use tilepdb_puzzle::{Goal, Metric};
 use tilepdb_search::ThreadPool;
-use tilepdb_search::heuristic::{Heuristic, Spec};
+use tilepdb_search::heuristic::{Heuristic, OwnHeuristic, Spec};
 
 const MOST_THREADS: usize = 4096;
 
@@ -32,9 +33,11 @@ pub enum Algorithm {
 #[must_use]
 pub struct SolverBuilder {
     pub(crate) goal: Goal,
+    /// Whether nobody has stated it.
+    pub(crate) is_goal_assumed: bool,
     pub(crate) metric: Metric,
     heuristic: String,
-    pub(crate) custom: Option<Arc<dyn Heuristic>>,
+    pub(crate) custom: Option<Arc<OwnHeuristic>>,
     pub(crate) tables: Option<PathBuf>,
     threads: Option<usize>,
     pub(crate) build_missing: bool,
@@ -51,7 +54,8 @@ pub struct SolverBuilder {
 
 impl fmt::Debug for SolverBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let heuristic = self.custom.as_ref().map_or(&self.heuristic[..], |custom| custom.name());
+        let heuristic =
+            self.custom.as_ref().map_or(&self.heuristic[..], |own| own.heuristic.name());
         let mut fields = f.debug_struct("SolverBuilder");
         fields.field("goal", &self.goal).field("heuristic", &heuristic).finish_non_exhaustive()
     }
@@ -61,6 +65,7 @@ impl SolverBuilder {
     pub(crate) fn new() -> SolverBuilder {
         SolverBuilder {
             goal: Goal::Last,
+            is_goal_assumed: true,
             metric: Metric::SingleTile,
             heuristic: "auto".to_owned(),
             custom: None,
@@ -79,9 +84,10 @@ impl SolverBuilder {
         }
     }
 
-    /// The arrangement to reach; by default [`Goal::Last`].
+    /// The arrangement to reach. By default [`Goal::Last`] is assumed, and a batch that
+    /// [contradicts](crate::AssumedGoal) it is refused.
     pub fn goal(self, goal: Goal) -> Self {
-        SolverBuilder { goal, ..self }
+        SolverBuilder { goal, is_goal_assumed: false, ..self }
     }
 
     /// How lengths are counted; by default [`Metric::SingleTile`].
@@ -107,7 +113,11 @@ impl SolverBuilder {
 
     /// Your own heuristic, in place of a named one.
     pub fn custom_heuristic(self, heuristic: Arc<dyn Heuristic>) -> Self {
-        SolverBuilder { heuristic: "none".to_owned(), custom: Some(heuristic), ..self }
+        SolverBuilder {
+            heuristic: "none".to_owned(),
+            custom: Some(OwnHeuristic::new(heuristic)),
+            ..self
+        }
     }
 
     /// The folder of tables; by default `$TILEPDB_TABLES`, else `tilepdb` in the user's cache.
@@ -126,7 +136,7 @@ impl SolverBuilder {
     }
 
     /// The search, named as on the command line: `ida` (the default), `ida:textbook`, `ida:weight=W`,
-    /// `astar`, `astar:weight=W`, `bae`, `bfs`, `fast`, `anytime` or `beam:width=W`.
+    /// `astar`, `astar:weight=W`, `astar:batch=N`, `bae`, `bfs`, `fast`, `anytime` or `beam:width=W`.
     /// The next five methods are short forms of it.
     pub fn search(self, name: &str) -> Self {
         SolverBuilder { search: Some(name.to_owned()), ..self }
@@ -211,6 +221,7 @@ impl SolverBuilder {
         let pool = ThreadPool::new(cpu::threads_that_fit(threads))
             .or_else(|error| refuse(format!("cannot start {threads} threads: {error}")))?;
         self.tables = self.tables.or_else(default_tables);
+        memory::overrule_free(stated_free_memory()?);
         Ok(Solver::new(self, spec, search, pool))
     }
 
@@ -222,13 +233,13 @@ impl SolverBuilder {
     }
 
     pub(crate) fn is_admissible(&self) -> bool {
-        self.custom.as_ref().is_none_or(|custom| custom.is_admissible())
+        self.custom.as_ref().is_none_or(|own| own.heuristic.is_admissible())
     }
 
     pub(crate) fn chosen_search(&self) -> Result<Search> {
         let algorithm = match self.algorithm {
             Algorithm::Ida => None,
-            Algorithm::AStar => Some(Search::AStar),
+            Algorithm::AStar => Some(Search::PLAIN_A_STAR),
             Algorithm::Bfs => Some(Search::Bfs),
         };
         let choices = [
@@ -260,6 +271,13 @@ pub(crate) fn parse(name: &str) -> Result<Spec> {
 
 fn refuse<T>(cause: impl Into<String>) -> Result<T> {
     Err(Error::Settings(cause.into()))
+}
+
+/// `$TILEPDB_FREE_MEMORY`, for a system that reports less than it can give.
+fn stated_free_memory() -> Result<Option<u64>> {
+    let text = std::env::var_os("TILEPDB_FREE_MEMORY").filter(|text| !text.is_empty());
+    let bytes = text.map(|text| parse_bytes(&text.to_string_lossy())).transpose();
+    bytes.or_else(|why| refuse(format!("TILEPDB_FREE_MEMORY: {why}")))
 }
 
 /// `$TILEPDB_TABLES`, else `tilepdb` in the user's cache folder, if there is one.

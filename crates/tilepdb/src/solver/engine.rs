@@ -7,7 +7,7 @@ use tilepdb_builder::build_automaton;
 use tilepdb_formats::search::Search;
 use tilepdb_formats::text::{goal_name, shell_word};
 use tilepdb_puzzle::{Board, Metric, Move, Problem, Size, is_line, metric_name};
-use tilepdb_search::heuristic::{Estimator, Heuristic, Plan, TableSet};
+use tilepdb_search::heuristic::{Estimator, OwnHeuristic, Plan, TableSet};
 use tilepdb_search::ida::{self, AllSolutions, Forecast, Ida, Wanted};
 use tilepdb_search::{Control, Neighbour, Outcome, SearchError, Share, Stop, best_first};
 use tilepdb_table::{Automaton, MAX_CELLS};
@@ -58,7 +58,7 @@ impl Searches {
     }
 
     pub fn custom(
-        heuristic: Arc<dyn Heuristic>,
+        heuristic: &Arc<OwnHeuristic>,
         goal: &Board,
         metric: Metric,
     ) -> Result<Arc<Searches>> {
@@ -125,8 +125,8 @@ impl Engine {
             }
             Search::Weighted(weight) => ida().weighted(problem, weight, control),
             Search::Textbook => ida::textbook(estimator, problem, control),
-            Search::AStar | Search::WeightedAStar(_) => {
-                best_first::astar(estimator, problem, search.factor(), control)
+            Search::AStar { weight, batch } => {
+                best_first::astar(estimator, problem, (weight, batch), control)
             }
             Search::Bae => best_first::bae([estimator, &back.searches.estimator], problem, control),
             Search::Bfs => best_first::bfs(estimator, problem, control),
@@ -176,8 +176,11 @@ impl Engine {
         outcome: Result<Outcome, SearchError>,
     ) -> Result<Outcome> {
         let outcome = outcome.map_err(|error| self.failed(error))?;
-        let Outcome { moves, lower_bound, .. } = &outcome;
-        moves.iter().try_for_each(|moves| self.replay(problem, moves, *lower_bound))?;
+        let Outcome { moves, best_so_far, lower_bound, .. } = &outcome;
+        moves
+            .iter()
+            .chain(best_so_far)
+            .try_for_each(|moves| self.replay(problem, moves, *lower_bound))?;
         Ok(outcome)
     }
 

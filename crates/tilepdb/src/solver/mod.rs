@@ -14,7 +14,7 @@ pub(crate) use engine::{Engine, Searches, build_command, stored_automaton};
 
 pub(crate) use tilepdb_formats::search::Search;
 
-use crate::{Batch, Board, Error, Estimate, Metric, Options, Result, Solution};
+use crate::{AssumedGoal, Batch, Board, Error, Estimate, Metric, Options, Result, Solution};
 use memory::Memory;
 use solve::Task;
 use std::collections::HashMap;
@@ -23,7 +23,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, TryLockEr
 use std::time::Duration;
 use tilepdb_builder::{BuildControl, BuildError, Policy, TableStore, automaton_for};
 use tilepdb_puzzle::METRICS;
-use tilepdb_search::heuristic::{Heuristic, Plan, Spec, TableSet};
+use tilepdb_search::heuristic::{OwnHeuristic, Plan, Spec, TableSet};
 use tilepdb_search::ida::{Forecast, Wanted};
 use tilepdb_search::{ThreadPool, best_first};
 
@@ -61,7 +61,7 @@ pub(crate) struct Setup {
     pub plan: Plan,
     /// The heuristic's name.
     pub name: String,
-    custom: Option<Arc<dyn Heuristic>>,
+    custom: Option<Arc<OwnHeuristic>>,
     engine: OnceLock<Engine>,
     tableless: OnceLock<Engine>,
     /// For the way back to a board, by the cell of its blank.
@@ -69,8 +69,8 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    fn new(goal: Board, plan: Plan, custom: Option<Arc<dyn Heuristic>>) -> Arc<Setup> {
-        let name = custom.as_ref().map_or(plan.name(), |custom| custom.name()).to_owned();
+    fn new(goal: Board, plan: Plan, custom: Option<Arc<OwnHeuristic>>) -> Arc<Setup> {
+        let name = custom.as_ref().map_or(plan.name(), |own| own.heuristic.name()).to_owned();
         let (engine, tableless, ways_back) = Default::default();
         Arc::new(Setup { goal, plan, name, custom, engine, tableless, ways_back })
     }
@@ -120,7 +120,8 @@ impl Solver {
         Task::new(self, board, options)?.solve()
     }
 
-    /// Solves boards in parallel, and returns their solutions in order, or the first error.
+    /// Solves boards in parallel, and returns their solutions in order, or the first error. Boards that
+    /// [contradict](AssumedGoal) a goal which was not stated are refused before any search.
     ///
     /// ```
     /// # use tilepdb::{Board, Solver};
@@ -133,6 +134,11 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn solve_batch(&self, boards: &[Board]) -> Result<Vec<Solution>> {
+        if self.settings.is_goal_assumed {
+            let mut assumed = AssumedGoal::default();
+            boards.iter().for_each(|board| assumed.add(board, None, self.settings.metric));
+            assumed.check()?;
+        }
         self.batch().map(0..boards.len(), &Options::default(), |number, options| {
             self.solve_with(&boards[number], options)
         })
@@ -159,6 +165,11 @@ impl Solver {
     /// and fails if the heuristic does not suit the goal.
     pub fn heuristic_name(&self, goal: &Board) -> Result<String> {
         Ok(self.setup(goal, self.settings.metric)?.name.clone())
+    }
+
+    /// Fails if a search has found that your own heuristic overestimates, though it is declared admissible.
+    pub fn check_heuristic(&self) -> Result<()> {
+        self.settings.custom.iter().try_for_each(|own| own.check()).map_err(Error::unsupported)
     }
 
     /// The heuristic's value for a board, with no search. `None` if the board is unsolvable.
@@ -248,6 +259,11 @@ impl Solver {
         options.metric.unwrap_or(self.settings.metric)
     }
 
+    /// The node limit of a call.
+    pub(crate) fn node_limit(&self, options: &Options) -> Option<u64> {
+        options.node_limit.or(self.settings.node_limit)
+    }
+
     pub(crate) fn setup(&self, goal: &Board, metric: Metric) -> Result<Arc<Setup>> {
         self.setup_of(goal, metric, false)
     }
@@ -286,7 +302,7 @@ impl Solver {
             build_command(plan.name(), goal, setup.metric(), self.settings.tables.as_deref());
         let alike = prepared.iter().find(|(other, _)| other.searches_like(plan));
         let searches = match (&setup.custom, alike) {
-            (Some(custom), _) => Searches::custom(custom.clone(), goal, setup.metric())?,
+            (Some(custom), _) => Searches::custom(custom, goal, setup.metric())?,
             (None, Some((_, searches))) => searches.clone(),
             (None, None) => {
                 let tables: TableSet = self.open_stored(&command, options, |policy, control| {

@@ -46,6 +46,11 @@ impl PoolSource<'_> {
         self.opened.get()?.0.as_ref().err().filter(|&error| *error != Error::Cancelled).cloned()
     }
 
+    /// Whether the search went on without it, because its tables could not be built on this machine.
+    pub fn had_no_room(&self) -> bool {
+        self.opened.get().is_some_and(|(tables, _)| tables.as_ref().is_ok_and(Vec::is_empty))
+    }
+
     fn tables(&self, options: &Options) -> Result<Vec<Arc<Table>>> {
         let (solver, _opening) = (self.solver, self.solver.lock_opening(options)?);
         let missing = Vec::from_iter(solver.missing(self.pool).map(Subject::Table));

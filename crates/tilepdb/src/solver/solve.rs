@@ -7,11 +7,12 @@ use super::{Setup, Solver};
 use crate::{
     Board, Error, Estimate, Goal, Metric, Options, Progress, Result, Solution, Solvability, Status,
 };
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 use tilepdb_formats::units::show_length;
 use tilepdb_puzzle::{Problem, solvability};
-use tilepdb_search::ida::{BEAM_BYTES, Forecast, Wanted};
+use tilepdb_search::ida::{Forecast, Wanted, beam_bytes};
 use tilepdb_search::{Control, Limits, Outcome, SearchError, Stop, suboptimal};
 
 /// Up to this many cells `auto` solves any board in a moment. Above it, its tables are worth avoiding.
@@ -21,6 +22,9 @@ const TRIAL_NODES: u64 = 100_000;
 /// About the most that the kept tree of a small board takes, and that of a larger one.
 const TREE_BYTES: [u64; 2] = [24 << 20, 96 << 20];
 
+const NARROWED: &str = "a lack of free memory or disk space narrowed the search, so another run \
+    may give other moves and counts";
+
 pub(super) struct Task<'a> {
     solver: &'a Solver,
     options: &'a Options<'a>,
@@ -29,6 +33,8 @@ pub(super) struct Task<'a> {
     setup: Arc<Setup>,
     /// Why the last write of the checkpoint failed, if it did.
     unsaved: Mutex<Option<SearchError>>,
+    /// Whether this machine gave the search less than its settings allow, and that changed its course.
+    is_narrowed: AtomicBool,
 }
 
 impl<'a> Task<'a> {
@@ -40,7 +46,7 @@ impl<'a> Task<'a> {
         };
         let (problem, unsaved) =
             (Problem::in_metric(board, &setup.goal, metric)?, Mutex::default());
-        Ok(Task { solver, options, board, problem, setup, unsaved })
+        Ok(Task { solver, options, board, problem, setup, unsaved, is_narrowed: false.into() })
     }
 
     fn unsaved(&self) -> MutexGuard<'_, Option<SearchError>> {
@@ -136,20 +142,29 @@ impl<'a> Task<'a> {
             _ => self.trial()?.map_or_else(|| self.search(self.engine()?, None), Ok),
         };
         // An answer matters more than a checkpoint, but whoever goes on from it must know that it is lost.
-        match (solved, self.unsaved().take()) {
-            (Ok(mut solution), Some(fault)) if solution.stop.is_some() => {
-                solution.message = solution.message.map(|message| format!("{message}; {fault}"));
-                Ok(solution)
-            }
-            (Err(Error::Cancelled), Some(fault)) => Err(Error::Checkpoint(fault.to_string())),
-            (solved, _) => solved,
+        let unsaved = self.unsaved().take().map(|fault| fault.to_string());
+        let cancelled = || unsaved.clone().map_or(Error::Cancelled, Error::Checkpoint);
+        let mut solution =
+            solved.map_err(|it| if it == Error::Cancelled { cancelled() } else { it })?;
+        let narrowed = self.is_narrowed.load(Ordering::Relaxed).then(|| NARROWED.to_owned());
+        let remarks = [
+            solution.message.take(),
+            narrowed,
+            unsaved.clone().filter(|_| solution.stop.is_some()),
+        ];
+        solution.message =
+            remarks.into_iter().flatten().reduce(|all, more| format!("{all}; {more}"));
+        if (solution.status, solution.stop) == (Status::Limit, Some(Stop::Cancelled)) {
+            options.report(Progress::Interrupted(&solution));
+            return Err(cancelled());
         }
+        Ok(solution)
     }
 
     /// About the most memory that the search takes beside its tables, unless the memory limit bounds that.
     fn most_bytes(&self) -> u64 {
         let tree = TREE_BYTES[usize::from(self.board.size().cells() > SMALL_BOARD)];
-        tree + self.setup.plan.pool().map_or(0, |_| BEAM_BYTES)
+        tree + self.setup.plan.pool().map_or(0, |_| beam_bytes(u64::MAX))
     }
 
     fn engine(&self) -> Result<&Engine> {
@@ -169,7 +184,10 @@ impl<'a> Task<'a> {
             return Ok(None);
         }
         let trial = self.search(solver.tableless(setup)?, Some(TRIAL_NODES))?;
-        Ok(Some(trial).filter(|trial| trial.status != Status::Limit))
+        match trial.stop {
+            Some(Stop::Cancelled) => Err(Error::Cancelled),
+            _ => Ok(Some(trial).filter(|trial| trial.status != Status::Limit)),
+        }
     }
 
     /// Runs `work` under the solver's limits, which count from now, and the call's options. It also gives
@@ -201,10 +219,14 @@ impl<'a> Task<'a> {
             opened,
         });
         let needs_memory = solver.search.fills_memory() || source.is_some();
+        let for_beams =
+            |limit| if solver.search == Search::Anytime { limit } else { beam_bytes(limit) };
+        let lacks_memory = needs_memory
+            && for_beams(solver.memory_limit()) < for_beams(solver.settings.memory_limit);
         let control = Control {
             limits: Limits {
                 deadline,
-                nodes: solver.settings.node_limit,
+                nodes: solver.node_limit(options),
                 memory: needs_memory.then(|| solver.memory_limit()),
             },
             cancel: options.cancel,
@@ -216,11 +238,13 @@ impl<'a> Task<'a> {
             neighbour: None,
             threads: Some(&solver.pool),
             pool: source.as_ref().map(|source| source as _),
+            narrowed: lacks_memory.then_some(&self.is_narrowed),
             cpu_nanos: options.cpu_nanos,
         };
         let result = control.charged(|| work(control));
         source.as_ref().and_then(PoolSource::failure).map_or(Ok(()), Err)?;
-
+        self.is_narrowed
+            .fetch_or(source.as_ref().is_some_and(PoolSource::had_no_room), Ordering::Relaxed);
         Ok((result?, (started.elapsed() - control.waited()).as_secs_f64()))
     }
 
@@ -242,7 +266,7 @@ impl<'a> Task<'a> {
                 self.solver.search,
                 &control,
             )?;
-            let mut solution = self.answer(&engine.name, outcome)?;
+            let mut solution = self.answer(&engine.name, outcome);
             if solution.status == Status::Optimal {
                 control.limits.nodes =
                     control.limits.nodes.map(|n| n.saturating_sub(solution.generated));
@@ -277,7 +301,7 @@ impl<'a> Task<'a> {
             (to.stop, to.best_moves) = (best.as_ref().err().copied(), best.ok());
         }
         if let Some(stop) = to.stop {
-            let limit = self.solver.describe_limit(stop)?;
+            let limit = self.solver.describe_limit(stop, self.options);
             let length = show_length(length, to.metric);
             to.message = Some(format!("{limit} while listing the solutions of {length}"));
             (to.status, to.best_moves, to.solutions) = (Status::Limit, None, None);
@@ -290,7 +314,7 @@ impl<'a> Task<'a> {
             return self.search(self.engine()?, None);
         }
         let (outcome, seconds) = self.place_and_finish(true)?;
-        Ok(Solution { seconds, ..self.answer(&self.solver.tableless(&self.setup)?.name, outcome)? })
+        Ok(Solution { seconds, ..self.answer(&self.solver.tableless(&self.setup)?.name, outcome) })
     }
 
     /// Places rows and columns, and solves the rest in the fewest steps under `auto`. It also gives the seconds.
@@ -312,7 +336,7 @@ impl<'a> Task<'a> {
         let (moves, lower_bound) =
             (outcome.moves.map(|m| reduction.finish(&m)), problem.round_up(h));
         moves.iter().try_for_each(|moves| engine.replay(problem, moves, lower_bound))?;
-        Ok((Outcome { moves, lower_bound, h, ..outcome }, placing + seconds))
+        Ok((Outcome { moves, best_so_far: None, lower_bound, h, ..outcome }, placing + seconds))
     }
 
     /// From its first solution on, cancelling gives the best one so far.
@@ -346,7 +370,7 @@ impl<'a> Task<'a> {
                     // That first solution is a shortest one, so proving it takes no longer than finding it did.
                     control.limits = Limits { memory: control.limits.memory, ..Limits::default() };
                 }
-                self.answer(&engine.name, engine.anytime(problem, first.clone(), &control)?)
+                Ok(self.answer(&engine.name, engine.anytime(problem, first.clone(), &control)?))
             })?;
             Ok(Solution { seconds: before + solution.seconds, ..solution })
         };
@@ -355,45 +379,51 @@ impl<'a> Task<'a> {
                 let (h, stop) = (tableless.estimate(problem)?, Some(Stop::Cancelled));
                 let lower_bound = problem.round_up(h);
                 tableless.replay(problem, &first, lower_bound)?;
-                self.answer(
+                Ok(self.answer(
                     &tableless.name,
                     Outcome { moves: Some(first), lower_bound, h, stop, ..Outcome::default() },
-                )
+                ))
             }
             searched => searched,
         }
     }
 
-    fn answer(&self, heuristic: &str, mut outcome: Outcome) -> Result<Solution> {
+    fn answer(&self, heuristic: &str, mut outcome: Outcome) -> Solution {
         let (counts, bound) = (outcome.counts(), outcome.lower_bound);
         let is_admissible = self.solver.settings.is_admissible();
         if let Some(last) = outcome.iterations.last_mut() {
             // Under a weight, A* counts its work under bounds that lack the parity of the solutions.
             last.unfinished = outcome.stop.is_some() && self.problem.round_up(last.bound) >= bound;
         }
+        let upper_bound = outcome.best_so_far.as_ref().map(|moves| self.problem.length_of(moves));
         let (status, message) = match (&outcome.moves, outcome.stop) {
             (Some(moves), _) if is_admissible && self.problem.length_of(moves) == bound => {
                 (Status::Optimal, None)
             }
             (Some(_), None) => (Status::Solved, None),
-            (Some(_), Some(Stop::Cancelled)) => (Status::Solved, Some("interrupted".to_owned())),
-            (Some(_), Some(stop)) => (Status::Solved, Some(self.solver.describe_limit(stop)?)),
+            (Some(_), Some(stop)) => {
+                (Status::Solved, Some(self.solver.describe_limit(stop, self.options)))
+            }
             (None, Some(stop)) => {
-                let limit = self.solver.describe_limit(stop)?;
+                let limit = self.solver.describe_limit(stop, self.options);
                 let bound = show_length(bound, self.problem.metric());
-                (Status::Limit, Some(format!("{limit}; no solution has fewer than {bound}")))
+                let best = upper_bound
+                    .map_or(String::new(), |it| format!(", and the best so far has {it}"));
+                (Status::Limit, Some(format!("{limit}; no solution has fewer than {bound}{best}")))
             }
             (None, None) => {
                 (Status::Limit, Some("no solution in this share of the bound".to_owned()))
             }
         };
-        Ok(Solution {
+        Solution {
             exhausted: outcome.moves.is_none() && outcome.stop.is_none(),
             split: outcome.split,
             stop: outcome.stop,
             length: outcome.moves.as_ref().map_or(0, |moves| self.problem.length_of(moves)),
             moves: outcome.moves,
             lower_bound: Some(bound),
+            upper_bound,
+            upper_bound_moves: outcome.best_so_far,
             h: Some(outcome.h),
             generated: counts.generated,
             expanded: counts.expanded,
@@ -407,7 +437,7 @@ impl<'a> Task<'a> {
                 heuristic,
                 self.solver.search.to_string(),
             )
-        })
+        }
     }
 }
 
@@ -416,15 +446,16 @@ impl Solver {
         self.memory.limit(self.settings.memory_limit)
     }
 
-    /// `met the node limit of 1000`, and so on. Cancelling is an error instead.
-    pub(crate) fn describe_limit(&self, stop: Stop) -> Result<String> {
-        let settings = &self.settings;
-        let seconds = settings.time_limit.unwrap_or_default().as_secs_f64();
-        Ok(match stop {
+    /// `met the node limit of 1000`, and so on.
+    pub(crate) fn describe_limit(&self, stop: Stop, options: &Options) -> String {
+        let seconds = self.settings.time_limit.unwrap_or_default().as_secs_f64();
+        match stop {
             Stop::Time => format!("met the time limit of {seconds} s"),
-            Stop::Nodes => format!("met the node limit of {}", settings.node_limit.unwrap_or(0)),
+            Stop::Nodes => {
+                format!("met the node limit of {}", self.node_limit(options).unwrap_or(0))
+            }
             Stop::Memory => format!("met the memory limit of {} bytes", self.memory_limit()),
-            Stop::Cancelled => return Err(Error::Cancelled),
-        })
+            Stop::Cancelled => "interrupted".to_owned(),
+        }
     }
 }

@@ -4,10 +4,11 @@ use super::pattern::Pattern;
 use super::{TableFile, TableInfo, Tables, failed};
 use crate::solver::build_command;
 use crate::{Error, Metric, Options, Result, Size};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tilepdb_builder::{Policy, lexicographic};
 use tilepdb_formats::setting::name_of;
 use tilepdb_formats::units::ranges;
+use tilepdb_platform::lock::Lock;
 use tilepdb_platform::replace::replace_file;
 use tilepdb_table::{Header, Kind, Subject, TableKey};
 
@@ -25,7 +26,8 @@ impl Tables<'_> {
     ///
     /// A pattern gives a `.bin` file, with one byte for each list of its tiles' cells in
     /// lexicographic order, and a `.json` file that describes it. Missing tables are built first.
-    /// Unless `force` is set, nothing is written if any of the files exists. `size` is as for
+    /// Unless `force` is set, nothing is written if any of the files exists. One that another export is
+    /// writing is refused in any case. `size` is as for
     /// [`Tables::needed_by`]. The result describes the `.bin` files.
     pub fn export(
         &self,
@@ -55,11 +57,19 @@ impl Tables<'_> {
             let name = format!("{}_tiles{}", goal.size(), ranges(&pattern.tiles(), "+"));
             ["bin", "json"].map(|extension| folder.join(format!("{name}.{extension}")))
         };
-        if let Some(path) = patterns.iter().flat_map(paths).find(|path| !force && path.exists()) {
+        std::fs::create_dir_all(folder).map_err(|error| failed("write", folder, error))?;
+        // A name is free only for as long as no other export can take it.
+        let lock = |[data, _]: [PathBuf; 2]| {
+            let in_use =
+                || Error::Tables(format!("{} is being written by another export", data.display()));
+            Lock::try_take(&data).map_err(|error| failed("write", &data, error))?.ok_or_else(in_use)
+        };
+        let _locks = patterns.iter().map(paths).map(lock).collect::<Result<Vec<_>>>()?;
+        let is_taken = |path: &PathBuf| !force && path.symlink_metadata().is_ok();
+        if let Some(path) = patterns.iter().flat_map(paths).find(is_taken) {
             let (path, force) = (path.display(), name_of("force"));
             return Err(Error::Tables(format!("{path} exists; {force} overwrites it")));
         }
-        std::fs::create_dir_all(folder).map_err(|error| failed("write", folder, error))?;
         let export = |pattern: Pattern| {
             let (size, [data, description]) = (goal.size(), paths(&pattern));
             let (key, turn) = TableKey::new(size, goal.blank(), pattern.cells, Kind::Classic)

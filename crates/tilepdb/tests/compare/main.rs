@@ -78,6 +78,10 @@ impl Heuristic for Roadblock {
     fn estimate(&self, board: &Board, _: &Board) -> u32 {
         if *board == self.0 { 11 } else { 0 }
     }
+
+    fn is_admissible(&self) -> bool {
+        true
+    }
 }
 
 #[test]

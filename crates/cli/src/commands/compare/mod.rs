@@ -4,19 +4,20 @@
 //! finished are printed whatever ends the run.
 
 mod latex;
+mod outputs;
 mod print;
 mod records;
 mod report;
 
 use crate::args::{LimitArgs, MethodArgs, OutputArgs, Shared, Style, TableArgs, styles};
 use crate::input::{Input, InputArgs, located};
-use crate::output::Output;
 use crate::output::tally::GoalHint;
 use crate::program::Exit;
 use crate::terminal::{note, progress};
 use anyhow::{Context, Result, bail, ensure};
+use outputs::Outputs;
 use records::Records;
-use report::Report;
+use report::{OwnNames, Report};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use tilepdb::{Board, Comparison, ComparisonRow, Goal, Instance, Rows, Status, Work};
@@ -35,12 +36,12 @@ Means cover the boards that every row finished. The exit status is 1 if a board 
 limit or differs from its expected length, or if two rows disagree on an optimal length.";
 
 const SEARCH_HELP: &str = "Add a row for each heuristic under this search: ida, ida:textbook, \
-    ida:weight=W, astar, astar:weight=W, bae, bfs, fast, anytime or beam:width=W; may be repeated \
-    [default: ida]";
+    ida:weight=W, astar, astar:weight=W, astar:batch=N, bae, bfs, fast, anytime or beam:width=W; \
+    may be repeated [default: ida]";
 
 #[derive(clap::Args)]
 #[command(mut_arg("search", |search| search.action(clap::ArgAction::Append).help(SEARCH_HELP)))]
-#[command(mut_arg("format", |format| format.value_parser(styles(&[Style::Markdown, Style::Latex]))))]
+#[command(mut_arg("format", |format| format.value_parser(styles(&[Style::Json, Style::Markdown, Style::Latex]))))]
 #[command(mut_arg("keep", |keep| keep.hide(true)))]
 pub struct Compare {
     #[command(flatten)]
@@ -50,7 +51,7 @@ pub struct Compare {
     #[arg(long = "heuristic", value_name = "HEURISTIC", help_heading = "Rows")]
     heuristics: Vec<String>,
 
-    /// Add a row from another program's records, in JSON Lines or CSV; may be repeated
+    /// Add a row from another program's records, in JSON Lines, CSV or TSV; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Rows")]
     results: Vec<PathBuf>,
 
@@ -82,7 +83,7 @@ pub struct Compare {
     #[command(flatten)]
     output: OutputArgs,
 
-    /// Also write a record for each heuristic and board: CSV for FILE.csv, else JSON Lines
+    /// Also write a record for each heuristic and board: as its extension says, else JSON Lines
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     records: Option<PathBuf>,
 
@@ -98,9 +99,10 @@ pub struct Compare {
     #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = "Output")]
     columns: Vec<String>,
 
-    /// Go on from the file of --records, and replace the other outputs; or start that file if there is none
+    /// Go on from the file of --records, and replace the outputs of its earlier tries; or start that file if there
+    /// is none
     #[arg(long, requires = "records", help_heading = "Output")]
-    #[arg(conflicts_with_all = ["force", "no_search", "forecast"])]
+    #[arg(conflicts_with_all = ["no_search", "forecast"])]
     resume: bool,
 }
 
@@ -126,18 +128,17 @@ impl Compare {
             comparison.import(&path.display().to_string(), file)?.into_iter().for_each(note);
         }
 
-        let is_begun = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() > 0);
-        let replaces =
-            self.output.force || self.resume && self.records.as_ref().is_some_and(is_begun);
-        let open = |path: &Path| Output::create(Some(path), replaces);
-        let out = Output::create(self.output.path(), replaces)?;
-        let page = self.report.as_deref().map(open).transpose()?;
+        // The files come first, since a closed pipe ends the command.
+        let resumable =
+            self.records.as_deref().filter(|&path| path != "-" && !files::is_stream(path));
+        let mut outputs = Outputs::new(self.output.force, resumable, self.resume);
         if let Some(folder) = &self.figures {
             std::fs::create_dir_all(folder)
                 .with_context(|| format!("cannot make {}", folder.display()))?;
         }
-        let figures =
-            self.figure_paths().iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
+        self.figure_paths().into_iter().try_for_each(|path| outputs.claim_figure(path))?;
+        self.report.iter().try_for_each(|path| outputs.claim(Some(path)))?;
+        outputs.claim(self.output.path())?;
 
         let mut ready = comparison.prepare(&self.rows(shared)?, &progress::options())?;
         let open = |path| Records::open(path, self.forecast, &jobs);
@@ -162,15 +163,21 @@ impl Compare {
         }
 
         let exit = read.max(judge(&comparison, &rows, &jobs));
-        // The files come first, since a closed pipe ends the command.
-        if page.is_some() || !figures.is_empty() {
-            let report = Report::new(&comparison, &rows, &boards)?;
-            if let Some(page) = page {
-                page.put(report.page(shared).as_bytes()).context("cannot write the report")?;
-            }
-            report.write_figures(figures).context("cannot write a figure")?;
+        let mut contents = Vec::new();
+        if self.figures.is_some() || self.report.is_some() {
+            let report = Report::new(&comparison, rows, boards, OwnNames::of(self.paths(shared)))?;
+            contents.extend(
+                self.figures
+                    .as_ref()
+                    .map(|_| report.figure_files())
+                    .transpose()?
+                    .into_iter()
+                    .flatten(),
+            );
+            contents.extend(self.report.as_ref().map(|_| Some(report.page(shared).into_bytes())));
         }
-        print::table(Box::new(out.begun()?), self.output.style(), &comparison, shared.quiet)?;
+        contents.push(Some(print::table(self.output.style(), &comparison, shared.quiet)?));
+        outputs.write(contents)?;
         ended?;
         let Some(disagreement) = comparison.disagreement() else { return Ok(exit) };
         note(format_args!("error: {disagreement}"));
@@ -190,6 +197,14 @@ impl Compare {
         let rows = Rows::new(settings).ladder(!self.no_ladder).work(work);
         let rows = self.method.search.iter().fold(rows, |rows, name| rows.search(name));
         Ok(self.heuristics.iter().fold(rows, |rows, name| rows.heuristic(name)))
+    }
+
+    /// Every file and folder that the command names.
+    fn paths<'a>(&'a self, shared: &'a Shared) -> impl Iterator<Item = &'a Path> {
+        let single =
+            [&self.records, &self.report, &self.figures, &shared.tables].into_iter().flatten();
+        let all = self.input.files.iter().chain(&self.results).chain(single);
+        all.map(PathBuf::as_path).chain(self.output.path())
     }
 
     fn figure_paths(&self) -> Vec<PathBuf> {
@@ -234,7 +249,8 @@ fn read_boards(input: &Input) -> Result<(Vec<Record>, Vec<Instance>, Exit)> {
             file.map_or(job.id.clone(), |file| format!("{file}:{}", job.id)),
             board.clone(),
         );
-        (instance.goal, instance.expected) = (Some(Goal::Board(Board::clone(goal))), job.expected);
+        instance.goal = (!job.is_goal_assumed).then(|| Goal::Board(Board::clone(goal)));
+        instance.expected = job.expected;
         instance.metric = Some(job.metric);
         boards.push(instance);
         jobs.push(job);

@@ -3,44 +3,40 @@
 use super::latex;
 use crate::args::Style;
 use crate::terminal::note;
-use anyhow::{Context, Result};
-use std::io::Write;
+use anyhow::Result;
 use tilepdb::{Comparison, ComparisonRow};
 use tilepdb_formats::align::{Column, padded};
 use tilepdb_formats::records::Writer;
 use tilepdb_formats::text::printable;
 
 /// LaTeX and the formats for programs have no place for the notes, which then go to standard error.
-pub fn table(
-    mut out: Box<dyn Write + Send>,
-    style: Style,
-    comparison: &Comparison,
-    quiet: bool,
-) -> Result<()> {
-    let notes = || comparison.notes().into_iter().chain(error_note(comparison));
+pub fn table(style: Style, comparison: &Comparison, quiet: bool) -> Result<Vec<u8>> {
     let text = match style {
-        Style::Markdown => markdown(&comparison.cells(false), notes()),
+        Style::Markdown => markdown(
+            &comparison.cells(false),
+            comparison.notes().into_iter().chain(error_note(comparison)),
+        ),
         Style::Latex => {
             comparison.notes().iter().skip(1).filter(|_| !quiet).for_each(note);
             latex::table(&comparison.cells(true), &comparison.caption())
         }
-        Style::Jsonl | Style::Csv => {
+        Style::Text | Style::Length => format!("{comparison}\n"),
+        Style::Jsonl | Style::Json | Style::Csv | Style::Tsv => {
             let names = ComparisonRow::default()
                 .fields()
                 .into_iter()
                 .map(|(name, _)| Column::left(name))
                 .collect::<Vec<_>>();
-            let mut writer = Writer::new(out, style.format(), &names);
+            let mut writer = Writer::new(Vec::new(), style.format(), &names);
             for row in comparison.rows() {
                 writer.write(&Vec::from_iter(row.fields().into_iter().map(|(_, value)| value)))?;
             }
-            writer.flush()?;
+            writer.finish()?;
             comparison.notes().iter().filter(|_| !quiet).for_each(note);
-            return Ok(());
+            return Ok(writer.out);
         }
-        _ => format!("{comparison}\n"),
     };
-    out.write_all(text.as_bytes()).context("cannot write the results")
+    Ok(text.into_bytes())
 }
 
 /// The note that says that the rows disagree, if they do.

@@ -4,7 +4,7 @@ use crate::args::Style;
 use crate::output::journal::{Earlier, Journal};
 use crate::output::sink::Target;
 use crate::terminal::note;
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::Path;
@@ -31,11 +31,11 @@ fn place_in_file(jobs: &[Record], row: usize, board: usize) -> u64 {
 impl<'a> Records<'a> {
     /// Locks the file, and changes nothing in it.
     pub fn open(path: &Path, is_forecast: bool, jobs: &'a [Record]) -> Result<Self> {
-        let is_csv = Style::of_path(path) == Some(Style::Csv);
-        let format = if is_csv { Format::Csv } else { Format::Jsonl };
+        let named = Style::of_path(path).map(Style::format);
+        let format = named.filter(|&format| format != Format::Text).unwrap_or(Format::Jsonl);
         let fields =
             Fields::of(group::SOLVE | if is_forecast { group::FORECAST } else { group::COMPARE });
-        let target = Target::open(Some(path), 1)?;
+        let target = Target::open(Some(path), format, 1)?;
         Ok(Records { target, format, fields, jobs, held: Vec::new(), has_begun: false })
     }
 
@@ -51,7 +51,7 @@ impl<'a> Records<'a> {
         let Target::File(journal) = &mut self.target else {
             bail!("--resume needs a regular file as its --records");
         };
-        let (kept, fields) = take_up(journal, self.format, self.jobs, rows)?;
+        let (kept, fields) = take_up(journal, self.jobs, rows)?;
         fields.into_iter().for_each(|fields| self.fields = fields);
         if kept > 0 && !quiet {
             note(format_args!("resuming after {}", counted(kept, "record")));
@@ -95,23 +95,24 @@ impl<'a> Records<'a> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let Target::Stream(out) = &mut self.target else { return Ok(()) };
+        let Target::Stream(stream) = &mut self.target else { return Ok(()) };
         self.held.sort_unstable();
-        let written = self.held.drain(..).try_for_each(|(_, line)| out.write_all(&line));
-        written.and_then(|()| out.flush()).context("cannot write the records")
+        self.held.drain(..).try_for_each(|(_, line)| stream.write(&line))
     }
 
     /// Leaves the records in the order of the rows, and of the boards in each.
     pub fn close(mut self) -> Result<()> {
         self.flush()?;
-        if let Target::File(journal) = self.target { journal.close() } else { Ok(()) }
+        match self.target {
+            Target::File(journal) => journal.close(),
+            Target::Stream(stream) => stream.close(),
+        }
     }
 }
 
 /// The number of records that count, and the fields of the file's header if it has one.
 fn take_up(
     journal: &mut Journal,
-    format: Format,
     jobs: &[Record],
     rows: &mut ReadyRows,
 ) -> Result<(usize, Option<Fields>)> {
@@ -138,8 +139,7 @@ fn take_up(
     };
     let (groups, notation, share) = (group::SOLVE, Notation::Blank, &Record::default());
     let (weight, place_of) = (f64::INFINITY, Some(&place_of as _));
-    let earlier =
-        Earlier { format, groups, kept: &[], threads: 1, notation, share, weight, place_of };
+    let earlier = Earlier { groups, kept: &[], threads: 1, notation, share, weight, place_of };
     let fields = journal.resume(&earlier, || jobs.iter().cycle().cloned(), |(), _| ())?.fields;
     Ok((state.borrow().1.len(), fields))
 }

@@ -10,7 +10,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use tilepdb::Metric;
-use tilepdb_formats::records::{Record, Shard, Status, StoredLines, group, read_line};
+use tilepdb_formats::records::{Record, Shard, Status, StoredLines, group, is_whole, read_line};
 
 /// One record's place in the run, and in the temporary file.
 pub struct Entry {
@@ -78,14 +78,15 @@ impl Gathered {
         };
         let file = self.files.len();
 
-        let (mut line, mut number) = (Vec::new(), 0);
+        let (mut line, mut next) = (Vec::new(), 1);
         while read_line(&mut lines, &mut line)? {
-            number += 1;
+            let number = next;
+            next += line.iter().filter(|&&byte| byte == b'\n').count();
             if number == 1 {
                 self.files.push((path.display().to_string(), StoredLines::new(&line)?.into()));
             }
             // What a kill or a power cut leaves. The record that was lost shows as a gap.
-            let torn = !line.ends_with(b"\n") || line.contains(&0);
+            let torn = !is_whole(&line) || line.contains(&0);
             match self.files[file].1.get_mut().parse(&line) {
                 Ok(Some((record, _))) if metric.is_some_and(|it| it != record.metric) => {
                     bail!(

@@ -12,11 +12,11 @@ use crate::output::tally::Tally;
 use crate::output::text::Table;
 use crate::program::Exit;
 use crate::terminal;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use gather::{Entry, Gathered};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use tilepdb_formats::records::{Record, Shard, combine, group};
+use tilepdb_formats::records::{Record, Shard, Status, combine, group};
 use tilepdb_formats::units::{counted, show_count};
 
 pub const EXAMPLES: &str = "\
@@ -31,9 +31,9 @@ const BATCH: usize = 256;
 const MOST_FAULTS: usize = 100;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |format| format.value_parser(styles(&[Style::Length]))))]
+#[command(mut_arg("format", |format| format.value_parser(styles(&[Style::Json, Style::Length]))))]
 pub struct Merge {
-    /// The jsonl or csv outputs of --shard, in any order; - is standard input
+    /// The jsonl, json, csv or tsv outputs of --shard, in any order; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -48,16 +48,23 @@ impl Merge {
         faults.extend(gaps(&gathered).take(MOST_FAULTS));
 
         let boards = || gathered.entries.chunk_by(|a, b| a.sequence == b.sequence);
-        if gathered.shares_boards() {
-            // Shares that contradict each other must be refused before any output is touched.
-            boards().try_for_each(|entries| merged(&gathered, entries).map(drop))?;
+        let style = self.destination.style();
+        if gathered.shares_boards() || style == Style::Length {
+            // Whatever is refused must be refused before any output is touched.
+            for entries in boards() {
+                let Record { status, id, .. } = merged(&gathered, entries)?;
+                ensure!(
+                    style != Style::Length || status != Status::Solved,
+                    "--format length prints optimal lengths, and the solution of board {id} is not \
+                     proved shortest; write csv or jsonl"
+                );
+            }
         }
         let groups = gathered.groups & !(group::SHARD | group::BOUND);
         let table = (gathered.total > 1)
             .then(|| Table::new(false, gathered.shares_boards(), groups, &gathered.kept));
-        let printer =
-            Printer::new(self.destination.style(), (groups, &gathered.kept), table, (1, 1));
-        let mut target = Target::open(self.destination.path(), 1)?;
+        let printer = Printer::new(style, (groups, &gathered.kept), table, (1, 1));
+        let mut target = Target::open(self.destination.path(), style.format(), 1)?;
         if let Target::File(journal) = &mut target {
             journal.restart(self.destination.force, false)?;
             journal.begin()?;

@@ -9,7 +9,7 @@ use crate::output::Output;
 use crate::program::Exit;
 use crate::terminal;
 use crate::terminal::progress::{self, Bar};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::PathBuf;
 use tilepdb::{Board, Metric, Move, Notation, Progress, Status};
 use tilepdb_formats::answer;
@@ -65,6 +65,10 @@ impl Show {
         self.solution.check()?;
         let mut job = self.only_job(shared)?;
         let notation = self.solution.apply(&mut job, self.input.moves);
+        if let (Some(field), Some(_), None) = (&self.solution.solutions, &job.board, &job.solution)
+        {
+            bail!(located(&job, &format!("no solution is given in a field {field}")));
+        }
         let (board, goal) = job
             .task()
             .with_context(|| located(&job, job.message.as_deref().unwrap_or_default()))?;
@@ -96,7 +100,8 @@ impl Show {
     }
 
     fn only_job(&self, shared: &Shared) -> Result<Record> {
-        let input = self.input.open(shared, None)?;
+        let mut input = self.input.open(shared, None)?;
+        self.solution.direct(&mut input);
         if let Some(path) = &self.output {
             let is_svg = path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("svg"));
             let renamed = path.with_extension("svg");
@@ -169,14 +174,18 @@ impl Show {
             &board,
             &progress::options().goal(&goal).metric(metric).progress(&report),
         )?;
-        let caption = match solution.length().map(|length| show_length(length, metric)) {
+        let caption = match solution
+            .length()
+            .or(solution.upper_bound)
+            .map(|length| show_length(length, metric))
+        {
             Some(count) if solution.status == Status::Optimal => format!("{count}, optimal"),
             Some(count) => count,
             None if solution.status == Status::Unsolvable => "unsolvable".to_owned(),
             None => "no solution found".to_owned(),
         };
         let exit = if solution.status == Status::Limit { Exit::Partial } else { Exit::Success };
-        let moves = solution.moves.unwrap_or_default();
+        let moves = solution.moves.or(solution.upper_bound_moves).unwrap_or_default();
         Ok((
             Story { board, goal, moves, metric, notation, caption, remark: solution.message },
             exit,

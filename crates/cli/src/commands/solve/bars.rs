@@ -2,7 +2,7 @@
 
 use crate::terminal::progress::{self, Bar, time_left};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Instant;
 use tilepdb::Progress;
 use tilepdb_formats::text::printable;
@@ -53,7 +53,7 @@ impl Bars {
 
     /// Follows one board. It costs nothing until the search reports.
     pub fn search<'a>(&'a self, id: &'a str) -> Search<'a> {
-        Search { all: self, id, shown: Mutex::new(None), bound: AtomicU32::new(0) }
+        Search { all: self, id, shown: Mutex::new(None), has_reported: false.into() }
     }
 }
 
@@ -61,7 +61,7 @@ pub struct Search<'a> {
     all: &'a Bars,
     id: &'a str,
     shown: Mutex<Option<Shown>>,
-    bound: AtomicU32,
+    has_reported: AtomicBool,
 }
 
 struct Shown {
@@ -80,9 +80,9 @@ struct Report {
 }
 
 impl Search<'_> {
-    /// The last bound that was reported.
-    pub fn bound(&self) -> Option<u32> {
-        Some(self.bound.load(Ordering::Relaxed)).filter(|&bound| bound > 0)
+    /// Whether the search has lasted long enough to report its progress.
+    pub fn has_reported(&self) -> bool {
+        self.has_reported.load(Ordering::Relaxed)
     }
 
     pub fn report(&self, report: Progress) {
@@ -90,7 +90,7 @@ impl Search<'_> {
         else {
             return progress::report(report);
         };
-        self.bound.store(bound, Ordering::Relaxed);
+        self.has_reported.store(true, Ordering::Relaxed);
         let now = Report { bound, done, generated, time: Instant::now() };
         let (true, Ok(mut shown)) = (progress::visible(), self.shown.lock()) else {
             return;

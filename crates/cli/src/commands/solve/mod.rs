@@ -6,7 +6,7 @@ mod run;
 use crate::args::{OutputArgs, SearchArgs, Shared, Style, styles};
 use crate::input::InputArgs;
 use crate::program::Exit;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use tilepdb::Notation;
 use tilepdb_formats::records::{Format, Shard, group};
 use tilepdb_formats::search::Search;
@@ -24,8 +24,8 @@ const EXIT_STATUS: &str = "\
 Exit status:
   0    every board got its answer (unsolvable is an answer)
   1    some board was invalid, met a limit or differs from its expected length
-  2    nothing could run
-  130  stopped by Ctrl-C (143 by SIGTERM), with the finished records written";
+  2    the command could not run or go on, or the input contradicts an assumed goal
+  130  it wrote the finished records and died of Ctrl-C (143: of SIGTERM)";
 
 /// The flags that `-h` shows, in its order.
 const EVERYDAY: [&str; 13] = [
@@ -63,7 +63,7 @@ pub fn long_ending() -> String {
 }
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |format| format.value_parser(styles(&[Style::Length]))))]
+#[command(mut_arg("format", |format| format.value_parser(styles(&[Style::Json, Style::Length]))))]
 pub struct Solve {
     #[command(flatten)]
     input: InputArgs,
@@ -95,7 +95,7 @@ pub struct Solve {
     #[arg(value_parser = clap::value_parser!(u32).range(1..), help_heading = "Output")]
     max_solutions: u32,
 
-    /// Go on with the jsonl or csv file of --output, or start it if there is none
+    /// Go on with the records in the file of --output, or start it if there is none
     #[arg(long, requires = "output", conflicts_with = "force", help_heading = "Long runs")]
     resume: bool,
 
@@ -127,16 +127,14 @@ impl Solve {
             !(self.run_lengths && self.notation() == Notation::Numbers),
             "--run-lengths needs letters, and --moves numbers writes none"
         );
-        let shares_a_board =
-            self.bound.is_some() && self.shard.is_some_and(|shard| shard.count > 1);
-        if style == Style::Length && shares_a_board {
-            bail!(
-                "one share of a bound proves no length: write jsonl or csv, and merge the shares"
-            );
-        }
+        ensure!(
+            style != Style::Length || self.bound.is_none(),
+            "--format length prints optimal lengths, and the search of one bound proves no length: \
+             write jsonl or csv, and merge the shares"
+        );
         ensure!(
             !self.resume || style.format() != Format::Text,
-            "--resume works on jsonl and csv: name the output FILE.jsonl, or give --format"
+            "--resume works on jsonl, json, csv and tsv: name the output FILE.jsonl, or give --format"
         );
         run::run(&self, shared, &solver, search)
     }

@@ -13,13 +13,13 @@ use crate::output::text::Table;
 use crate::program::Exit;
 use crate::terminal::{self, progress};
 use anyhow::{Result, ensure};
-use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
-use tilepdb::{Metric, Options, Progress, Solver};
-use tilepdb_formats::records::{Record, Shard, group};
+use tilepdb::{Error, Metric, Options, Progress, Solver};
+use tilepdb_formats::records::{Format, Record, Shard, group};
 use tilepdb_formats::search::Search;
-use tilepdb_formats::units::{counted, show_length};
+use tilepdb_formats::units::counted;
 use tilepdb_platform::signals;
 
 /// The most searches that a resumed run names as having made its records.
@@ -38,8 +38,15 @@ pub fn run(args: &Solve, shared: &Shared, solver: &Solver, search: Search) -> Re
     input.missing_later().for_each(terminal::note);
 
     let bars = Bars::new(sink.tally.records());
-    let worker =
-        Worker { args, solver, search, share, checkpoints: sink.checkpoints(), bars: &bars };
+    let worker = Worker {
+        args,
+        solver,
+        search,
+        share,
+        input: &input,
+        checkpoints: sink.checkpoints(),
+        bars: &bars,
+    };
     let jobs = input
         .jobs()
         .filter(move |job| boards.holds(job.sequence) && !finished.is_finished(job.sequence));
@@ -62,9 +69,7 @@ pub fn run(args: &Solve, shared: &Shared, solver: &Solver, search: Search) -> Re
     if signals::cancelled() {
         // The exit status will be the signal's, so a failure to save must be told here.
         let failures = [ended.as_ref().err(), closed.as_ref().err()].into_iter().flatten();
-        for error in
-            failures.filter(|error| error.downcast_ref() != Some(&tilepdb::Error::Cancelled))
-        {
+        for error in failures.filter(|error| error.downcast_ref() != Some(&Error::Cancelled)) {
             terminal::note(format!("error: {error:#}"));
         }
         if let (Ok(tally), false) = (&closed, shared.quiet) {
@@ -73,14 +78,14 @@ pub fn run(args: &Solve, shared: &Shared, solver: &Solver, search: Search) -> Re
             } else {
                 "; a run with --output FILE.jsonl can be resumed"
             };
-            let boards = counted(tally.records(), "board");
+            let boards = counted(tally.records() - tally.unfinished(), "board");
             terminal::note(format!("stopped with {boards} answered{hint}"));
         }
     }
     let is_unfinished =
-        signals::cancelled() || closed.as_ref().is_ok_and(|tally| tally.met_limit());
+        signals::cancelled() || closed.as_ref().is_ok_and(|tally| tally.unfinished() > 0);
     if is_unfinished && worker.is_plain() && !shared.quiet {
-        terminal::note("--anytime gives the best solution so far at a limit or on Ctrl-C");
+        terminal::note("--anytime spends its time on a good solution, and always has one");
     }
     let (exit, tally) = (ended?, closed?);
     tally.report(shared.quiet, Some(started.elapsed()));
@@ -99,25 +104,23 @@ fn open_output(
 ) -> Result<(Sink, Spans)> {
     let (groups, boards, style) = (args.groups(), args.boards(), args.destination.style());
     let (step, inexact) = (u64::from(boards.count), !search.is_optimal());
-    let is_for_programs = matches!(style, Style::Jsonl | Style::Csv | Style::Length);
+    let is_for_programs = style == Style::Length || style.format() != Format::Text;
     let preview = input.preview(if is_for_programs { 0 } else { 200 });
     let table = (preview.len() != 1)
         .then(|| Table::new(input.has_several_parts(), inexact, groups, input.kept()));
     let mut printer =
         Printer::new(style, (groups, input.kept()), table, (boards.index.into(), step));
     printer.fit(&preview);
-    let mut target = Target::open(args.destination.path(), step)?;
+    let mut target = Target::open(args.destination.path(), style.format(), step)?;
     let (mut tally, mut finished) = (Tally::default(), Spans::new(step));
     match &mut target {
         Target::Stream(_) => ensure!(!args.resume, "--resume needs a regular file as its --output"),
         Target::File(journal) if args.resume => {
-            let (format, notation) = (style.format(), args.notation());
             let earlier = Earlier {
-                format,
                 groups,
                 kept: input.kept(),
                 threads: shared.threads(),
-                notation,
+                notation: args.notation(),
                 share,
                 weight: search.factor(),
                 place_of: None,
@@ -185,12 +188,13 @@ struct Worker<'a> {
     search: Search,
     /// The fields that every record of a shard has.
     share: Record,
+    input: &'a Input,
     checkpoints: Option<Checkpoints>,
     bars: &'a Bars,
 }
 
 impl Worker<'_> {
-    /// Whether each bound that it searches is a proved lower bound, and `--anytime` could take its place.
+    /// Whether `--anytime` could take its place.
     fn is_plain(&self) -> bool {
         self.search.is_optimal()
             && self.args.bound.is_none()
@@ -204,7 +208,11 @@ impl Worker<'_> {
         let (checkpoint, started) =
             (self.checkpoints.as_ref().map(|names| names.of(job.sequence)), Instant::now());
         let bar = self.bars.search(&id);
-        let report = |progress: Progress| bar.report(progress);
+        let interrupted = OnceLock::new();
+        let report = |progress: Progress| match progress {
+            Progress::Interrupted(solution) => drop(interrupted.set(solution.clone())),
+            other => bar.report(other),
+        };
         let mut options = options.metric(job.metric).progress(&report).best_moves(args.best_moves);
         options = checkpoint.iter().fold(options, |options, path| options.checkpoint(path));
         if let Some((bound, shard)) = share.bound.zip(share.shard) {
@@ -213,7 +221,6 @@ impl Worker<'_> {
         if args.all {
             options = options.shortest_solutions(args.max_solutions as usize);
         }
-        let (metric, proved) = (job.metric, Cell::new(None));
         let record = answered(job, args.notation(), |job, board, goal| {
             let options = options.goal(goal);
             if let Some(checkpoints) =
@@ -223,15 +230,21 @@ impl Worker<'_> {
                 // The estimate has shown that the board can be searched anew.
                 checkpoints.discard(Some(job.sequence));
             }
-            self.solver.solve_with(board, &options).inspect_err(|_| {
-                proved.set(job.problem().zip(bar.bound()).map(|(it, bound)| it.proved_at(bound)));
-            })
+            let solved = self.solver.solve_with(board, &options);
+            let Some(solution) = interrupted.get() else { return solved };
+            let has_moves = solution.moves.is_some() || solution.upper_bound.is_some();
+            if has_moves || bar.has_reported() {
+                terminal::note(format!(
+                    "board {id}: {}",
+                    solution.message.as_deref().unwrap_or_default()
+                ));
+            }
+            // A solution in hand gets a record, in any format that has room for it.
+            let is_kept = has_moves && args.destination.style() != Style::Length;
+            if is_kept { Ok(solution.clone()) } else { solved }
         });
-        if let Some(bound) = proved.get().filter(|_| signals::cancelled() && self.is_plain()) {
-            let bound = show_length(bound, metric);
-            terminal::note(format!("board {id}: no solution has fewer than {bound}"));
-        }
         let mut record = record?;
+        self.input.check_assumed_goal(&record)?;
         if args.run_lengths {
             record.use_run_lengths();
         }

@@ -2,7 +2,7 @@
 //!
 //! Invariant: whenever the process dies, the file holds whole records and at most one torn line, at
 //! its end. A board's last record holds the best of all its tries. A checkpoint is removed only after its
-//! board's record is synced.
+//! board's record is synced. A JSON array has its brackets and commas in their places only once it is closed.
 
 mod checkpoints;
 mod parse;
@@ -15,9 +15,8 @@ pub use spans::Spans;
 
 use super::file::OutputFile;
 use anyhow::{Context, Result};
-use std::io::BufRead;
 use std::time::{Duration, Instant};
-use tilepdb_formats::records::{Record, StoredLines, read_line};
+use tilepdb_formats::records::{Format, JsonArray, Record, StoredLines, read_line};
 
 /// A record that is written survives the process at once, and a power cut after this long.
 const SYNC_EVERY: Duration = Duration::from_secs(1);
@@ -25,6 +24,7 @@ const SYNC_EVERY: Duration = Duration::from_secs(1);
 pub struct Journal {
     pub file: OutputFile,
     pub checkpoints: Checkpoints,
+    format: Format,
     /// The bytes before the first record.
     header: u64,
     spans: Spans,
@@ -38,10 +38,11 @@ pub struct Journal {
 
 impl Journal {
     /// `step` is the distance between the sequence numbers of the run's boards.
-    pub fn new(file: OutputFile, step: u64) -> Journal {
+    pub fn new(file: OutputFile, format: Format, step: u64) -> Journal {
         Journal {
             checkpoints: Checkpoints::beside(&file.path),
             file,
+            format,
             header: 0,
             spans: Spans::new(step),
             lines: None,
@@ -84,7 +85,8 @@ impl Journal {
         };
         let (mut reader, mut line, mut skipped) = (self.file.reader(span.offset), Vec::new(), 0);
         for _ in 0..self.spans.records_before(span, sequence) {
-            skipped += reader.skip_until(b'\n')? as u64;
+            read_line(&mut reader, &mut line)?;
+            skipped += line.len() as u64;
         }
         read_line(&mut reader, &mut line)?;
         let parsed =
@@ -138,9 +140,10 @@ impl Journal {
         let pieces = || self.spans.in_order().map(|span| (span.offset, span.bytes));
         let end = pieces()
             .try_fold(self.header, |end, (offset, bytes)| (offset == end).then_some(end + bytes));
-        if end == Some(self.file.length()) {
+        let array = (self.format == Format::Json).then(JsonArray::default);
+        if end == Some(self.file.length()) && array.is_none() {
             return Ok(());
         }
-        self.file.rearrange([(0, self.header)].into_iter().chain(pieces()))
+        self.file.rearrange([(0, self.header)].into_iter().chain(pieces()), array)
     }
 }

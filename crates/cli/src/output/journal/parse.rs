@@ -5,7 +5,7 @@ use anyhow::Result;
 use std::io::{self, BufRead};
 use tilepdb::{Batch, Options};
 use tilepdb_formats::ParseError;
-use tilepdb_formats::records::{Record, StoredLines, read_line};
+use tilepdb_formats::records::{Record, StoredLines, is_whole, read_line};
 use tilepdb_platform::cpu::threads_that_fit;
 
 /// The bytes of the lines that one thread takes at a time.
@@ -30,7 +30,7 @@ pub fn parse_lines(
             && !std::mem::replace(&mut has_ended, true)
             && read_line(&mut file, &mut line)?
         {
-            has_ended = !line.ends_with(b"\n");
+            has_ended = !is_whole(&line);
             block.0.extend_from_slice(&line);
             block.1.push((line.len(), Ok(None)));
         }

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use tilepdb::{Metric, Notation};
 use tilepdb_formats::records::{
-    Fields, Format, Record, Status, StoredLines, group, header_line, push_line, read_line,
+    Fields, Format, Record, Status, StoredLines, group, header_line, is_whole, push_line, read_line,
 };
 use tilepdb_formats::search::Search;
 use tilepdb_formats::text::printable;
@@ -19,7 +19,6 @@ use tilepdb_platform::signals;
 
 /// What the records of an earlier run must have in common with this one's.
 pub struct Earlier<'a> {
-    pub format: Format,
     pub groups: u16,
     /// The names of the user's own fields.
     pub kept: &'a [&'static str],
@@ -68,14 +67,13 @@ impl Earlier<'_> {
         Ok(())
     }
 
-    /// The reader of a file that begins with this line.
-    fn reader_of(&self, first: &[u8]) -> Result<StoredLines> {
+    /// The reader of a file that begins with this line, and is to go on in some format.
+    fn reader_of(&self, first: &[u8], format: Format) -> Result<StoredLines> {
         let mut lines = StoredLines::new(first)?;
         lines.allows_estimates = self.place_of.is_some();
-        ensure!(
-            lines.header().is_some() == (self.format == Format::Csv),
-            "it is in another --format"
-        );
+        // An array is JSON Lines until its run closes it.
+        let is_open_array = (lines.format, format) == (Format::Jsonl, Format::Json);
+        ensure!(lines.format == format || is_open_array, "it is in another --format");
         Ok(lines)
     }
 
@@ -203,7 +201,7 @@ impl Journal {
             fields.clone().unwrap_or_else(|| Fields::of(earlier.groups).keeping(earlier.kept));
         for (place, record) in mended {
             let mut line = Vec::new();
-            push_line(&mut line, earlier.format, &written.columns(), &written.values(&record));
+            push_line(&mut line, self.format, &written.columns(), &written.values(&record));
             self.earlier(place)?;
             self.append(&line, &[(place, line.len())], Vec::new())?;
         }
@@ -218,17 +216,17 @@ impl Journal {
     ) -> Result<Scan> {
         let (mut first, mut scan) = (Vec::new(), Scan::default());
         read_line(&mut self.file.reader(0), &mut first)?;
-        if !first.ends_with(b"\n") {
+        if !is_whole(&first) {
             let header = header_line(
-                earlier.format,
+                self.format,
                 &Fields::of(earlier.groups).keeping(earlier.kept).columns(),
             );
             let opening = if header.is_empty() { &b"{\"file\":"[..] } else { &header };
             let is_ours = first.iter().zip(opening).all(|(&a, &b)| a == b || a == 0);
-            ensure!(is_ours, "this is not the jsonl or csv output of pdb-solve");
+            ensure!(is_ours, StoredLines::foreign());
             return Ok(Scan { torn: first.len() as u64, ..scan });
         }
-        let lines = self.lines.insert(earlier.reader_of(&first)?);
+        let lines = self.lines.insert(earlier.reader_of(&first, self.format)?);
         scan.fields = lines.header().map(|it| earlier.fields_of(it)).transpose()?;
         self.header = if scan.fields.is_some() { first.len() as u64 } else { 0 };
         let (allows_estimates, mut number) = (lines.allows_estimates, 0);
@@ -238,13 +236,19 @@ impl Journal {
             earlier.threads,
             |line, parsed| {
                 let offset = self.file.length();
-                if !line.ends_with(b"\n") {
+                if !is_whole(line) {
+                    // A stray quote must not cost the records after it.
+                    let mut later = line.split_inclusive(|&byte| byte == b'\n').skip(1);
+                    let mut stored = earlier.reader_of(&first, self.format)?;
+                    let has_record = later.any(|it| stored.parse(it).is_ok_and(|it| it.is_some()));
+                    ensure!(!has_record, "line {}: a quote is not closed", number + 1);
                     scan.torn = line.len() as u64;
                     return Ok(());
                 }
                 self.file.adopt(line);
-                number += 1;
-                let at_line = || format!("line {number}");
+                let at = number + 1;
+                number += line.iter().filter(|&&byte| byte == b'\n').count();
+                let at_line = || format!("line {at}");
                 let Some((record, groups)) = parsed.with_context(at_line)? else { return Ok(()) };
                 earlier.check(&record, groups)?;
                 let place =

@@ -358,7 +358,8 @@ impl Lines {
         }
         if let Some(last) = row.tokens.len().checked_sub(1).filter(|_| after > 0) {
             let is_moves = |word: &str| word.chars().all(|c| "UDLRudlr".contains(c));
-            found.solution = Some(row.word(last)).filter(|word| is_moves(word)).map(str::to_owned);
+            found.solution =
+                Some(row.word(last)).filter(|word| is_moves(word)).map(|it| Ok(it.to_owned()));
         }
         let rest = [row.split_at(span.start).0, row.after(span.end - 1)];
         if before + after > 0 && rest.into_iter().any(holds_board) {

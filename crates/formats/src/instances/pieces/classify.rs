@@ -313,8 +313,7 @@ impl<R: Read> Pieces<R> {
 
 /// The moves of a line that holds nothing else, apart from a label such as `Solution:`.
 fn line_of_moves(text: &str) -> Option<&str> {
-    let is_label =
-        |label: &str| matches!(role(label), Some(Role::Solution | Role::Moves | Role::Answer));
+    let is_label = |label: &str| matches!(role(label), Some(Role::Solution | Role::Moves));
     let moves =
         text.split_once(':').filter(|(label, _)| is_label(label)).map_or(text, |it| it.1).trim();
     let may_be = moves.starts_with(|c: char| "UDLRudlr[↑↓←→".contains(c));

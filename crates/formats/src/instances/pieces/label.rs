@@ -16,6 +16,8 @@ pub(crate) enum Label {
     Size(Size),
     /// The metric of the boards from here on, as it is written.
     Metric(String),
+    /// A title such as `Depth 12`, which claims that length for the boards under it.
+    Depth(u32),
     /// From here on, boards give the cell of each tile.
     Positions,
 }
@@ -47,6 +49,7 @@ pub(crate) fn labels(row: &Row, comment: bool) -> Option<(Vec<Label>, &str)> {
             | "init"
             | "size"
             | "metric"
+            | "depth"
     );
     let from = key.map_or(count, |key| key + usize::from(is_keyword));
     let fillers = words[from..]
@@ -68,6 +71,10 @@ pub(crate) fn labels(row: &Row, comment: bool) -> Option<(Vec<Label>, &str)> {
     let is_noun = end > 1 || kind != words[0];
     match kind.as_str() {
         "size" => return Some((vec![Label::Size(stated_size(rest)?)], "")),
+        "depth" => {
+            let number = rest.trim_matches([' ', ':', '-', '=', '*', '#', ']', ')']);
+            return Some((vec![Label::Depth(number.parse().ok()?)], ""));
+        }
         "metric" => {
             let name = rest.trim_matches(['"', '\'']);
             let is_label = name.parse::<Metric>().is_ok() || comment && assigns;

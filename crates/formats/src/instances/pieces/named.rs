@@ -27,7 +27,7 @@ pub(crate) struct Found {
     /// The moves that make the board, where the input holds scrambles. `tiles` then means nothing.
     pub scramble: Option<String>,
     pub kept: Vec<Kept>,
-    pub solution: Option<String>,
+    pub solution: Option<Result<String, Vec<String>>>,
     pub notation: Option<Notation>,
 }
 
@@ -95,6 +95,8 @@ pub(crate) struct NamedFields {
     pub fields: Vec<(Role, String)>,
     /// The first field that holds a board, and is not read as one.
     ignored_board: Option<String>,
+    /// The name, the role and the text of each field that may be the solution.
+    solutions: Vec<(String, Role, String)>,
     kept: Vec<Kept>,
 }
 
@@ -126,6 +128,11 @@ impl NamedFields {
             self.kept.retain(|kept| kept.name != wanted || wanted != name);
             self.kept.push(Kept::new(wanted, text, json));
         }
+        let as_solution = match options.solutions {
+            Some(wanted) => is_named(&&wanted).then_some(Role::Solution),
+            None => role.filter(|role| matches!(role, Role::Solution | Role::Moves)),
+        };
+        self.solutions.extend(as_solution.map(|role| (name.to_owned(), role, text.to_owned())));
         let looks_like_board = || {
             tiles_in(text, options.size)
                 .is_ok_and(|tiles| tiles.numbers.len() >= 4 && tiles.is_permutation())
@@ -146,6 +153,7 @@ impl NamedFields {
             _ => true,
         });
         if !is_used
+            && as_solution.is_none()
             && self.ignored_board.is_none()
             && !options.keep.iter().any(|it| is_named(&it))
             && holds_board(text)
@@ -237,16 +245,18 @@ impl NamedFields {
                 .extend(found.metric.is_none().then(|| Remark::UnreadMetric(text.to_owned())));
         }
         found.notation = self.get(Role::Notation).and_then(|name| name.parse().ok());
-        let solution = self.get(Role::Solution).or(self.get(Role::Moves));
-        // `moves` may be a count beside an answer.
-        let is_count = self.get(Role::Solution).is_none()
-            && solution.is_some_and(|it| whole_number(it).is_some());
-        let solution =
-            self.get(Role::Answer).filter(|_| is_count || solution.is_none()).or(solution);
-        // An empty field is the solution of a board that is solved already.
-        let has_field =
-            [Role::Solution, Role::Moves, Role::Answer].into_iter().any(|it| self.has(it));
-        found.solution = solution.or(has_field.then_some("")).map(str::to_owned);
+        // Beside another field, `moves` may be a count. An empty field is the solution of a solved board.
+        let is_count = |(_, role, text): &&(_, Role, String)| {
+            *role == Role::Moves
+                && self.solutions.len() > 1
+                && (text.is_empty() || whole_number(text).is_some())
+        };
+        found.solution = match Vec::from_iter(self.solutions.iter().filter(|it| !is_count(it)))[..]
+        {
+            [] => None,
+            [(.., text)] => Some(Ok(text.clone())),
+            ref several => Some(Err(several.iter().map(|(name, ..)| name.clone()).collect())),
+        };
 
         let status = self.get(Role::Status).unwrap_or_default().to_lowercase();
         let unproved =

@@ -21,8 +21,6 @@ pub(crate) enum Role {
     Optimal,
     Length,
     Solution,
-    /// The solution if no other field is: `answer`, `response`.
-    Answer,
     /// A solution, or a number of moves.
     Moves,
     Notation,
@@ -59,9 +57,8 @@ pub(crate) fn role(name: &str) -> Option<Role> {
         "length" | "len" | "dist" | "distance" | "depth" | "cost" | "expected" | "nummoves"
         | "movecount" | "solutionlength" | "sollen" | "solutionlen" | "solutioncost"
         | "solutiondepth" | "pathlength" | "expectedlength" => Role::Length,
-        "solution" | "path" | "actions" => Role::Solution,
-        "solutionpath" | "solutionmoves" | "movesequence" | "movelist" | "plan" | "answer"
-        | "response" | "completion" => Role::Answer,
+        "solution" | "path" | "actions" | "solutionpath" | "solutionmoves" | "movesequence"
+        | "movelist" | "plan" | "answer" | "response" | "completion" => Role::Solution,
         "end" | "final" | "finish" | "solved" | "to" | "destination" => Role::End,
         "moves" => Role::Moves,
         "notation" => Role::Notation,

@@ -15,7 +15,7 @@ use crate::instances::layout::header::Headers;
 use crate::instances::layout::line::Lines;
 use crate::instances::pieces::label::{Label, without_remark};
 use crate::instances::pieces::named::{Found, Remark};
-use crate::instances::pieces::{Piece, Pieces};
+use crate::instances::pieces::{Piece, Pieces, Wait};
 use crate::instances::summary::{Layout, Summary};
 use crate::setting::name_of;
 use crate::text::quoted;
@@ -46,6 +46,8 @@ pub struct Reader<R> {
     last_grid: Option<Size>,
     goal: Option<StatedGoal>,
     metric: Option<Metric>,
+    /// The length that the latest title claims.
+    depth: Option<u32>,
     /// The line of the latest goal, if that could not be read.
     bad_goal: Option<u64>,
     /// The caller's own goal, as text.
@@ -91,6 +93,7 @@ impl<R: Read> Reader<R> {
             last_grid: None,
             goal: None,
             metric: None,
+            depth: None,
             bad_goal: None,
             given_goal: None,
             said: Vec::new(),
@@ -117,6 +120,13 @@ impl<R: Read> Reader<R> {
     /// Whether the items so far are just two boards with no goal, which may be a start and its goal.
     pub fn may_be_pair(&self) -> bool {
         self.given_goal.is_none() && self.options.scramble.is_none() && self.summary.may_be_pair()
+    }
+
+    /// Whether more than empty lines and comments has arrived, so that the next item need not be waited for.
+    pub fn has_more(&mut self) -> bool {
+        !self.out.is_empty()
+            || self.wrapper.is_some()
+            || self.pieces.next_piece(0, Wait::No).is_some()
     }
 
     /// How the items given so far were read: their count, layout, size and goal, in one line.
@@ -189,6 +199,9 @@ impl<R: Read> Reader<R> {
                 self.headers.overrule_size();
             }
             Label::Metric(name) => self.set_metric(line, name),
+            // Where a board comes before the first such line, they are results that follow their boards.
+            Label::Depth(_) if self.depth.is_none() && self.ordinal > 0 => {}
+            Label::Depth(length) => self.depth = Some(length),
             Label::Positions if self.options.positions => {}
             Label::Positions => {
                 (self.options.positions, self.pieces.options.positions) = (true, true);
@@ -265,6 +278,7 @@ impl<R: Read> Reader<R> {
             *positions |= found.positions;
         }
         found.metric = found.metric.or(self.metric);
+        found.expected = found.expected.or(self.depth);
         self.play_scramble(&mut found);
         self.goalless |= found.goal.is_none();
         self.unused_goal = None;

@@ -59,7 +59,7 @@ impl<R: Read> Reader<R> {
         found = goal.into_iter().fold(found, |found, goal| {
             found.with_goal(goal.line, goal.tiles, self.options.positions)
         });
-        found.solution = found.solution.or_else(|| self.pieces.take_moves());
+        found.solution = found.solution.or_else(|| self.pieces.take_moves().map(Ok));
         if let Some(id) = self.caption.take() {
             found.id.get_or_insert(id.to_string());
             found.remarks.push(Remark::Caption);

@@ -12,7 +12,7 @@ mod split;
 mod threads;
 
 pub use checkpoint::Checkpoint;
-pub use preparation::{BEAM_BYTES, Beams, Preparation};
+pub use preparation::{Beams, Preparation, beam_bytes};
 pub use split::{Split, Step, SubtreeSearch, WorkSplit, identity};
 
 use super::driver::{End, Iterations};
@@ -40,6 +40,9 @@ pub struct Parallel<'a> {
     /// How the work of the last iteration was spread, to tell how far the next has come.
     profile: Vec<u64>,
     outlook: Option<Outlook>,
+    /// The best solution of the beams that must change nothing in the search: those that were stopped, and those
+    /// for the progress reports.
+    unused: Found,
 }
 
 impl<'a> Parallel<'a> {
@@ -56,7 +59,7 @@ impl<'a> Parallel<'a> {
             earlier.lower_bound.max(saved.as_ref().map_or(0, |it| it.lower_bound));
         let mut checkpointer = Checkpointer::new(control, problem, found);
         checkpointer.always = preparation.beams == Beams::Anytime;
-        let (resumed, profile, outlook) = Default::default();
+        let (resumed, profile, outlook, unused) = Default::default();
         Parallel {
             split,
             problem,
@@ -68,12 +71,15 @@ impl<'a> Parallel<'a> {
             resumed,
             profile,
             outlook,
+            unused,
         }
     }
 
-    /// What the beams have come to.
+    /// What the beams have come to, with the best solution of them all.
     pub fn into_found(self) -> Found {
-        self.checkpointer.found
+        let mut found = self.checkpointer.found;
+        self.unused.best.into_iter().for_each(|moves| found.offer(moves, self.problem));
+        found
     }
 }
 

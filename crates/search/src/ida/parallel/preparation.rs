@@ -13,7 +13,7 @@ use crate::error::{Halt, stopped};
 use crate::ida::driver::End;
 use crate::ida::sample::ENDLESS;
 use crate::meter::Meter;
-use crate::suboptimal::{Found, Widening};
+use crate::suboptimal::Widening;
 use crate::{Control, Counts, Limits, Outcome, Result};
 use tilepdb_puzzle::{Metric, Move};
 
@@ -25,11 +25,13 @@ const BEAM_SHARE: f64 = 0.03;
 const BEFORE_CHOICE: f64 = 3e6;
 /// An anytime search spends up to so many times the next iteration's nodes on beams.
 const ANYTIME_FACTOR: f64 = 6.0;
-/// The memory of the beams beside a proof, of which many may run at once. They also keep to a quarter of
-/// the memory limit.
-pub const BEAM_BYTES: u64 = 256 << 20;
 /// The nodes of the beams that only tell the user how long a proof can take.
 const OUTLOOK_NODES: f64 = 1e6;
+
+/// The memory of the beams beside a proof, under some memory limit. It is small, since many may run at once.
+pub fn beam_bytes(memory_limit: u64) -> u64 {
+    (memory_limit / 4).min(256 << 20)
+}
 
 /// What beams are for in a search.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -201,8 +203,7 @@ impl<'a> Parallel<'a> {
             return Ok(());
         }
         if !is_anytime {
-            control.limits.memory =
-                Some(control.limits.memory.map_or(BEAM_BYTES, |all| BEAM_BYTES.min(all / 4)));
+            control.limits.memory = Some(beam_bytes(control.limits.memory.unwrap_or(u64::MAX)));
         }
         let (widening, mut meter) =
             (self.widening()?, Meter::new(&control, self.preparation.stride));
@@ -224,9 +225,7 @@ impl<'a> Parallel<'a> {
             let found = &mut self.checkpointer.found;
             if let Some((stop, moves)) = widening.advance(found, outcome.lower_bound, &mut meter)? {
                 // What half a beam found would change the counts of a resumed proof.
-                if is_anytime {
-                    found.offer(moves, self.problem);
-                }
+                if is_anytime { found } else { &mut self.unused }.offer(moves, self.problem);
                 *unfinished = meter.take();
                 return Err(stop.into());
             }
@@ -242,14 +241,13 @@ impl<'a> Parallel<'a> {
     fn look_ahead(&mut self, bound: u32) -> Result<(), Halt> {
         let current = self.split.rough_forecast(bound)?;
         let mut upper_bound =
-            self.checkpointer.found.length(self.problem).or(self.outlook.map(|it| it.upper_bound));
+            self.checkpointer.found.length(self.problem).or(self.unused.length(self.problem));
         if upper_bound.is_none() && current >= 100.0 * OUTLOOK_NODES {
             let limits = Limits { nodes: None, ..self.control.limits };
             let control = Control { limits, progress: None, ..*self.control };
-            let (mut found, mut meter) =
-                (Found::default(), Meter::new(&control, self.preparation.stride));
-            self.widening()?.spend(OUTLOOK_NODES, &mut found, bound, &mut meter)?;
-            upper_bound = found.length(self.problem);
+            let mut meter = Meter::new(&control, self.preparation.stride);
+            self.widening()?.spend(OUTLOOK_NODES, &mut self.unused, bound, &mut meter)?;
+            upper_bound = self.unused.length(self.problem);
         }
         if let Some(upper_bound) = upper_bound {
             // Forecasts of every later iteration would slow a short one down.

@@ -1,6 +1,7 @@
 //! `--report` and `--figures`: a comparison as one page, and its charts as files.
 //!
-//! Invariant: the page has no script and loads nothing, and text from the input is escaped.
+//! Invariant: the page has no script and loads nothing, text from the input is escaped, and no folder
+//! of the user's is named.
 
 mod charts;
 mod figure;
@@ -8,12 +9,12 @@ mod html;
 
 use super::print::error_note;
 use crate::args::Shared;
-use crate::output::Output;
 use anyhow::Result;
 use figure::Figure;
 use html::{escape, key, section};
+use std::path::Path;
 use tilepdb::{Board, Comparison, ComparisonRow, Instance, Status, Trial};
-use tilepdb_formats::text::shell_word;
+use tilepdb_formats::text::{printable, shell_word};
 use tilepdb_formats::units::{counted, show_count};
 
 /// The boards that the page lists one by one. `--records` has them all.
@@ -21,26 +22,52 @@ const MOST_BOARDS: usize = 200;
 
 pub struct Report<'a> {
     comparison: &'a Comparison,
-    boards: &'a [Instance],
-    series: &'a [ComparisonRow],
+    boards: Vec<Instance>,
+    series: Vec<ComparisonRow>,
+    names: OwnNames,
     distances: Vec<Option<u32>>,
     figures: [Figure; 4],
 }
 
-/// The files of `--figures`, in the order in which [`Report::write_figures`] takes them.
+/// Each path of the command with its last component, the longest first.
+pub struct OwnNames(Vec<(String, String)>);
+
+impl OwnNames {
+    pub fn of<'a>(paths: impl Iterator<Item = &'a Path>) -> OwnNames {
+        let text = |path: &Path| printable(&path.to_string_lossy()).into_owned();
+        let pair = |path: &Path| Some((text(path), text(path.components().next_back()?.as_ref())));
+        let mut pairs = Vec::from_iter(paths.filter_map(pair).filter(|(path, name)| path != name));
+        pairs.sort_by_key(|(path, _)| std::cmp::Reverse(path.len()));
+        OwnNames(pairs)
+    }
+
+    /// Some text with the files' own names in place of their paths.
+    fn within(&self, text: &str) -> String {
+        self.0
+            .iter()
+            .fold(printable(text).into_owned(), |text, (path, name)| text.replace(path, name))
+    }
+}
+
+/// The files of `--figures`, in the order in which [`Report::figure_files`] gives them.
 pub fn file_names() -> impl Iterator<Item = String> {
     figure::NAMES.into_iter().flat_map(|name| [format!("{name}.svg"), format!("{name}.csv")])
 }
 
-fn summary(comparison: &Comparison) -> String {
+fn summary(comparison: &Comparison, names: &OwnNames) -> String {
     let lines = comparison.cells(false);
     let rows = lines[1..].iter().enumerate().map(|(row, cells)| {
-        [key(row, &cells[0])].into_iter().chain(cells[1..].iter().map(|c| escape(c))).collect()
+        [key(row, &names.within(&cells[0]))]
+            .into_iter()
+            .chain(cells[1..].iter().map(|c| escape(c)))
+            .collect()
     });
     let table = html::table(lines[0].iter().map(|title| escape(title)).collect(), rows);
     let notes = comparison.notes().into_iter().map(|note| ("note", note));
     let notes = notes.chain(error_note(comparison).map(|note| ("error", note)));
-    let notes = notes.map(|(class, note)| format!("<p class=\"{class}\">{}</p>\n", escape(&note)));
+    let notes = notes.map(|(class, note)| {
+        format!("<p class=\"{class}\">{}</p>\n", escape(&names.within(&note)))
+    });
     format!("<section>{table}{}</section>\n", String::from_iter(notes))
 }
 
@@ -48,32 +75,32 @@ impl<'a> Report<'a> {
     /// `series` are the rows of the comparison, and `boards` its boards with their goals.
     pub fn new(
         comparison: &'a Comparison,
-        series: &'a [ComparisonRow],
-        boards: &'a [Instance],
+        mut series: Vec<ComparisonRow>,
+        mut boards: Vec<Instance>,
+        names: OwnNames,
     ) -> Result<Self> {
+        series.iter_mut().for_each(|row| row.label = names.within(&row.label));
+        // With several files, an id begins with its file's path.
+        for board in boards.iter_mut().filter(|board| board.id.contains(std::path::is_separator)) {
+            board.id = names.within(&board.id);
+        }
         let distances = comparison.distances();
-        Ok(Report {
-            comparison,
-            boards,
-            series,
-            figures: figure::all(series, &distances)?,
-            distances,
-        })
+        let figures = figure::all(&series, &distances)?;
+        Ok(Report { comparison, boards, series, names, figures, distances })
     }
 
-    /// A figure without data gets no files, and loses any that an earlier run left.
-    pub fn write_figures(&self, files: Vec<Output>) -> Result<()> {
-        let mut files = files.into_iter();
+    /// The contents of each figure's files. One without data has none.
+    pub fn figure_files(&self) -> Result<Vec<Option<Vec<u8>>>> {
+        let mut files = Vec::new();
         for figure in &self.figures {
-            let Some((svg, data)) = files.next().zip(files.next()) else { break };
-            if figure.rows.is_empty() {
-                [svg, data].into_iter().try_for_each(Output::remove)?;
-            } else {
-                svg.put(figure.svg(self.series).as_bytes())?;
-                figure.write_data(data.begun()?, self.series, self.boards)?;
-            }
+            let (has_data, mut data) = (!figure.rows.is_empty(), Vec::new());
+            figure.write_data(&mut data, &self.series, &self.boards)?;
+            files.extend([
+                has_data.then(|| figure.svg(&self.series).into_bytes()),
+                has_data.then_some(data),
+            ]);
         }
-        Ok(())
+        Ok(files)
     }
 
     pub fn page(&self, shared: &Shared) -> String {
@@ -86,11 +113,11 @@ impl<'a> Report<'a> {
         let subject = format!("{rows} on {count} of size {}", sizes.join(", "));
         let [nodes, times, tables, values] = self.figures.each_ref().map(|it| self.section(it));
         let parts = [
-            summary(self.comparison),
+            summary(self.comparison, &self.names),
             format!("<div class=\"pair\">{nodes}{times}{tables}{}</div>", self.partitions()),
             values,
             self.boards(),
-            provenance(shared),
+            provenance(shared, &self.names),
         ];
         format!(
             "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n\
@@ -117,9 +144,7 @@ impl<'a> Report<'a> {
     /// Each row's partitions, on the goal of the first board.
     fn partitions(&self) -> String {
         let (Instance { board, goal, .. }, mut figures) = (&self.boards[0], String::new());
-        let Some(goal) = goal.as_ref().and_then(|goal| goal.board(board.size()).ok()) else {
-            return figures;
-        };
+        let Ok(goal) = goal.clone().unwrap_or_default().board(board.size()) else { return figures };
         let mut drawn = std::collections::HashSet::new();
         for (row, series) in self.series.iter().enumerate() {
             for partition in series.partitions.iter().filter(|&it| drawn.insert(it)) {
@@ -186,13 +211,9 @@ fn partition_drawing(goal: &Board, patterns: &[Vec<u32>]) -> String {
 }
 
 /// The command, the version and the machine.
-fn provenance(shared: &Shared) -> String {
-    // Under Python the process's arguments begin with the interpreter's own.
-    let words = Vec::from_iter(std::env::args_os().map(|word| word.to_string_lossy().into_owned()));
-    let program = words.iter().position(|word| word.contains("pdb-solve")).unwrap_or(0);
-    let arguments =
-        Vec::from_iter(words.iter().skip(program + 1).map(|word| shell_word(word))).join(" ");
-
+fn provenance(shared: &Shared, names: &OwnNames) -> String {
+    let words = shared.words.iter().map(|word| shell_word(&names.within(word)).into_owned());
+    let arguments = Vec::from_iter(words).join(" ");
     format!(
         "<section><h2>How this was made</h2><dl>\n\
          <dt>Command</dt><dd><code>pdb-solve {}</code></dd>\n<dt>Version</dt><dd>tilepdb {}</dd>\n\

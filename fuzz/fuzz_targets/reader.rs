@@ -11,6 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let size = size.and_then(|&(rows, columns)| Size::new(rows, columns).ok());
     let is = |factor| bytes.len().is_multiple_of(factor);
     let options = ReadOptions {
+        solutions: None,
         size,
         positions: is(7),
         pairs: is(11),

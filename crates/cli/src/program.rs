@@ -4,7 +4,7 @@ use crate::terminal;
 use clap::{Command, Parser};
 use std::ffi::OsString;
 use std::io;
-use tilepdb_platform::signals;
+use tilepdb_platform::{memory, signals};
 
 /// How a command that ran ended. Of two, the larger is the worse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +40,7 @@ pub fn run<Arguments: Parser, Sibling: Parser>(
             return if error.use_stderr() { Exit::Failure } else { Exit::Success } as u8;
         }
     };
+    memory::spare_address_space();
     let outcome = command(arguments);
     signals::die_if_received();
     match outcome {

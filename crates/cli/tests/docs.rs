@@ -1,44 +1,58 @@
 //! Runs the commands that the manual shows: each page's `sh` blocks, in order, in a scratch folder.
 #![cfg(unix)]
 
-use std::path::Path;
-use std::process::{Command, Stdio};
+mod support;
+
+use std::path::{Path, PathBuf};
 use std::{env, fs};
+use support::{PDB_SOLVE, Sandbox, run};
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn scripts(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap_or_default();
+    text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
+}
+
+/// The pages of the manual in some copy of the project, by their paths within it.
+fn pages(project: &Path) -> Vec<PathBuf> {
+    let names = fs::read_dir(project.join("docs")).unwrap().map(|entry| entry.unwrap().file_name());
+    let pages = names.map(|name| Path::new("docs").join(name)).chain(["README.md".into()]);
+    let pages = Vec::from_iter(pages.filter(|page| page.extension().is_some_and(|it| it == "md")));
+    let blocks: usize = pages.iter().map(|page| scripts(&project.join(page)).len()).sum();
+    assert!(blocks >= 20, "only {blocks} blocks of commands were found");
+    pages
+}
+
+fn run_page(page: &Path) {
+    let (sandbox, programs) =
+        (Sandbox::with_shared_tables(), Path::new(PDB_SOLVE).parent().unwrap());
+    let path = format!("{}:{}", programs.display(), env::var("PATH").unwrap());
+    for name in ["data", "scripts"] {
+        std::os::unix::fs::symlink(root().join(name), sandbox.path(name)).unwrap();
+    }
+    for script in scripts(page) {
+        let ran = run(sandbox.command("bash", "-euc").arg(&script).env("PATH", &path), b"");
+        assert_eq!(ran.code, Some(0), "{}:\n{script}\n{}", page.display(), ran.stderr);
+    }
+}
 
 #[test]
 #[ignore = "builds large tables"]
 fn the_commands_in_the_manual_run() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let programs = Path::new(env!("CARGO_BIN_EXE_pdb-solve")).parent().unwrap().to_owned();
-    let path = [programs]
-        .into_iter()
-        .chain(env::split_paths(&env::var_os("PATH").unwrap()).collect::<Vec<_>>());
-    let path = env::join_paths(path).unwrap();
-    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let mut pages =
-        Vec::from_iter(pages.filter(|page| page.extension().is_some_and(|e| e == "md")));
-    pages.push(root.join("README.md"));
-    pages.sort();
-    let mut blocks = 0;
-    for page in pages {
-        let folder = tempfile::tempdir().unwrap();
-        for name in ["data", "scripts"] {
-            std::os::unix::fs::symlink(root.join(name), folder.path().join(name)).unwrap();
-        }
-        for rest in fs::read_to_string(&page).unwrap().split("```sh\n").skip(1) {
-            let script = rest.split("```").next().unwrap();
-            let output = Command::new("bash")
-                .args(["-euc", script])
-                .current_dir(folder.path())
-                .env("PATH", &path)
-                .env("TILEPDB_TABLES", Path::new(env!("CARGO_TARGET_TMPDIR")).join("manual-tables"))
-                .stdin(Stdio::null())
-                .output()
-                .unwrap();
-            let errors = String::from_utf8_lossy(&output.stderr);
-            assert!(output.status.success(), "{}:\n{script}\n{errors}", page.display());
-            blocks += 1;
+    pages(&root()).iter().for_each(|page| run_page(&root().join(page)));
+}
+
+/// `TILEPDB_RELEASED` names the folder of that release. Those pages whose commands are still the same have been run above.
+#[test]
+#[ignore = "needs the last release"]
+fn the_commands_in_the_released_manual_run() {
+    let released = PathBuf::from(env::var_os("TILEPDB_RELEASED").expect("TILEPDB_RELEASED is set"));
+    for page in pages(&released) {
+        if scripts(&released.join(&page)) != scripts(&root().join(&page)) {
+            run_page(&released.join(page));
         }
     }
-    assert!(blocks >= 20, "only {blocks} blocks of commands were found");
 }

@@ -76,6 +76,18 @@ pub(crate) fn address_space_left() -> Option<u64> {
     left(address_space, mapped).into_iter().chain(left(data, resident)).min()
 }
 
+/// Keeps the allocator from reserving most of a small `ulimit -v`. glibc sets aside 64 MB or more of the address space
+/// for each thread. This holds for the whole process, so only a program should call it, before it starts threads.
+#[allow(unsafe_code)]
+pub fn spare_address_space() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let [Some(limit), _] = process_limits() {
+        let arenas = (limit >> 29).clamp(1, 8 * crate::cpu::cores() as u64);
+        // SAFETY: the call only sets a parameter of the allocator.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, arenas as libc::c_int) };
+    }
+}
+
 /// The least that any of Linux's control groups above the process leaves. `groups` lists those that it is in.
 ///
 /// Each limit is set against the use of that same group, which includes the other steps of a cluster's job.

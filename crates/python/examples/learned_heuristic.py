@@ -63,16 +63,14 @@ def main() -> None:
     model = LinearModel(train.astype(np.int64), exact.distances(train))
 
     solvers = [exact]
-    for search in ["astar:weight=1.5", "beam:width=300"]:
+    for search in ["astar:weight=1.5:batch=128", "beam:width=300"]:
         solvers.append(tilepdb.Solver(goal="first", heuristic="6-6-3", search=search))
-        solvers.append(
-            tilepdb.Solver(goal="first", heuristic=model, admissible=False, search=search)
-        )
+        solvers.append(tilepdb.Solver(goal="first", heuristic=model, search=search))
     test = tilepdb.random_boards(arguments.boards, goal="first", seed=1)
-    print(f"{'heuristic':12} {'search':17} {'error':>6} {'too high':>8} {'length':>7} {'nodes':>9}")
+    print(f"{'heuristic':12} {'search':26} {'error':>6} {'too high':>8} {'length':>7} {'nodes':>9}")
     for row in tilepdb.compare(test, solvers):
         print(
-            "{heuristic:12} {search:17} {mean_error:6.2f} {overestimates:8} "
+            "{heuristic:12} {search:26} {mean_error:6.2f} {overestimates:8} "
             "{mean_length:7.2f} {mean_generated:9,.0f}".format(**row)
         )
 

@@ -84,7 +84,7 @@ def test_an_unsolvable_board_names_its_goal_as_a_keyword():
 
 
 def test_estimates_in_small_and_large_batches():
-    boards = np.vstack([tilepdb.random_boards(200, (3, 3)), UNSOLVABLE_3X3])
+    boards = np.vstack([tilepdb.random_boards(200, (3, 3), seed=0), UNSOLVABLE_3X3])
     cells, homes = np.arange(9), boards - 1
     steps = abs(cells // 3 - homes // 3) + abs(cells % 3 - homes % 3)
     expected = [*(steps * (boards != 0)).sum(axis=1)[:-1].tolist(), -1]
@@ -105,7 +105,7 @@ def test_4x4(run):
 
 def test_a_large_board_is_solved_fast():
     size = (17, 17)
-    [board] = tilepdb.random_boards(1, size)
+    [board] = tilepdb.random_boards(1, size, seed=0)
     solution = tilepdb.Solver(size, fast=True).solve(board)
     assert (board.dtype, solution.status) == (np.uint16, "solved")
     assert truth.play(board.tolist(), size, solution.moves) == truth.last(size)

@@ -2,16 +2,22 @@
 
 import doctest
 import inspect
+import os
 import re
 from pathlib import Path
+
+import pytest
 
 import tilepdb
 
 ROOT = Path(__file__).parents[3]
 
 
-def test_the_manual(run, tmp_path):
-    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("project", [ROOT, os.getenv("TILEPDB_RELEASED")], ids=["own", "released"])
+def test_the_manual(run, tmp_path, project):
+    if not project:
+        pytest.skip("TILEPDB_RELEASED does not name the folder of the last release")
+    page = (Path(project) / "docs" / "python.md").read_text(encoding="utf-8")
     blocks = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     assert len(blocks) >= 5
     (tmp_path / "page.py").write_text("\n".join(blocks), encoding="utf-8")

@@ -26,15 +26,19 @@ def manhattan(boards):
 
 
 def test_a_function_gives_what_the_named_heuristic_gives(solver, boards):
-    own, named = (tilepdb.Solver((3, 3), heuristic=h) for h in (manhattan, "manhattan"))
+    own, named = (
+        tilepdb.Solver((3, 3), heuristic=h, admissible=True) for h in (manhattan, "manhattan")
+    )
     assert own.heuristic == "manhattan"
     assert own.solve_batch(boards) == named.solve_batch(boards)
     assert (pickle.loads(pickle.dumps(own)).estimate(boards) == named.estimate(boards)).all()
-    astar = tilepdb.Solver((3, 3), heuristic=manhattan, search="astar")
+    astar = tilepdb.Solver((3, 3), heuristic=manhattan, admissible=True, search="astar")
     assert (astar.distances(boards) == solver.distances(boards)).all()
 
 
-@pytest.mark.parametrize("search", ["ida", "astar", "astar:weight=1.1", "beam:width=500"])
+@pytest.mark.parametrize(
+    "search", ["ida", "astar:batch=128", "astar:weight=1.1:batch=128", "beam:width=500"]
+)
 def test_it_is_given_many_boards_at_a_time(search):
     sizes = []
 
@@ -50,10 +54,8 @@ def test_it_is_given_many_boards_at_a_time(search):
 @pytest.mark.parametrize("search", SEARCHES)
 @pytest.mark.parametrize(("scale", "shift"), [(1.7, 0.3), (1, -1000), (1, 0)])
 def test_one_that_may_overestimate_proves_nothing(solver, search, scale, shift):
-    boards = tilepdb.random_boards(4, (3, 3), walk=13)
-    wild = tilepdb.Solver(
-        (3, 3), heuristic=lambda b: scale * manhattan(b) + shift, admissible=False, search=search
-    )
+    boards = tilepdb.random_boards(4, (3, 3), walk=13, seed=0)
+    wild = tilepdb.Solver((3, 3), heuristic=lambda b: scale * manhattan(b) + shift, search=search)
     for solution, distance in zip(wild.solve_batch(boards), solver.distances(boards), strict=True):
         assert (solution.status, solution.lower_bound) == ("solved", 1)
         assert solution.length >= distance
@@ -90,9 +92,26 @@ def test_a_fault_late_in_a_search_stops_it(search, fault, words, cause):
     assert type(caught.value.__cause__) is cause
 
 
-def test_an_overestimate_that_is_not_declared_is_an_error():
-    with pytest.raises(tilepdb.SettingsError, match="not admissible"):
-        tilepdb.Solver((3, 3), heuristic=lambda boards: 3 * manhattan(boards)).solve(HARDEST)
+def test_a_solver_that_has_caught_an_overestimate_calls_nothing_optimal_again():
+    solver, near = tilepdb.Solver((3, 3), heuristic=sometimes_high, admissible=True), "123456708"
+    assert solver.solve(near).status == "optimal"
+    for board in [HARDEST, near]:
+        with pytest.raises(tilepdb.SettingsError, match="not admissible"):
+            solver.solve(board)
+    assert pickle.loads(pickle.dumps(solver)).solve(near).status == "solved"
+
+
+def sometimes_high(boards):
+    return np.where(manhattan(boards) > 1, 3 * manhattan(boards), manhattan(boards))
+
+
+@pytest.mark.parametrize("search", ["astar", "astar:weight=5", "astar:batch=32"])
+@pytest.mark.parametrize("admissible", [True, False])
+def test_a_star_is_the_same_search_under_a_function(boards, search, admissible):
+    own = tilepdb.Solver((3, 3), heuristic=manhattan, admissible=admissible, search=search)
+    named = tilepdb.Solver((3, 3), heuristic="manhattan", search=search)
+    for a, b in zip(own.solve_batch(boards[:5]), named.solve_batch(boards[:5]), strict=True):
+        assert (a.moves, a.generated, a.search) == (b.moves, b.generated, search)
 
 
 def test_ctrl_c_stops_a_search_with_a_function(request):
@@ -107,7 +126,7 @@ def test_ctrl_c_stops_a_search_with_a_function(request):
         return np.zeros(len(boards))
 
     with pytest.raises(KeyboardInterrupt):
-        tilepdb.Solver(heuristic=zero, time_limit=60).solve(tilepdb.random_boards(1)[0])
+        tilepdb.Solver(heuristic=zero, time_limit=60).solve(tilepdb.random_boards(1, seed=0)[0])
 
 
 def test_compare_gives_the_rows_of_the_command(run, boards, tmp_path):

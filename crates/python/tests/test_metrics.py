@@ -22,7 +22,7 @@ def test_every_length_is_in_the_metric(metric, length):
     grade = solver.grade([BOARD], ["RRD"])[0]
     assert (grade.status, grade.length, grade.metric) == ("optimal", length, solver.metric)
     assert solver.forecast(BOARD).upper_bound == length
-    boards = tilepdb.random_boards(5, "2x3", distance=12, metric=metric)
+    boards = tilepdb.random_boards(5, "2x3", distance=12, metric=metric, seed=0)
     assert solver.distances(boards).tolist() == [12] * 5
 
 
@@ -30,8 +30,11 @@ def test_a_function_may_count_costs():
     def costs(boards):
         return (boards * (boards != [1, 2, 3, 4, 5, 0])).sum(axis=1)
 
-    boards = tilepdb.random_boards(20, "2x3")
-    own, auto = (tilepdb.Solver("2x3", heuristic=it, metric="heavy") for it in (costs, "auto"))
+    boards = tilepdb.random_boards(20, "2x3", seed=0)
+    own, auto = (
+        tilepdb.Solver("2x3", heuristic=it, admissible=True, metric="heavy")
+        for it in (costs, "auto")
+    )
     assert own.distances(boards).tolist() == auto.distances(boards).tolist()
 
 

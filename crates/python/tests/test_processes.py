@@ -104,10 +104,16 @@ def test_a_solver_pickles_as_its_settings(tmp_path, monkeypatch, boards):
     assert not Path("relative").exists()
 
 
-def test_this_releases_pickles_stay_readable():
-    state = {"_settings": {"size": (2, 3), "goal": "first", "threads": 1}, "_opened": None}
-    old = b"ctilepdb\nSolver\n)\x81" + pickle.dumps(state, 0)[:-1] + b"b."
-    assert pickle.loads(old).solve("1 0 2/3 4 5").moves == "L"
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_the_pickles_of_each_release_stay_readable(release):
+    """Each release wrote its own file. Never regenerate one."""
+    old = pickle.loads((Path(__file__).parent / "golden" / f"{release}.pickle").read_bytes())
+    solution = old["solver"].solve("1 0 2/3 4 5", best_moves=True)
+    assert "node_limit=1000000" in repr(old["solver"])
+    for name in ["status", "moves", "goal", "best_moves", "heuristic", "metric", "upper_bound"]:
+        assert getattr(old["solution"], name) == getattr(solution, name)
+    assert (old["grade"].excess, old["grade"].wasted, old["error"].row) == (2, [1], 3)
+    assert release == "0.1.0" or old["estimate"].upper_bound == 1
 
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
@@ -125,7 +131,7 @@ def test_a_fork_of_a_busy_solver_can_build_and_search(tmp_path):
     """Opening tables needs the pool of threads, and the fork comes while the parent uses it."""
     solver = tilepdb.Solver(heuristic="tiles=1-3/4-6", tables=tmp_path, threads=2)
     untouched = tilepdb.Solver((3, 3), tables=tmp_path)
-    boards = tilepdb.random_boards(20, distance=24)
+    boards = tilepdb.random_boards(20, distance=24, seed=0)
 
     def in_child():
         assert solver.distances(boards).tolist() == [24] * 20

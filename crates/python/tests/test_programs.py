@@ -81,7 +81,7 @@ def test_ctrl_c_stops_a_command_with_nothing_to_save(start):
 
 @posix
 def test_a_closed_pipe_is_no_failure(start):
-    with start("generate", "--count=1e12") as process:
+    with start("generate", "--count=1e12", "--seed=1") as process:
         assert process.stdout.readline()
         process.stdout.close()
         assert (process.wait(60), process.stderr.read()) == (0, "")

@@ -98,6 +98,7 @@ def test_missing_and_damaged_tables(tmp_path):
         tilepdb.Solver(**settings, build_missing=False).estimate([HARDEST_3X3])
     assert tilepdb.Solver(**settings).estimate([range(9)]).tolist() == [0]
     for table in settings["tables"].iterdir():
+        table.chmod(0o644)
         table.write_bytes(table.read_bytes()[:-1])
     with pytest.raises(tilepdb.TablesError, match="two wörds"):
         tilepdb.Solver(**settings).distances([range(9)])

@@ -30,8 +30,8 @@ def test_random_boards_are_those_of_the_command_line(run, settings):
 
 
 def test_random_boards_at_a_distance():
-    assert truth.lengths(tilepdb.random_boards(30, (3, 3), distance=25)) == [25] * 30
-    boards = tilepdb.random_boards(5, distance=20)
+    assert truth.lengths(tilepdb.random_boards(30, (3, 3), distance=25, seed=0)) == [25] * 30
+    boards = tilepdb.random_boards(5, distance=20, seed=0)
     assert tilepdb.Solver(heuristic="manhattan").distances(boards).tolist() == [20] * 5
     assert tilepdb.random_boards(0).shape == (0, 16)
 

@@ -41,6 +41,8 @@ pub struct Options<'a> {
     pub(crate) share: Option<Share>,
     pub(crate) best_moves: bool,
     pub(crate) solutions: Option<usize>,
+    /// Whether the search is a step of other work, so that its solution is not what the caller asked for.
+    pub(crate) is_inner: bool,
     /// In place of the solver's.
     pub(crate) node_limit: Option<u64>,
     /// Where the search adds up its processor time. Reading that clock would slow the easiest boards.
@@ -153,9 +155,14 @@ impl<'a> Options<'a> {
         Options { solutions: Some(cap), ..self }
     }
 
-    /// Only the options that apply to every call.
+    /// Only the options that apply to every call, for the steps of some larger work.
     pub(crate) fn general(&self) -> Options<'a> {
-        Options { cancel: self.cancel, progress: self.progress, ..Options::default() }
+        Options {
+            cancel: self.cancel,
+            progress: self.progress,
+            is_inner: true,
+            ..Options::default()
+        }
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

@@ -135,6 +135,7 @@ fn the_stores_of_one_process_share_a_table_until_its_file_changes() {
     let open = || TableStore::new(Some(folder.path().to_owned())).table(&key, Policy::Any, control);
     let built = open().unwrap();
     assert!(Arc::ptr_eq(&built, &open().unwrap()));
+    tilepdb_platform::files::set_read_only(built.path().unwrap(), false);
     fs::write(built.path().unwrap(), "damaged").unwrap();
     assert!(open().is_err());
 }

@@ -1,6 +1,5 @@
 //! The flags of `grade` and `show` that give a solution.
 
-use crate::input::Input;
 use crate::terminal;
 use anyhow::{Context, Result};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -26,13 +25,6 @@ impl SolutionArgs {
     /// Fails if `--solution` cannot be read.
     pub fn check(&self) -> Result<()> {
         self.solution.iter().try_for_each(|text| answer::read(text).map(drop)).context("--solution")
-    }
-
-    /// Tells the input where its solutions are, unless `--solution` takes their place.
-    pub fn direct(&self, input: &mut Input) {
-        if self.solution.is_none() {
-            input.read_solutions(self.solutions.clone().map(|name| &*name.leak()));
-        }
     }
 
     /// Gives a job the solution of these flags, and returns what its letters mean. `moves` is `--moves`.

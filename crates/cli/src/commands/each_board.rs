@@ -23,7 +23,7 @@ pub fn answered<A: Answer>(
     match job.task().map(|(board, goal)| ask(&job, board, goal)) {
         Some(Ok(answer)) => answer.fill(&mut job, notation),
         Some(Err(error)) if error.is_about_board() => {
-            (job.message, job.solution, job.notation) = (Some(error.to_string()), None, None);
+            (job.message, job.notation) = (Some(error.to_string()), None);
         }
         Some(Err(error)) => return Err(error.into()),
         None => {}

@@ -8,7 +8,7 @@ use crate::terminal::{note, progress};
 use anyhow::{Result, ensure};
 use tilepdb::{Error, Progress, Solvability};
 use tilepdb_formats::align::Column;
-use tilepdb_formats::records::group;
+use tilepdb_formats::records::{Record, group};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -56,12 +56,12 @@ impl Grade {
         );
         let solver = limits.apply(heuristic.builder(shared)).open()?;
         let mut boards = input.open(shared, Some(group::GRADE))?;
-        solution.direct(&mut boards);
+        boards.read_solutions(solution);
         let each = EachBoard { input: boards, output, group: group::GRADE, shown: SHOWN };
         let field = solution.solutions.as_deref().unwrap_or("solution or moves");
         let graded = each.run(shared, |mut job, options| {
             let notation = solution.apply(&mut job, input.moves);
-            answered(job, notation, |job, board, goal| {
+            let record = answered(job, notation, |job, board, goal| {
                 // Giving no solution is right where there is none.
                 if job.solution.is_none() && Solvability::new(board, goal)?.is_solvable() {
                     return Err(Error::Input(format!("no solution is given in a field {field}")));
@@ -72,7 +72,10 @@ impl Grade {
                     other => progress::report(other),
                 };
                 solver.grade_with(board, moves, notation, &options.goal(goal).progress(&report))
-            })
+            })?;
+            // A record without a verdict keeps all that is needed to grade it again.
+            let notation = record.notation.or(record.solution.as_ref().map(|_| notation));
+            Ok(Record { notation, ..record })
         });
         Ok(graded?.0)
     }

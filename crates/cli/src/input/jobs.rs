@@ -12,6 +12,9 @@ use tilepdb_formats::records::{Kept, Record};
 /// The most jobs that wait while later boards are read as evidence on an assumed goal.
 const MOST_WAITING: usize = 256;
 
+/// The unsolvable boards of a file with so few are weighed together with those of the next.
+const FEW_BOARDS: u64 = 3;
+
 /// The file being read.
 struct Open {
     name: Arc<str>,
@@ -23,6 +26,8 @@ struct Open {
     missing: Vec<&'static str>,
     is_typed: bool,
     is_stream: bool,
+    /// The jobs before it.
+    start: u64,
 }
 
 /// The jobs of an [`Input`], in order.
@@ -151,6 +156,7 @@ impl Jobs {
                     missing: self.input.kept().to_vec(),
                     is_typed,
                     is_stream: origin.is_stream(),
+                    start: self.count,
                 });
             }
             Err(cause) => self.push(Some(name), None, "1".into(), Vec::new(), Err(cause)),
@@ -158,18 +164,19 @@ impl Jobs {
     }
 
     fn close(&mut self) {
-        let Some(Open { name, reader, fault, missing, is_typed, has_boards, .. }) =
+        let Some(Open { name, reader, fault, missing, is_typed, has_boards, start, .. }) =
             self.open.take()
         else {
             return;
         };
         (self.said_overruled, self.said_metric) = (false, false);
-        if self.unweighed.is_some() && !self.evidence(|it| it.has_only_unsolvable()) {
+        let carries_over = self.has_evidence
+            && self.count - start <= FEW_BOARDS
+            && self.evidence(|it| it.is_open() && it.has_only_unsolvable());
+        if !carries_over {
             self.weigh_evidence();
+            self.has_evidence = false;
         }
-        // Unsolvable boards count together, even if each has a file of its own.
-        self.has_evidence =
-            self.has_evidence && self.evidence(|it| it.is_open() && it.has_only_unsolvable());
         self.is_evidence_complete = false;
         for column in missing.iter().filter(|_| has_boards) {
             self.say(locate(

@@ -13,7 +13,7 @@ mod typed;
 
 pub use jobs::Jobs;
 
-use crate::args::{Shared, notations};
+use crate::args::{Shared, SolutionArgs, notations};
 use crate::program::Exit;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use goals::GoalRule;
@@ -206,9 +206,11 @@ impl Input {
         Jobs::new(Input { findings: Arc::default(), ..self.clone() }, true)
     }
 
-    /// Reads each board's solution from the field of this name, or else from the only one that has a usual name.
-    pub fn read_solutions(&mut self, name: Option<&'static str>) {
-        (self.needs_solutions, self.options.solutions) = (true, name);
+    /// Reads each board's solution from the field that the flags name, or else from the only one that has a usual
+    /// name. `--solution` takes the place of them all.
+    pub fn read_solutions(&mut self, flags: &SolutionArgs) {
+        self.needs_solutions = flags.solution.is_none();
+        self.options.solutions = flags.solutions.clone().map(|name| &*name.leak());
     }
 
     /// Fails if an answer shows that the claimed lengths are for another goal than the one that was assumed.

@@ -15,6 +15,8 @@ use tilepdb_formats::units::{counted, show_count, show_rough, show_seconds};
 const WIDEST_NAME: usize = 40;
 /// A wider row would wrap on a usual terminal.
 const WIDEST_ROW: usize = 100;
+/// The wasted moves that a row lists by number. The line under it marks them all.
+const MOST_NUMBERS: usize = 1000;
 /// A larger board would not fit a terminal beside its goal.
 const LARGEST_DRAWN: usize = 10;
 
@@ -149,8 +151,14 @@ pub fn marked_solution(record: &Record) -> Option<String> {
 
 /// `move 1` or `moves 1 5`, so that the numbers are not taken for a count.
 pub fn numbered_moves(numbers: &[u32]) -> String {
-    let listed = String::from_iter(numbers.iter().map(|number| format!(" {number}")));
-    ["none", "move", "moves"][numbers.len().min(2)].to_owned() + &listed
+    let (shown, rest) = numbers.split_at(numbers.len().min(MOST_NUMBERS));
+    let listed = String::from_iter(shown.iter().map(|number| format!(" {number}")));
+    let more = if rest.is_empty() {
+        String::new()
+    } else {
+        format!(" and {} more", show_count(rest.len() as u64))
+    };
+    ["none", "move", "moves"][numbers.len().min(2)].to_owned() + &listed + &more
 }
 
 /// The record's message; for a line that is no board, with its place.

@@ -1,6 +1,7 @@
 //! `build`, `list`, `info`, `verify` and `remove`.
 
 use crate::support::Sandbox;
+use crate::support::overwrite;
 use crate::{files, path_of};
 use serde_json::json;
 use std::fs;
@@ -98,7 +99,7 @@ fn a_damaged_table_is_refused_by_name_with_a_command_that_mends_it() {
         (changed(sound.len() - 1), "is damaged"),
     ];
     for (bytes, words) in damages {
-        fs::write(&path, bytes).unwrap();
+        overwrite(&path, bytes);
         let words = format!("{name} {words}");
         sandbox.build(&format!("info '{name}'")).exits(2).says(&words);
         sandbox.solve("--board '1 2 3 4/5 6 0 7'").exits(2).says(&words).says("run: pdb-build ");
@@ -123,7 +124,7 @@ fn verify_finds_a_wrong_value_under_valid_checksums() {
         let checksum = crc32fast::hash(&bytes[covered]);
         bytes[field..field + 4].copy_from_slice(&checksum.to_le_bytes());
     }
-    fs::write(&path, bytes).unwrap();
+    overwrite(&path, bytes);
     sandbox.build("info tiles=1-5 --size 3x4").exits(0);
     let ran = sandbox.build("verify tiles=1-5 --size 3x4 --format jsonl").exits(1);
     assert_eq!(
@@ -200,4 +201,34 @@ fn a_running_solver_outlives_the_rebuilding_and_removal_of_its_table() {
     // On Windows the replaced file stays for as long as the solver, and the next build clears it away.
     sandbox.build(table).exits(0);
     assert_eq!(files(&sandbox.tables).len(), 1);
+}
+
+#[test]
+fn a_table_is_read_only_and_can_still_be_replaced_and_removed() {
+    let (sandbox, table) = (Sandbox::new(), "tiles=1-4 --size 3x3");
+    let path = crate::path_of(&sandbox.build(&format!("{table} --format jsonl")).exits(0));
+    let is_read_only = || path.metadata().unwrap().permissions().readonly();
+    assert!(is_read_only());
+    sandbox.build(&format!("{table} --force")).exits(0);
+    assert!(is_read_only());
+
+    // An earlier release left its tables writable.
+    overwrite(&path, std::fs::read(&path).unwrap());
+    assert!(!is_read_only());
+    sandbox.solve("--heuristic tiles=1-4 --goal last --board '1 2 3/4 5 6/7 0 8'").exits(0);
+    assert!(is_read_only());
+    sandbox.build(&format!("remove {table}")).exits(0);
+    assert_eq!(crate::files(&sandbox.tables).len(), 0);
+}
+
+#[test]
+fn the_user_may_say_how_much_memory_is_free() {
+    let sandbox = Sandbox::new();
+    let build = |free| {
+        let mut command = sandbox.command(crate::support::PDB_BUILD, "tiles=1-7");
+        crate::support::run(command.env("TILEPDB_FREE_MEMORY", free), b"")
+    };
+    build("20MB").exits(2).says("only 20.0 MB is available; TILEPDB_FREE_MEMORY overrules");
+    build("plenty").exits(2).says("TILEPDB_FREE_MEMORY: write");
+    build("1GB").exits(0);
 }

@@ -1,7 +1,7 @@
 //! Exported tables, read by their description and the documented formula alone.
 
 use crate::files;
-use crate::support::Sandbox;
+use crate::support::{PDB_BUILD, Ran, Sandbox};
 use serde_json::Value;
 use std::collections::{HashMap, HashSet, VecDeque};
 use tilepdb_puzzle::{Board, Move, truth};
@@ -91,4 +91,32 @@ fn patterns_that_share_a_stored_table_get_a_file_each() {
         assert_eq!(least.len(), table.bytes.len());
     }
     sandbox.build("export tiles=2,3,6 --size 3x3 --output out").exits(2).says("--force");
+}
+
+/// The files in `golden/` are those of release 0.1.0. Never regenerate them.
+#[test]
+fn an_export_has_the_bytes_that_it_always_had() {
+    let sandbox = Sandbox::new();
+    sandbox.build("export tiles=1-2:classic --size 2x3 --output out").exits(0);
+    let golden = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/build/golden");
+    let contents =
+        |folder| Vec::from_iter(files(folder).iter().map(|it| std::fs::read(it).unwrap()));
+    assert_eq!(contents(&sandbox.path("out")), contents(&golden));
+}
+
+#[test]
+fn of_two_exports_to_the_same_names_exactly_one_succeeds() {
+    let sandbox = Sandbox::new();
+    let line = |goal| format!("export tiles=1-6:classic --goal {goal} --output out");
+    let racers =
+        ["first", "last"].map(|goal| sandbox.command(PDB_BUILD, &line(goal)).spawn().unwrap());
+    let codes = racers.map(|racer| Ran::from(racer.wait_with_output().unwrap()).code);
+    assert!(codes == [Some(0), Some(2)] || codes == [Some(2), Some(0)], "{codes:?}");
+    let json: Value = serde_json::from_str(&sandbox.read("out/4x4_tiles1-6.json")).unwrap();
+    assert_eq!(json["goal"][0], u32::from(codes[1] == Some(0)));
+    assert_eq!(
+        json["crc32"],
+        crc32fast::hash(&std::fs::read(sandbox.path("out/4x4_tiles1-6.bin")).unwrap())
+    );
+    assert_eq!(files(&sandbox.path("out")).len(), 2);
 }

@@ -37,7 +37,7 @@ fn reference_depth_counts_match_tables_of_every_tile() {
 }
 
 #[test]
-#[ignore = "is slow; runs with the tests that need the reference data"]
+#[ignore = "is slow"]
 fn reference_tables_of_the_15_puzzle_pass_the_verifier() {
     let sandbox = Sandbox::new();
     let sizes = sandbox.build("--format jsonl").exits(0).field("bytes");

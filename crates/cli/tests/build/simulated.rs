@@ -4,9 +4,10 @@
 //! They need `unshare` with user namespaces, and `strace`, and fail without them. Run them with
 //! `cargo test --test build -- --ignored simulated`.
 
-use crate::support::{PDB_BUILD, PDB_SOLVE, Ran, Sandbox, run};
+use crate::support::{PDB_BUILD, PDB_SOLVE, Ran, Sandbox, run, wait_until};
 use crate::trust::{BOARD, LARGE, LENGTH, stopped_while_writing};
 use crate::{files, remains};
+use std::os::unix::fs::PermissionsExt;
 
 /// Runs a script in a mount namespace of its own, with `$BUILD` for the program.
 fn with_own_mounts(script: &str) -> Ran {
@@ -105,4 +106,28 @@ fn a_table_on_a_file_system_not_known_to_be_local_is_read_and_not_mapped() {
         let maps_a_table = |call: &str| call.contains("mmap(") && call.contains(".tpdb");
         assert_eq!(sandbox.read("log").lines().any(maps_a_table), mapped);
     }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_builder_that_cannot_take_an_exclusive_lock_still_waits_for_its_holder() {
+    let sandbox = Sandbox::new();
+    let table = crate::path_of(&sandbox.build("tiles=1-4 --size 3x3 --format jsonl").exits(0));
+    std::fs::remove_file(&table).unwrap();
+    let lock = tilepdb_platform::lock::Lock::try_take(&table).unwrap();
+    let mode = table.with_added_extension("lock").metadata().unwrap().permissions().mode();
+    assert_eq!(mode & 0o777, 0o666);
+
+    // NFS refuses an exclusive lock through a descriptor for reading, and allows the shared one that follows.
+    let line = "tiles=1-4 --size 3x3 --threads 1";
+    let mut builder =
+        failing(&sandbox, "flock", "EBADF:when=1+2", PDB_BUILD, line).spawn().unwrap();
+    let refusals = || {
+        std::fs::read_to_string(sandbox.path("log")).unwrap_or_default().matches("EAGAIN").count()
+    };
+    wait_until(|| refusals() >= 5 || builder.try_wait().unwrap().is_some());
+    assert!(!table.exists());
+    drop(lock);
+    Ran::from(builder.wait_with_output().unwrap()).exits(0);
+    assert!(table.exists());
 }

@@ -7,6 +7,7 @@ mod support;
 mod compare;
 mod literature;
 mod markup;
+mod outputs;
 mod paper;
 mod results;
 mod resume;

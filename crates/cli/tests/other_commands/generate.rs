@@ -73,3 +73,14 @@ fn refusals_leave_no_file() {
     refused("--walk 3 --distance 3");
     assert!(!sandbox.path("b.txt").exists());
 }
+
+#[test]
+fn without_a_seed_each_call_has_its_own_which_it_records() {
+    let sandbox = Sandbox::new();
+    let [first, second] =
+        [(); 2].map(|()| sandbox.solve("generate --count 3 --format jsonl").exits(0));
+    assert_ne!(first.field("board"), second.field("board"));
+    let seed = first.field("seed")[0].as_u64().filter(|&seed| seed < 10u64.pow(15)).unwrap();
+    let again = sandbox.solve(&format!("generate --count 3 --format jsonl --seed {seed}")).exits(0);
+    assert_eq!(first.says(&format!("--seed {seed}")).stdout, again.stdout);
+}

@@ -68,3 +68,90 @@ fn text_marks_the_wasted_steps_in_the_notation_that_was_given() {
         !Sandbox::new().solve("grade --board 123406758 --solution DR").stdout.contains("brackets")
     );
 }
+
+#[test]
+fn several_columns_of_answers_need_a_choice() {
+    let sandbox = Sandbox::new();
+    let table = "board,answer,response,mine\n1 2 3/4 0 5,R,LRR,U\n";
+    let object = r#"{"board": "1 2 3/4 0 5", "answer": "R", "response": "LRR", "mine": "U"}"#;
+    for input in [table, object] {
+        for command in ["grade", "show"] {
+            let ran = sandbox.solve_input(command, input).exits(2);
+            assert_eq!(ran.says("in answer or response; say which with --solutions").stdout, "");
+        }
+        for (column, status) in [
+            ("answer", "optimal"),
+            ("Response", "solved"),
+            ("mine", "incomplete"),
+            ("none", "invalid"),
+        ] {
+            let ran =
+                sandbox.solve_input(&format!("grade --solutions {column} --format jsonl"), input);
+            assert_eq!(ran.records()[0]["status"], status);
+        }
+        sandbox.solve_input("solve", input).exits(0);
+    }
+    sandbox.solve_input("grade", "board,moves,answer\n1 2 3/4 0 5,1,R\n").exits(0);
+}
+
+#[test]
+fn a_graded_file_gets_the_same_grades_again() {
+    let sandbox = Sandbox::new();
+    let replies =
+        ["Answer:\n\n1. Down\n\n2. Right", "Answer:\nDown\nRight\nLfet\nUp", "- Left\n- Right"];
+    let line = |reply| {
+        serde_json::json!({"board": "1 2 3/4 0 6/7 5 8", "response": reply}).to_string() + "\n"
+    };
+    sandbox.write("in.jsonl", replies.map(line).concat() + "{\"board\": \"1 2/0 3\"}\n");
+    let graded = sandbox.solve("grade in.jsonl --format jsonl").exits(1);
+    assert_eq!(
+        graded.field("status"),
+        serde_json::json!(["optimal", "invalid", "incomplete", "invalid"])
+    );
+    for name in ["out.csv", "out.tsv", "out.json"] {
+        sandbox.solve(&format!("grade in.jsonl -o {name}")).exits(1);
+        let again = sandbox.solve(&format!("grade {name} --format jsonl")).exits(1);
+        for field in ["status", "solution"] {
+            assert_eq!(again.field(field), graded.field(field), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_large_board_gets_its_verdict_without_a_limit_being_given() {
+    let sandbox = Sandbox::new();
+    sandbox.solve("generate --size 8x8 --seed 1 -o board.txt").exits(0);
+    sandbox.solve("board.txt --anytime --node-limit 1 --no-build -o solved.jsonl").exits(0);
+    let record = &sandbox.solve("grade solved.jsonl --format jsonl").exits(1).records()[0];
+    assert_eq!(
+        serde_json::json!([record["status"], record["remaining"]]),
+        serde_json::json!(["limit", 0])
+    );
+    assert_eq!(record["message"], "it reaches the goal; met the node limit of 20000000");
+
+    // Each of these moves takes a tile home, so the solution needs neither tables nor a search.
+    let line =
+        "grade --scramble --size 6x6 --goal last --board 'U5 L5' --solution 'R5 D5' --no-build";
+    let ran = sandbox.solve(&format!("{line} --heuristic tiles=1-6 --format jsonl")).exits(0);
+    assert_eq!(ran.records()[0]["status"], "optimal");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "takes some seconds"]
+fn ten_million_moves_are_graded_in_500_mb() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "letters.csv",
+        format!("board,solution\n1 2 3/4 0 6/7 5 8,{}DR\n", "LR".repeat(4_999_999)),
+    );
+    sandbox.write(
+        "tiles.csv",
+        format!("board,solution\n1 2 3/4 0 6/7 5 8,{}5 8\n", "4 ".repeat(9_999_998)),
+    );
+    for flags in ["letters.csv", "letters.csv --format csv", "tiles.csv --format jsonl"] {
+        let ran =
+            sandbox.shell(&format!("ulimit -v 488000; \"$0\" grade {flags} --goal last")).exits(0);
+        assert!(ran.stdout.contains("solved") && ran.stdout.len() > 10_000_000, "{flags}");
+    }
+}

@@ -51,7 +51,7 @@ fn its_shares_make_one_choice_and_prove_the_bound() {
 }
 
 #[test]
-#[ignore = "needs the reference data"]
+#[ignore = "is slow, and needs the reference data"]
 fn it_lists_the_same_solutions_and_best_moves_as_two_way() {
     let sandbox = with_board(Sandbox::with_shared_tables(), "38");
     let [adaptive, two_way] = ["adaptive", "two-way"]

@@ -1,4 +1,5 @@
-//! Result files and checkpoints of release 0.1.0, which every later release must resume and merge.
+//! Result files and checkpoints of each release, which every later one must resume and merge. Those of 0.1.0 are
+//! in `golden/` itself.
 //!
 //! Never regenerate the files in `golden/`. A release that writes more adds files of its own.
 
@@ -7,11 +8,15 @@ use serde_json::json;
 
 const LENGTHS: &str = "2\n31\n0\n-1\n-3\n";
 
-fn with_golden_files() -> Sandbox {
+/// With the files of 0.1.0, and then those of the folder of a later release.
+fn with_golden_files(later: Option<&str>) -> Sandbox {
     let sandbox = Sandbox::new();
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/solve/golden");
-    let files = [folder.join("checkpoints"), folder].map(|folder| folder.read_dir().unwrap());
-    for file in files.into_iter().flatten().map(Result::unwrap).filter(|f| f.path().is_file()) {
+    let files = ["checkpoints", ""]
+        .into_iter()
+        .chain(later)
+        .map(|name| folder.join(name).read_dir().unwrap());
+    for file in files.flatten().map(Result::unwrap).filter(|f| f.path().is_file()) {
         sandbox.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
     }
     sandbox
@@ -19,7 +24,7 @@ fn with_golden_files() -> Sandbox {
 
 #[test]
 fn stored_outputs_resume() {
-    let sandbox = with_golden_files();
+    let sandbox = with_golden_files(None);
     // The limit leaves no room to search, so an answer that is still there was kept.
     for (name, flags) in [
         ("whole.jsonl", ""),
@@ -40,7 +45,7 @@ fn stored_outputs_resume() {
 
 #[test]
 fn stored_shards_merge() {
-    let sandbox = with_golden_files();
+    let sandbox = with_golden_files(None);
     let ran = sandbox.solve("merge shard-1.jsonl shard-2.csv --format length").exits(1);
     assert_eq!(ran.stdout, LENGTHS);
     sandbox.solve("merge bound-50.jsonl bound-52.csv -o board.jsonl").exits(0);
@@ -50,7 +55,7 @@ fn stored_shards_merge() {
 
 #[test]
 fn stored_outputs_read_as_input() {
-    let sandbox = with_golden_files();
+    let sandbox = with_golden_files(None);
     for name in ["whole.jsonl", "whole.csv"] {
         assert_eq!(sandbox.solve(&format!("{name} --format length")).exits(1).stdout, LENGTHS);
     }
@@ -71,12 +76,15 @@ pub fn with_more_nodes(mut file: Vec<u8>, nodes: u64) -> Vec<u8> {
     file
 }
 
-/// Each `.jsonl` file beside a checkpoint is what 0.1.0 printed for the same search, unbroken.
+/// Each `.jsonl` file beside a checkpoint is what its release printed for the same search, unbroken.
 #[test]
 fn stored_checkpoints_go_on_inside_their_iteration() {
     const MARK: u64 = 1_000_000_000_000;
-    let sandbox = with_golden_files();
-    for name in ["tables", "tables-share", "conflict", "dual-share"] {
+    let first = ["tables", "tables-share", "conflict", "dual-share"].map(|name| (None, name));
+    for (release, name) in
+        first.into_iter().chain(["tables", "conflict"].map(|name| (Some("0.2.0"), name)))
+    {
+        let sandbox = with_golden_files(release);
         let unbroken = &records(&sandbox.read(&format!("{name}.jsonl")))[0];
         let stored = std::fs::read(sandbox.path(&format!("{name}.checkpoint"))).unwrap();
         sandbox.write(&format!("{name}-resumed.jsonl.checkpoint-1"), with_more_nodes(stored, MARK));
@@ -109,4 +117,29 @@ fn a_csv_file_without_a_column_resumes_and_merges() {
     let columns = |text: &str| Vec::from_iter(text.lines().map(|line| line.split(',').count()));
     assert_eq!(columns(&sandbox.read("1.csv")), [columns(&whole)[0] - 1; 3]);
     assert_eq!(sandbox.solve("merge 1.csv 2.csv --format length").exits(0).stdout, "1\n2\n3\n4\n");
+}
+
+/// That release wrote JSON Lines under the extension `.json`, and a line break in CSV as `\n`.
+#[test]
+fn the_outputs_of_0_2_0_resume_and_merge() {
+    let sandbox = with_golden_files(Some("0.2.0"));
+    let merged = sandbox.solve("merge shard-1.json shard-2.csv --format length").exits(1);
+    assert_eq!(merged.stdout, LENGTHS);
+
+    let resume = "boards.csv --heuristic manhattan --node-limit 1 --resume";
+    let (lines, table) = (records(&sandbox.read("whole.json")), sandbox.read("whole.csv"));
+    sandbox.solve(&format!("{resume} -o whole.json")).exits(1).says("after 4 finished boards");
+    let array: Vec<serde_json::Value> = serde_json::from_str(&sandbox.read("whole.json")).unwrap();
+    assert_eq!((array.len(), &array[..4]), (5, &lines[..4]));
+    let flags = "--iterations --best-moves --all --moves numbers -o whole.csv";
+    sandbox.solve(&format!("{resume} {flags}")).exits(1).says("after 4 finished boards");
+    assert_eq!(sandbox.read("whole.csv"), table);
+
+    let line = "own.csv --goal last --heuristic manhattan --keep threads -o limit.csv --resume";
+    sandbox.solve(line).exits(0).says("after 1 finished board");
+    assert_eq!(sandbox.solve("limit.csv --format length").exits(0).stdout, "1\n31\n");
+
+    let rows = "--heuristic manhattan --heuristic linear-conflict --node-limit 1 --format jsonl";
+    let ran = sandbox.solve(&format!("compare boards.csv {rows} --records compare.csv --resume"));
+    assert_eq!((ran.field("solved"), ran.field("threads")), (json!([3, 3]), json!([null, null])));
 }

@@ -6,7 +6,10 @@ mod support;
 
 mod adaptive;
 mod anytime;
+mod assumed_goal;
+mod best_so_far;
 mod boards;
+mod file_formats;
 mod golden;
 mod input;
 mod memory;

@@ -131,7 +131,7 @@ fn the_new_tables_are_listed_verified_and_mended() {
         let info = sandbox.build(&format!("info '{path}' --format jsonl")).exits(0);
         assert_eq!(info.field("metric"), json!([table.rsplit(' ').next()]));
         let bytes = std::fs::read(path).unwrap();
-        std::fs::write(path, &bytes[..bytes.len() - 1]).unwrap();
+        crate::support::overwrite(path.as_ref(), &bytes[..bytes.len() - 1]);
         let message =
             sandbox.build(&format!("verify '{path}' --format jsonl")).exits(1).field("message");
         sandbox

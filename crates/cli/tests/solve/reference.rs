@@ -94,8 +94,16 @@ fn the_files_that_release_1_misread_give_their_expected_lengths() {
             assert_eq!(ran.exits(0).field(field).to_string(), format!("[{lengths}]"), "{name}");
         }
     }
-    let path = reference("misreads/answers.csv");
-    let line = format!("grade '{}' --goal last --keep right_status --format jsonl", path.display());
-    let ran = Sandbox::new().solve(&line).exits(1);
-    assert_eq!((ran.records().len(), ran.field("status")), (12, ran.field("right_status")));
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn the_reference_replies_get_their_statuses() {
+    for (name, count) in [("misreads/answers.csv", 12), ("answers-2.csv", 5)] {
+        let path = reference(name);
+        let line =
+            format!("grade '{}' --goal last --keep right_status --format jsonl", path.display());
+        let ran = Sandbox::new().solve(&line).exits(1);
+        assert_eq!((ran.records().len(), ran.field("status")), (count, ran.field("right_status")));
+    }
 }

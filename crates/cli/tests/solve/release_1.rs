@@ -18,7 +18,7 @@ fn old(sandbox: &Sandbox, program: &str, line: &str) -> Ran {
 }
 
 #[test]
-#[ignore = "needs the reference data"]
+#[ignore = "is slow, and needs the reference data"]
 fn its_tables_and_exports_are_ours_to_the_byte() {
     let sandbox = Sandbox::new();
     let lines = |to| {
@@ -38,7 +38,7 @@ fn its_tables_and_exports_are_ours_to_the_byte() {
 }
 
 #[test]
-#[ignore = "needs the reference data"]
+#[ignore = "is slow, and needs the reference data"]
 fn its_results_resume_and_its_shards_merge_with_ours() {
     let sandbox = Sandbox::new();
     sandbox.solve("generate --seed 0 --size 3x3 --count 40 -o boards.txt").exits(0);
@@ -61,7 +61,7 @@ fn its_results_resume_and_its_shards_merge_with_ours() {
 }
 
 #[test]
-#[ignore = "needs the reference data"]
+#[ignore = "is slow, and needs the reference data"]
 fn its_checkpoints_go_on_inside_their_iteration() {
     const MARK: u64 = 1_000_000_000_000;
     let sandbox = Sandbox::with_shared_tables();

@@ -209,3 +209,9 @@ pub fn wait_until(mut happened: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(2));
     }
 }
+
+/// Puts other bytes in the place of a table, which is read-only.
+pub fn overwrite(path: &Path, contents: impl AsRef<[u8]>) {
+    tilepdb_platform::replace::remove_mapped(path).unwrap();
+    fs::write(path, contents).unwrap();
+}

@@ -87,7 +87,7 @@ impl<'a> Part<'a> {
             self.after.trim_start().strip_prefix('(').and_then(|it| it.split_once(')'));
         let rest =
             in_brackets.filter(|it| !begins_with_sequencing(it.0)).map_or(self.after, |it| it.1);
-        let lines = rest.lines().map(|line| line.trim_start_matches(['.', ' ']));
+        let lines = lines_of(rest).map(|line| line.trim_start_matches(['.', ' ']));
         lines.map(before_remark).find(|sentence| !is_bare(sentence))
     }
 
@@ -120,8 +120,7 @@ impl<'a> Part<'a> {
 
     /// The first later line that begins with moves of the same kind, unless such lines only repeat the answer.
     fn later_moves(&self, moves: &Written) -> Option<&'a str> {
-        let paragraphs = self.after.split("```").flat_map(|it| it.split("\n\n"));
-        let lines = paragraphs.filter(|it| !is_drawing(it)).flat_map(str::lines).map(before_remark);
+        let lines = lines_of(self.after).map(before_remark);
         let is_alike =
             |line: &&str| moves_in(line).is_ok_and(|it| discriminant(&it) == discriminant(moves));
         let mut later = lines.filter(is_alike).peekable();
@@ -129,6 +128,12 @@ impl<'a> Part<'a> {
         let all = moves_in(&String::from_iter(later.flat_map(|line| [line, "\n"])));
         (moves.len() == 1 || all.as_ref() != Ok(moves)).then_some(first)
     }
+}
+
+/// The lines of a text, apart from those that draw a board.
+fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    let paragraphs = text.split("```").flat_map(|it| it.split("\n\n"));
+    paragraphs.filter(|it| !is_drawing(it)).flat_map(str::lines)
 }
 
 /// The first words of a sentence.

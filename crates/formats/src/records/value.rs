@@ -58,6 +58,14 @@ fn push_tiles(line: &mut Vec<u8>, board: &Board, [inside, between]: [u8; 2]) {
     line.pop();
 }
 
+/// Appends counts with spaces between them.
+fn push_counts(line: &mut Vec<u8>, counts: &[u32]) {
+    for (place, count) in counts.iter().enumerate() {
+        line.extend((place > 0).then_some(b' '));
+        json(line, count);
+    }
+}
+
 /// Appends an object of JSON.
 pub(super) fn push_object<'a>(
     line: &mut Vec<u8>,
@@ -136,9 +144,8 @@ impl<'a> Value<'a> {
         match self {
             Value::Null => {}
             Value::Text(text) => cell(&csv_safe(text)),
-            Value::List(_) | Value::Counts(_) | Value::Object(_) | Value::Json(_) => {
-                cell(&self.plain())
-            }
+            Value::List(_) | Value::Object(_) | Value::Json(_) => cell(&self.plain()),
+            Value::Counts(counts) => push_counts(line, counts),
             Value::Board(board) => {
                 push_tiles(line, board, [b' ', b'/']);
             }
@@ -154,10 +161,7 @@ impl<'a> Value<'a> {
         match self {
             Value::Text(text) => printable(text).to_string(),
             Value::Board(board) => board.to_string(),
-            Value::Counts(counts) => {
-                let words = counts.iter().map(|count| format!("{count} "));
-                String::from_iter(words).trim_end().to_owned()
-            }
+            Value::Counts(counts) => Value::list(counts.iter().copied()).plain(),
             Value::List(items) if !matches!(items.first(), Some(Value::Object(_))) => {
                 let items: Vec<String> = items.iter().map(Value::plain).collect();
                 items.join(if items.iter().any(|item| item.contains(' ')) { ";" } else { " " })

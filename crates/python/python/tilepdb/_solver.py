@@ -328,7 +328,9 @@ class Solver:
     def _batch(self, boards: BoardsLike) -> Batch:
         batch = Batch(boards, self.size)
         if self._settings.is_goal_assumed:
-            self._engine.check_assumed_goal(batch.tiles(next(spans(len(batch), self.size), slice(0))))
+            self._engine.check_assumed_goal(
+                batch.tiles(next(spans(len(batch), self.size), slice(0)))
+            )
         return batch
 
     @property

@@ -55,7 +55,7 @@ fn they_keep_their_promises_under_every_heuristic() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "is slow"]
 fn they_keep_their_promises_on_every_3x3_board() {
     std::thread::scope(|scope| {
         for (goal, states) in &SPACES[..3] {

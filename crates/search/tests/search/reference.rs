@@ -50,7 +50,7 @@ fn reference_weighted_search_answers_the_fifty_5x5_boards() {
 }
 
 #[test]
-#[ignore = "builds 3 GB of tables"]
+#[ignore = "is slow"]
 fn two_way_large_gives_the_lengths_of_two_way() {
     let goal = goal("5x5", Goal::Last);
     let [small, large] = ["two-way", "two-way-large"].map(|name| searcher(name, &goal));

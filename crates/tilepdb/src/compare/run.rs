@@ -191,6 +191,13 @@ impl Comparison {
     ) -> Result<()> {
         (settings.node_limit, settings.time_limit) = (None, None);
         let (solver, mut lengths) = (settings.with_search(Search::Ida).open()?, self.distances());
+        // An imported length is checked wherever that is quick.
+        for (place, length) in lengths.iter_mut().enumerate() {
+            let is_imported =
+                |row: &ComparisonRow| row.source.is_some() && row.trials[place].length.is_some();
+            let is_small = self.boards[place].board.size().cells() <= SMALL_BOARD;
+            length.take_if(|_| is_small && self.rows.iter().any(is_imported));
+        }
         for Ready { row, .. } in rows {
             for (length, trial) in lengths.iter_mut().zip(&row.trials) {
                 *length =

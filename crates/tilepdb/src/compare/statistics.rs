@@ -66,6 +66,33 @@ mod tests {
         assert_eq!([&[1.0][..], &[1.0, 2.0]].map(|few| interval(few, EVEN)), [None; 2]);
     }
 
+    /// Each set's published counts are the population, and the samples are drawn from it.
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn an_interval_holds_the_mean_of_real_node_counts() {
+        const SAMPLES: u64 = 400;
+        let folder = std::path::PathBuf::from(std::env::var_os("TILEPDB_REFERENCE").unwrap());
+        for name in ["korf100.tsv", "korf-felner50.tsv"] {
+            let text = std::fs::read_to_string(folder.join("sets").join(name)).unwrap();
+            let counts = Vec::from_iter(
+                text.lines().filter_map(|line| line.split('\t').nth(3)?.parse().ok()),
+            );
+            let truth = mean(&counts).filter(|_| counts.len() >= 50).unwrap();
+            for boards in [10, 30, 100] {
+                let holds = |&number: &u64| {
+                    let mut rng = Rng::new(1, number);
+                    let sample =
+                        Vec::from_iter((0..boards).map(|_| counts[rng.below(counts.len())]));
+                    interval(&sample, SKEWED)
+                        .is_some_and(|[low, high]| (low..=high).contains(&truth))
+                };
+                let share = (0..SAMPLES).filter(holds).count() as f64 / SAMPLES as f64;
+                println!("{name}, {boards} boards: {share}");
+                assert!((0.88..0.99).contains(&share), "{name}, {boards} boards: {share}");
+            }
+        }
+    }
+
     #[test]
     fn a_median_of_an_even_number_is_between_the_middle_two() {
         let medians = [&[][..], &[9.0, 1.0, 2.0], &[9.0, 1.0, 2.0, 4.0]].map(median);

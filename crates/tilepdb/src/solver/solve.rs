@@ -155,7 +155,9 @@ impl<'a> Task<'a> {
         solution.message =
             remarks.into_iter().flatten().reduce(|all, more| format!("{all}; {more}"));
         if (solution.status, solution.stop) == (Status::Limit, Some(Stop::Cancelled)) {
-            options.report(Progress::Interrupted(&solution));
+            if !options.is_inner {
+                options.report(Progress::Interrupted(&solution));
+            }
             return Err(cancelled());
         }
         Ok(solution)

@@ -1,5 +1,7 @@
 //! `Comparison`, against the solver's own answers and against heuristics that lie.
 
+mod own_heuristic;
+
 use std::path::Path;
 use std::sync::Arc;
 use tilepdb::{Board, Comparison, ComparisonError, Goal, Heuristic, Solver, SolverBuilder};

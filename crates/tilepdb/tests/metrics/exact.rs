@@ -50,7 +50,7 @@ fn every_heuristic_gives_the_true_lengths() {
 }
 
 #[test]
-#[ignore = "solves millions of boards"]
+#[ignore = "is slow"]
 fn every_board_is_bounded_by_every_heuristic_and_solved_by_auto() {
     for space in SPACES.iter() {
         assert_shortest(space, &space.settings().open().unwrap(), &space.boards);

@@ -40,7 +40,7 @@ fn the_tuned_kernels_agree_with_a_search_without_tables() {
 
 /// A second term makes the search take the kernel that serves every heuristic.
 #[test]
-#[ignore = "builds large tables"]
+#[ignore = "is slow"]
 fn auto_agrees_with_the_plain_kernel() {
     for (goal, metric) in OTHERS.map(|metric| (board(GOALS[0]), metric)) {
         let boards = walks(&goal, 300, 90);

@@ -101,7 +101,7 @@ impl Show {
 
     fn only_job(&self, shared: &Shared) -> Result<Record> {
         let mut input = self.input.open(shared, None)?;
-        self.solution.direct(&mut input);
+        input.read_solutions(&self.solution);
         if let Some(path) = &self.output {
             let is_svg = path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("svg"));
             let renamed = path.with_extension("svg");

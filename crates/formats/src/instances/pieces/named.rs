@@ -160,7 +160,8 @@ impl NamedFields {
         {
             self.ignored_board = Some(name.to_owned());
         }
-        self.fields.extend(role.map(|role| (role, text.to_owned())));
+        self.fields
+            .extend(role.filter(|&it| it != Role::Solution).map(|role| (role, text.to_owned())));
     }
 
     /// The first field in that role that is not empty.
@@ -254,6 +255,8 @@ impl NamedFields {
         found.solution = match Vec::from_iter(self.solutions.iter().filter(|it| !is_count(it)))[..]
         {
             [] => None,
+            // Our own record of a board that had no solution to grade.
+            [(.., text)] if text.is_empty() && self.get(Role::Status) == Some("invalid") => None,
             [(.., text)] => Some(Ok(text.clone())),
             ref several => Some(Err(several.iter().map(|(name, ..)| name.clone()).collect())),
         };

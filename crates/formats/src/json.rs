@@ -1,73 +1,91 @@
-//! The members of a JSON object, or of a Python dictionary, which differs only in its spelling.
-//!
-//! Only the top level is split. A value stays text, and is read like a cell of CSV.
+//! The members of a JSON object and the items of an array. Only the top level is split, and each value stays text.
 
-use crate::text::newlines;
+use serde::Deserializer;
+use serde::de::{MapAccess, Visitor};
+use serde_json::value::RawValue;
 use std::borrow::Cow;
+use std::fmt;
 
-pub(crate) struct Member<'a> {
-    pub key: String,
-    pub value: &'a str,
-    /// Lines between the object's start and the value's.
-    pub lines_down: u64,
+/// A key, and its value as it is written.
+pub(crate) type Member<'a> = (Cow<'a, str>, &'a str);
+
+/// The members of an object in their order, with any repeated keys.
+pub(crate) fn members(object: &str) -> serde_json::Result<Vec<Member<'_>>> {
+    let mut json = serde_json::Deserializer::from_str(object);
+    json.deserialize_map(Members).and_then(|members| json.end().map(|()| members))
 }
 
-/// The offsets of the commas and colons that are outside all strings and brackets.
-fn marks(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    let (mut depth, mut quote, mut escaped) = (0usize, None, false);
-    text.bytes().enumerate().filter(move |&(_, byte)| {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = quote.is_some(),
-            _ if quote.is_some() => quote = quote.filter(|&quote| quote != byte),
-            b'"' | b'\'' => quote = Some(byte),
-            _ if opens(byte) => depth += 1,
-            _ if closes(byte) => depth = depth.saturating_sub(1),
-            _ => return depth == 0 && matches!(byte, b',' | b':'),
+/// The items of an array, and none for any other value.
+pub(crate) fn items(value: &str) -> Vec<&str> {
+    let items: Vec<&RawValue> = serde_json::from_str(value).unwrap_or_default();
+    items.into_iter().map(RawValue::get).collect()
+}
+
+struct Members;
+
+impl<'a> Visitor<'a> for Members {
+    type Value = Vec<Member<'a>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Self::Value, M::Error> {
+        let mut members = Vec::with_capacity(32);
+        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            members.push((unquoted(key.get()), value.get()));
         }
-        false
-    })
+        Ok(members)
+    }
 }
 
 /// A string without its quotes, nothing for a null, and anything else as it stands.
 pub(crate) fn unquoted(value: &str) -> Cow<'_, str> {
-    let inside = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
-    match inside('"').or(inside('\'')) {
+    match value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(text) if !text.contains('\\') => text.into(),
-        Some(text) => {
-            serde_json::from_str::<String>(&format!("\"{text}\"")).map_or(text.into(), Cow::Owned)
-        }
-        None if matches!(value, "null" | "None" | "NaN") => "".into(),
+        Some(text) => serde_json::from_str::<String>(value).map_or(text.into(), Cow::Owned),
+        None if value == "null" => "".into(),
         None => value.into(),
     }
 }
 
-/// `object` is a chunk from its `{` to its `}`.
-pub(crate) fn members(object: &str) -> Vec<Member<'_>> {
-    let body = object.get(1..object.len().saturating_sub(1)).unwrap_or_default();
-    let (mut members, mut start, mut colon) = (Vec::new(), 0, None);
-    let (mut lines_down, mut counted) = (0, 0);
-    for (at, mark) in marks(body).chain([(body.len(), b',')]) {
-        if mark == b':' {
-            colon = colon.or(Some(at));
-            continue;
-        }
-        if let Some(colon) = colon.take() {
-            let value = body[colon + 1..at].trim_start();
-            lines_down += newlines(&body[counted..at - value.len()]);
-            counted = at - value.len();
-            let key = unquoted(body[start..colon].trim()).into_owned();
-            members.push(Member { key, value: value.trim_end(), lines_down });
-        }
-        start = at + 1;
+/// A literal of Python or JavaScript in the spelling of JSON, on the same lines.
+pub(crate) fn from_literal(mut rest: &str) -> String {
+    let mut json = String::with_capacity(rest.len());
+    while let Some(first) = rest.chars().next() {
+        let mut is_escaped = false;
+        let ends_string = |c| {
+            let ends = c == first && !is_escaped;
+            is_escaped = c == '\\' && !is_escaped;
+            ends
+        };
+        let ends_word = |c: char| c.is_whitespace() || "[](){},:".contains(c);
+        let length = match first {
+            '"' | '\'' => rest[1..].find(ends_string).map(|end| end + 2),
+            _ if first == '#' || rest.starts_with("//") => rest.find('\n'),
+            _ => rest.find(ends_word).map(|end| end.max(first.len_utf8())),
+        };
+        let (token, after) = rest.split_at(length.unwrap_or(rest.len()));
+        let text = token.get(1..token.len().saturating_sub(1)).unwrap_or_default();
+        json += &match token {
+            "(" => Cow::from("["),
+            ")" => "]".into(),
+            "," if after.trim_start().starts_with([']', ')', '}']) => "".into(),
+            "None" | "NaN" | "nan" => "null".into(),
+            "True" | "False" => token.to_lowercase().into(),
+            _ if first == '#' || token.starts_with("//") => "".into(),
+            _ if first == '"' || ends_word(first) => token.into(),
+            _ if first == '\'' => {
+                format!("\"{}\"", text.replace("\\'", "'").replace('"', "\\\"")).into()
+            }
+            // The name in `array(...)`.
+            _ if after.starts_with('(') => "".into(),
+            _ if !after.starts_with(':') && serde_json::from_str::<&RawValue>(token).is_ok() => {
+                token.into()
+            }
+            _ => serde_json::Value::from(token).to_string().into(),
+        };
+        rest = after;
     }
-    members
-}
-
-pub(crate) fn opens(byte: u8) -> bool {
-    matches!(byte, b'[' | b'(' | b'{')
-}
-
-pub(crate) fn closes(byte: u8) -> bool {
-    matches!(byte, b']' | b')' | b'}')
+    json
 }

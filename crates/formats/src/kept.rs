@@ -23,12 +23,9 @@ fn is_number(text: &str) -> bool {
 }
 
 impl Kept {
-    /// `json` is the value as it was written, if the input is JSON or Python.
+    /// `json` is the value as it was written, if the input is JSON.
     pub(crate) fn new(name: &'static str, text: &str, json: Option<&str>) -> Kept {
         let json = match json {
-            Some("True") => Some("true"),
-            Some("False") => Some("false"),
-            Some("None" | "NaN") => Some("null"),
             // A cell that holds a plain number stays a number, and so gets no apostrophe for its minus sign.
             None => Some(text).filter(|it| is_number(it)),
             json => json.filter(|it| !it.starts_with('"')),

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use tilepdb_puzzle::{Board, Goal, Metric, NAMED_GOALS};
+use unicode_normalization::{UnicodeNormalization, is_nfkc};
 
 fn is_unprintable(c: char) -> bool {
     // The ranges hold the marks that reorder or break a line of text. XML does not allow the last two.
@@ -54,10 +55,25 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
-/// Letters and digits only, in lower case, without a unit such as `(moves)`.
+/// Letters and digits only, normalised and in lower case, without a unit such as `(moves)`.
 pub(crate) fn simplified(name: &str) -> String {
+    if !name.is_ascii() && !is_nfkc(name) {
+        return simplified(&String::from_iter(name.nfkc()));
+    }
     let name = name.split_once('(').map_or(name, |(name, _)| name);
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let mut letters = name.to_lowercase();
+    letters.retain(char::is_alphanumeric);
+    letters
+}
+
+/// The character that this one is another form of, such as the colon for a full-width colon.
+#[inline(always)]
+pub(crate) fn usual_form(c: char) -> char {
+    if c.is_ascii() {
+        return c;
+    }
+    let mut usual = c.nfkc();
+    usual.next().filter(|_| usual.next().is_none()).unwrap_or(c)
 }
 
 /// A word as a shell must be given it: in single quotes, unless it needs none.

@@ -56,9 +56,8 @@ pub fn parse_count(text: &str) -> Result<u64, String> {
 /// A whole number, also as a spreadsheet or NumPy writes one: `7.0`, `7.`, `7.000e+00`.
 pub(crate) fn whole_number(word: &str) -> Option<u32> {
     word.parse().ok().or_else(|| {
-        if word.starts_with(|c| ('０'..='９').contains(&c)) {
-            let narrow = |c: char| char::from_digit((c as u32).checked_sub('０' as u32)?, 10);
-            return word.chars().map(narrow).collect::<Option<String>>()?.parse().ok();
+        if word.starts_with(|c: char| !c.is_ascii() && c.is_numeric()) {
+            return String::from_iter(word.chars().map(crate::text::usual_form)).parse().ok();
         }
         let number: f64 = word.contains(['.', '+']).then(|| word.parse().ok())??;
         (number.fract() == 0.0 && (0.0..4e9).contains(&number)).then_some(number as u32)

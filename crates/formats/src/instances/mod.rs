@@ -1,39 +1,41 @@
 //! Instance files: boards in nearly any layout, with their goals and claimed lengths.
 //!
-//! Text passes through four stages, each of which uses only those before it:
+//! Text passes through three stages, each of which uses only those before it:
 //!
-//! 1. `scan` decodes the bytes, and cuts the text into lines and bracketed values.
-//! 2. `pieces` says what each of those is: a row of tokens, a label, or a record with named fields.
-//! 3. `layout` finds the boards among the rows.
-//! 4. `reader` applies what the file has said so far, such as a goal or a size, to each board.
+//! 1. `tokens` turns text into tokens: numbers, words and empty cells, each with the separator before it.
+//! 2. `records` turns tokens into records: the tiles of one board, with its id, its goal and its figures.
+//! 3. `boards` turns records into boards: it applies what the file has stated, and checks the result.
 //!
-//! What makes this safe is that a board is a permutation, which very few wrong readings are.
+//! `tiles` says which tokens make a board, and `names` what a label, a column or a key is called.
+//!
+//! A board is a permutation, which very few wrong readings are. Three rules deal with the rest:
+//!
+//! - A reading must account for the whole token, line or grid. A smaller board is never taken out of a larger one.
+//! - Where two readings do, the neighbouring lines decide, or else the message names both.
+//! - What is nearly a board is an error. Other text, and the figures that follow a board, are passed over.
 
-mod board;
+mod boards;
 mod item;
-mod layout;
 mod limits;
-mod pieces;
-mod reader;
-mod scan;
-mod summary;
+mod names;
+mod records;
+mod tiles;
+mod tokens;
 
-pub(crate) use board::field::holds_board;
+pub use boards::Reader;
 pub use item::{Entry, Item, ReadOptions};
 pub(crate) use limits::FIELD_BYTES;
-pub(crate) use pieces::label::stated_field;
-pub(crate) use pieces::names::{is_sum, usual_name};
-pub use reader::Reader;
-pub(crate) use scan::source::lines;
+pub(crate) use names::{is_sum, usual_name};
+pub(crate) use records::label::stated_field;
+pub(crate) use tiles::field::holds_board;
+pub(crate) use tokens::source::lines;
 
 use crate::ParseError;
 use crate::setting::name_of;
-use board::field::{goal_in, tiles_in};
-use board::packed::unpack_each;
-use board::pair::on_line;
-use board::row::Row;
-use pieces::named::Remark;
 use tilepdb_puzzle::{Board, Goal, Size};
+use tiles::field::{goal_in, tiles_in};
+use tiles::span::boards_in;
+use tokens::row::Row;
 
 /// The one board of some text, with all that the text says about it and any notes on its reading.
 /// `given_goal` is as for [`Reader::given_goal`].
@@ -51,16 +53,16 @@ pub fn parse_entry(
             let (id, goal, metric, expected, solution, notation, kept) = Default::default();
             let entry =
                 Entry { line: 1, id, board, goal, metric, expected, solution, notation, kept };
-            return Ok((entry, Vec::from_iter(Remark::Spelling(spelling).words())));
+            return Ok((entry, Vec::from_iter(boards::remark_on(spelling).map(str::to_owned))));
         }
         alone => alone.err().filter(|_| options.scramble.is_none()),
     };
     // Without a word, a second line or a second board, further numbers are a slip and not an id or a length.
     let row = Row::new(0, text.to_owned());
+    let boards = boards_in(&row, options.size);
     let has_more = text.trim().contains(['\n', ':', '\t'])
-        || row.numbers().count() < row.tokens.len()
-        || !on_line(&row, options.size).is_empty()
-        || unpack_each(&row, options.size, 2).is_some();
+        || !row.is_bare()
+        || boards.iter().any(|it| it.0.start >= boards[0].0.end);
     if let (Some(fault), false) = (&fault, has_more) {
         return Err(ParseError(fault.clone()));
     }

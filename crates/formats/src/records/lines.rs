@@ -3,11 +3,7 @@
 use crate::csv::Splitter;
 use crate::text::from_csv_safe;
 use crate::{ParseError, json};
-use serde::Deserializer;
-use serde::de::{MapAccess, Visitor};
-use serde_json::value::RawValue;
 use std::borrow::Cow;
-use std::fmt;
 
 /// Each field's name, and its text, which is empty for no value.
 pub(super) type Texts<'a> = Vec<(Cow<'a, str>, Cow<'a, str>)>;
@@ -35,10 +31,12 @@ impl LineFormat {
             if matches!(line.trim(), "[" | "]") {
                 return Ok(None);
             }
-            let mut object = serde_json::Deserializer::from_str(object_on(line));
-            let texts =
-                object.deserialize_map(Members).and_then(|texts| object.end().map(|()| texts));
-            return texts.map(Some).map_err(|_| ParseError("not one whole JSON object".to_owned()));
+            let members = json::members(object_on(line));
+            let members =
+                members.map_err(|_| ParseError("not one whole JSON object".to_owned()))?;
+            return Ok(Some(
+                members.into_iter().map(|(key, it)| (key, json::unquoted(it))).collect(),
+            ));
         };
         let cells = splitter.cells(line).ok_or(ParseError("a quote is not closed".to_owned()))?;
         if cells.get(names.len()..).is_none_or(|rest| rest.iter().any(|cell| !cell.is_empty())) {
@@ -57,23 +55,4 @@ impl LineFormat {
 /// The object on a line of JSON Lines, or on a line of an array.
 pub(super) fn object_on(line: &str) -> &str {
     line.trim().strip_suffix(',').unwrap_or(line.trim())
-}
-
-/// Reads the members of a JSON object, and copies no text that it can borrow.
-struct Members;
-
-impl<'a> Visitor<'a> for Members {
-    type Value = Texts<'a>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(self, mut members: M) -> Result<Texts<'a>, M::Error> {
-        let mut texts = Vec::with_capacity(32);
-        while let Some((name, value)) = members.next_entry::<&RawValue, &RawValue>()? {
-            texts.push((json::unquoted(name.get()), json::unquoted(value.get())));
-        }
-        Ok(texts)
-    }
 }

@@ -115,9 +115,9 @@ fn record(texts: &Texts, json: Option<&str>) -> Result<(Record, u16), ParseError
         if Fields::is_in(name, group::STORED) {
             record.set(name, text)?;
         } else if let Some(name) = lasting_name(name).filter(|_| record.kept.len() < MOST_KEPT) {
-            let members =
-                members.get_or_insert_with(|| json.map(|line| json::members(object_on(line))));
-            let written = members.as_ref().and_then(|it| it.get(place)).map(|member| member.value);
+            let members = members
+                .get_or_insert_with(|| json.and_then(|line| json::members(object_on(line)).ok()));
+            let written = members.as_ref().and_then(|it| it.get(place)).map(|member| member.1);
             record.kept.push(Kept::new(name, text, written));
         }
     }

@@ -22,7 +22,7 @@ fn a_bad_line_among_good_ones() {
         ("11 12 13 14 15 16 17 18 19", "11 is outside 0..8"),
         ("8 6 7/2 5/4 3 0 1", "a row of 2 numbers in a grid 3 wide"),
         ("1 2 3/4 5 0/6 8", "a row of 2 numbers in a grid 3 wide"),
-        ("[[1,2,3],[4,5,0,7]]", "a row of 4 numbers in a grid 3 wide"),
+        ("[[1,2,3],[4,5,0,7]]", "a row of 3 numbers in a grid 4 wide"),
         ("[8, 6, 7, 2,", "a bracket or a quote is never closed"),
         ("8 6 7 2 5", ""),
         ("8 6 7", ""),
@@ -43,10 +43,10 @@ fn a_damaged_board_is_not_taken_for_a_smaller_one() {
         ("12 8 6 7 2 5 4 3 0 7\n13 1 2 3 4 0 6 7 5 8", "!1 tile 7 appears twice ; 13={B}"),
         ("a 8 6 7 2 5 4 3 0 7", "!1 tile 7 appears twice"),
         ("1 2 3\n4 5 0\n6 seven eight", "!3 \"seven\" is not a tile"),
-        ("1 2 3\n4 6\n7 5 8", "!2 a row of 2 numbers in a grid 3 wide"),
+        ("1 2 3\n4 6\n7 0 8", "!2 a row of 2 numbers in a grid 3 wide"),
         ("{bad json}", "!1 \"{bad json}\" is not a JSON record"),
         ("1 2 3\n4 5 0\n6 7 7", "!3 tile 7 appears twice"),
-        ("[[8,6,7,2,5,4,3,0,1],\n ...,\n [1,2,3,4,0,6,7,5,8]]", "!1 "),
+        ("[[8,6,7,2,5,4,3,0,1],\n ...,\n [1,2,3,4,0,6,7,5,8]]", "1={A} ; !3 the printout ; 3={B}"),
     ]);
     check_with(sized("4x4"), &[("8 6 7 2 5 4 3 0 1", "!1 9 numbers where a 4x4 board has 16")]);
     check_with(sized("3x2"), &[("4 1 2/5 0 3", "!1 the rows make a 2x3 board, not 3x2")]);
@@ -77,7 +77,7 @@ fn files_with_no_boards() {
         ("Just words, 2 lines\nof them", none),
         ("[]", none),
     ]);
-    check(&[("4 4", "!1 no board follows"), ("7", "!1 the header promises 7")]);
+    check(&[("4 4", "!1 \"4 4\" is neither"), ("7", "!1 the header promises 7")]);
 }
 
 /// The messages from an input that never ends.

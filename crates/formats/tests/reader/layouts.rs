@@ -214,13 +214,15 @@ fn sizes_and_counts_before_boards() {
         ("3 2 1\n4 1 2\n5 0 3", "1=4 1 2/5 0 3"),
         ("1 3\n1 0 2", "1=1 0 2"),
         ("2\n1 0\n2 3", "1=1 0/2 3"),
+        (&format!("3\n{a}{b}"), "1={A} >{B}"),
+        (&format!("3\n{a}{b}{a}{b}"), "1={A} ; 2={B} ; 3={A} ; 4={B}"),
         (
-            &format!("3\n{a}{b}"),
-            "1={A} ; 2={B} ; !1 the header promises 3 boards and the file holds 2",
+            &format!("5\n{a}{b}"),
+            "1={A} ; 2={B} ; !1 the header promises 5 boards and the file holds 2",
         ),
         (&format!("4\n{a}"), "1={A} ; !1 the header promises 4 boards"),
         (&format!("2 4\n{a}"), "!1 \"2 4\" is neither a board nor the size ; 2={A}"),
-        (&format!("4 3\n\n{a}"), "!3 the rows make a 3x3 board, not 4x3"),
+        (&format!("4 3\n\n{a}"), "!1 \"4 3\" is neither a board nor the size ; 2={A}"),
         (&format!("3 4\n{a}"), "1={A} ; !1 the header promises 4"),
     ]);
 }
@@ -241,6 +243,10 @@ fn goals() {
         ("Initial state:\n8 6 7\n2 5 4\n3 0 1\n\nGoal state:\n1 2 3\n4 0 6\n7 5 8", "1={A} >{B}"),
         (
             "start = [[8,6,7],\n [2,5,4],\n [3,0,1]]\ngoal = [[1,2,3],\n [4,0,6],\n [7,5,8]]",
+            "1={A} >{B}",
+        ),
+        (
+            "start = np.array([[8,6,7],\n[2,5,4],[3,0,1]])\ngoal = np.array([[1,2,3],[4,0,6],[7,5,8]])",
             "1={A} >{B}",
         ),
         (&format!("Goal\n{b}\nBoards\n{a}\n{a}"), "1={A} >{B} ; 2={A} >{B}"),

@@ -3,6 +3,7 @@
 mod answers;
 mod faults;
 mod layouts;
+mod logs;
 mod mixtures;
 mod moves;
 mod properties;

@@ -6,115 +6,254 @@ use tilepdb_formats::instances::{Item, ReadOptions, Reader};
 use tilepdb_puzzle::random::Rng;
 use tilepdb_puzzle::{Board, Goal, Size};
 
+/// Marks that stand around each cell of a board in a text, so that one can be damaged.
+const OPEN: char = '\u{1}';
+const CLOSE: char = '\u{2}';
+
 fn rows(board: &Board, between: &str) -> Vec<String> {
-    let row = |row: &[u32]| row.iter().map(u32::to_string).collect::<Vec<_>>().join(between);
+    let row = |row: &[u32]| {
+        Vec::from_iter(row.iter().map(|it| format!("{OPEN}{it}{CLOSE}"))).join(between)
+    };
     board.tiles().chunks(board.size().columns()).map(row).collect()
 }
 
-const SHAPED: usize = 7;
-const LAYOUTS: usize = 11;
+fn flat(board: &Board, between: &str) -> String {
+    rows(board, between).join(between)
+}
 
-/// The first `SHAPED` layouts show the shape; the rest are for squares.
-fn write(boards: &[Board], layout: usize) -> String {
-    let size = boards[0].size();
-    let mut text = match layout {
-        2 => format!("{} {} {}\n", size.columns(), size.rows(), boards.len()),
-        6 => "id,size,board\n".to_owned(),
-        _ => String::new(),
-    };
-    for (id, board) in (1..).zip(boards) {
-        let flat = rows(board, " ").join(" ");
-        text += &match layout {
-            0 | 2 => rows(board, " ").join("\n"),
-            1 => rows(board, ",").join("\r\n") + "\r\n",
-            3 => board.to_string(),
-            4 => format!("[[{}]]", rows(board, " ").join("]\n [")),
-            5 => format!("{{\"size\": \"{size}\", \"board\": {:?}}}", board.tiles()),
-            6 => format!("{id},{size},{flat}"),
-            7 => flat,
-            8 => format!("{id} {flat}"),
-            9 => format!("b{id}\t{flat}\t{}", id * 7),
-            _ => format!("{:?}", board.tiles()),
-        };
-        text.push('\n');
-    }
-    text
+fn packed(board: &Board) -> String {
+    board.tiles().iter().map(|tile| format!("{OPEN}{tile:X}{CLOSE}")).collect()
+}
+
+fn facts(board: &Board) -> String {
+    let columns = board.size().columns();
+    let fact =
+        |(at, tile)| format!("(at t_{OPEN}{tile}{CLOSE} p_{}_{})\n", at / columns, at % columns);
+    board.tiles().iter().enumerate().filter(|it| *it.1 > 0).map(fact).collect()
+}
+
+/// The layouts of the manual. The first ten show the shape of a board, and the rest are for squares.
+const LAYOUTS: [&str; 21] = [
+    "grid",
+    "grid with size",
+    "grid with count",
+    "ruled",
+    "labelled",
+    "slashes",
+    "numpy",
+    "nested",
+    "csv",
+    "json",
+    "spaces",
+    "commas",
+    "tabs",
+    "tuple",
+    "packed",
+    "arrow",
+    "side by side",
+    "grid with side",
+    "cells",
+    "wrapper",
+    "pddl",
+];
+const SHAPED: usize = 10;
+
+/// A file, and the board, the goal, the id and the length of each of its records.
+struct Sample {
+    text: String,
+    records: Vec<(Board, Option<Board>, Option<String>, Option<u32>)>,
 }
 
 /// Short walks leave rows that are boards by themselves, which is the hard case.
-fn boards(rows: usize, columns: usize, seed: u64) -> Vec<Board> {
-    let goal = if seed.is_multiple_of(2) { Goal::First } else { Goal::Last };
-    let goal = goal.board(Size::new(rows, columns).unwrap()).unwrap();
-    let mut rng = Rng::new(seed, 0);
-    let board = |_| match rng.below(3) {
-        0 => rng.walk(&goal, seed % 7).unwrap(),
-        _ => rng.uniform(&goal),
-    };
-    (0..6).map(board).collect()
+fn board(goal: &Board, rng: &mut Rng) -> Board {
+    let steps = rng.below(7) as u64;
+    if rng.below(3) == 0 { rng.walk(goal, steps).unwrap() } else { rng.uniform(goal) }
 }
 
-fn read(text: &[u8]) -> Vec<Result<Board, String>> {
-    let result = |item| match item {
-        Item::Board(entry) => Some(Ok(entry.board)),
-        Item::Invalid { message, .. } => Some(Err(message)),
-        Item::Note(_) => None,
-    };
-    Reader::new(text, ReadOptions::default()).filter_map(result).collect()
+/// Lines of a log that follow a board.
+fn figures(rng: &mut Rng) -> String {
+    let (length, nodes) = (40 + rng.below(40), 1000 + rng.below(900_000));
+    match rng.below(8) {
+        0 => format!("Expanded: {nodes}\nTime: 0.{length} s\n"),
+        1 => format!("{}\n{nodes}\n", 200 + length),
+        2 => format!("{} {nodes} 0.5\n", 200 + length),
+        3 => "Path (7 moves): [5, 8, 6, 3, 2, 5, 8]\n".to_owned(),
+        4 => format!("{length}\nU L D\n{length} {length} {length} {length}\n"),
+        _ => String::new(),
+    }
+}
+
+fn sample(layout: usize, height: usize, width: usize, seed: u64) -> Sample {
+    let (name, rng) = (LAYOUTS[layout], &mut Rng::new(seed, 0));
+    let side = if matches!(name, "packed" | "arrow") { 3 + height % 2 } else { height.max(3) };
+    let size =
+        if layout < SHAPED { Size::new(height, width) } else { Size::new(side, side) }.unwrap();
+    let solved = if rng.below(2) == 0 { Goal::First } else { Goal::Last }.board(size).unwrap();
+    let (count, ids, has_lengths, is_log) =
+        (4 + rng.below(3), rng.below(4), rng.below(2) == 0, rng.below(2) == 0);
+    let title =
+        ["", "Boards for run 12, March 2024\n\n", "# made by hand\n", "Set 3\n"][rng.below(4)];
+    let mut text = title.to_owned()
+        + &match name {
+            "grid with count" => format!("{} {} {count}\n", size.columns(), size.rows()),
+            "csv" => "id,size,board,length\n".to_owned(),
+            "cells" => format!(
+                "id,{}length\n",
+                String::from_iter((0..size.cells()).map(|it| format!("c{it},")))
+            ),
+            "wrapper" => "{\"name\": \"set\", \"boards\": [\n".to_owned(),
+            _ => String::new(),
+        };
+    let mut records = Vec::new();
+    for number in 1..=count {
+        let (start, goal, length) =
+            (board(&solved, rng), board(&solved, rng), 20 + rng.below(60) as u32);
+        let id = [
+            None,
+            Some(number.to_string()),
+            Some((100 + rng.below(900)).to_string()),
+            Some(format!("b{number}")),
+        ];
+        let (id, length) = (id[ids].clone(), has_lengths.then_some(length));
+        let (id_cell, length_cell) =
+            (id.clone().unwrap_or_default(), length.map_or(String::new(), |it| it.to_string()));
+        let line = |board: String, between: &str| {
+            let cells = [id.clone(), Some(board), length.map(|it| it.to_string())];
+            Vec::from_iter(cells.into_iter().flatten()).join(between)
+        };
+        let grid = |board| rows(board, " ").join("\n");
+        let json_length = length.map_or("null".to_owned(), |it| it.to_string());
+        let object = format!(
+            "\"id\": \"{id_cell}\", \"board\": [{}], \"length\": {json_length}",
+            flat(&start, ", ")
+        );
+        let rule = "+---".repeat(size.columns()) + "+";
+        text += &match name {
+            "grid" => format!(
+                "{}{}",
+                if ids == 3 { format!("Puzzle {number}\n") } else { String::new() },
+                grid(&start)
+            ),
+            "grid with size" => format!("{} {}\n{}", size.rows(), size.columns(), grid(&start)),
+            "grid with count" => grid(&start) + "\n",
+            "grid with side" => format!("{side}\n{}", grid(&start)),
+            "ruled" => format!(
+                "{rule}\n| {} |\n{rule}\n",
+                rows(&start, " | ").join(&format!(" |\n{rule}\n| "))
+            ),
+            "labelled" => format!("Start:\n{}\nGoal:\n{}", grid(&start), grid(&goal)),
+            "slashes" => line(rows(&start, " ").join("/"), " "),
+            "numpy" => format!("[[{}]]", rows(&start, " ").join("]\n [")),
+            "nested" => format!("[[{}]]", rows(&start, ", ").join("], [")),
+            "csv" => format!("{id_cell},{size},{},{length_cell}", flat(&start, " ")),
+            "json" => format!("{{\"size\": \"{size}\", {object}}}"),
+            "spaces" => line(flat(&start, " "), " "),
+            "commas" => line(flat(&start, ","), ","),
+            "tabs" => line(flat(&start, " "), "\t"),
+            "tuple" => line(format!("({})", flat(&start, ", ")), " "),
+            "packed" => line(packed(&start), ","),
+            "arrow" => line(format!("{} -> {}", packed(&start), packed(&goal)), " "),
+            "side by side" => {
+                let halves = rows(&start, " ").into_iter().zip(rows(&goal, " "));
+                halves.map(|(left, right)| format!("{left}    {right}\n")).collect()
+            }
+            "cells" => format!("{id_cell},{},{length_cell}", flat(&start, ",")),
+            "wrapper" => format!("{{{object}}}{}", if number == count { "]}" } else { "," }),
+            _ => format!(
+                "(define (problem p)\n(:init {})\n(:goal (and {})))",
+                facts(&start),
+                facts(&solved)
+            ),
+        };
+        text.push('\n');
+        if is_log && !matches!(name, "csv" | "cells" | "wrapper" | "json" | "pddl") {
+            text += &figures(rng);
+        }
+        let has_columns =
+            layout == 5 || (8..16).contains(&layout) || matches!(name, "cells" | "wrapper");
+        let goal = match name {
+            "pddl" => Some(solved.clone()),
+            _ => matches!(name, "labelled" | "arrow" | "side by side").then_some(goal),
+        };
+        records.push((start, goal, id.filter(|_| has_columns), length.filter(|_| has_columns)));
+    }
+    Sample { text, records }
+}
+
+fn items(text: &str) -> Vec<Item> {
+    let text = text.replace([OPEN, CLOSE], "");
+    let items = Reader::new(text.as_bytes(), ReadOptions::default());
+    items.filter(|item| !matches!(item, Item::Note(_))).collect()
+}
+
+fn shown(text: &str) -> String {
+    let text = text.replace([OPEN, CLOSE], "");
+    format!("{text}\n{:#?}", crate::read_with(&text, ReadOptions::default()))
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: std::env::var("PROPTEST_CASES").map_or(300, |cases| cases.parse().unwrap()),
+        cases: std::env::var("PROPTEST_CASES").map_or(1000, |cases| cases.parse().unwrap()),
         rng_seed: RngSeed::Fixed(3),
         failure_persistence: None,
+        max_global_rejects: u32::MAX,
         ..ProptestConfig::default()
     })]
 
     #[test]
-    fn boards_come_back(rows in 2..11usize, columns in 2..11usize, layout in 0..LAYOUTS, seed: u64) {
-        let side = rows.max(3);
-        let boards = if layout < SHAPED { boards(rows, columns, seed) } else { boards(side, side, seed) };
-        let text = write(&boards, layout);
-        let expected: Vec<_> = boards.into_iter().map(Ok).collect();
-        prop_assert!(read(text.as_bytes()) == expected, "{}\n{:?}", text, crate::read_with(&text, ReadOptions::default()));
+    fn boards_come_back_with_their_ids_goals_and_lengths(height in 2..11usize, width in 2..11usize, layout in 0..LAYOUTS.len(), seed: u64) {
+        let Sample { text, records } = sample(layout, height, width, seed);
+        let found = items(&text);
+        prop_assert_eq!(found.len(), records.len(), "{}", shown(&text));
+        for ((item, (board, goal, id, length)), number) in found.iter().zip(records).zip(1..) {
+            let id = id.unwrap_or(if LAYOUTS[layout] == "pddl" { "p".to_owned() } else { number.to_string() });
+            let Item::Board(entry) = item else { return Err(TestCaseError::fail(shown(&text))) };
+            let own = (&entry.board, &entry.goal, &entry.id, entry.expected);
+            prop_assert_eq!(own, (&board, &goal.map(Goal::Board), &id, length), "{}", shown(&text));
+        }
     }
 
     #[test]
-    fn a_changed_tile_is_one_error(side in 3..6usize, layout in 0..LAYOUTS, seed: u64) {
-        let boards = boards(side, side, seed);
-        let mut rng = Rng::new(seed, 1);
-        let (victim, cells) = (rng.below(boards.len()), side * side);
-        let tile = 1 + rng.below(cells - 1);
-        let wrong = (tile + 1 + rng.below(cells + 2)) % (cells + 3);
-        // The tile's last mention in the victim's text is in the board, or in a length after it.
-        let (before, through) = (write(&boards[..victim.max(1)], layout), write(&boards[..=victim], layout));
-        let text = write(&boards, layout);
-        let from = if victim == 0 { 0 } else { before.len() };
-        let end = if layout == 9 { through.rfind('\t').unwrap() } else { through.len() };
-        let name = tile.to_string();
-        let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-        let at = (from..end).rfind(|&at| {
-            text[at..].starts_with(&name) && !is_digit(at.wrapping_sub(1)) && !is_digit(at + name.len())
-        });
-        let at = at.unwrap();
-        let damaged = format!("{}{wrong}{}", &text[..at], &text[at + name.len()..]);
-        let found: Vec<_> = read(damaged.as_bytes()).into_iter().map(Result::ok).collect();
-        let mut expected: Vec<_> = boards.into_iter().map(Some).collect();
-        expected[victim] = None;
-        prop_assert!(found == expected, "{}\n{:?}", damaged, crate::read_with(&damaged, ReadOptions::default()));
+    fn a_damaged_cell_gives_an_error_or_the_same_boards(height in 3..6usize, width in 3..6usize, layout in 0..LAYOUTS.len(), seed: u64) {
+        let Sample { text, records } = sample(layout, height, width, seed);
+        let (rng, cells) = (&mut Rng::new(seed, 1), records[0].0.size().cells());
+        let marks = Vec::from_iter(text.match_indices(OPEN).map(|it| it.0 + 1));
+        let from = marks[rng.below(marks.len())];
+        let to = from + text[from..].find(CLOSE).unwrap();
+        let (cell, other) = (&text[from..to], rng.below(cells + 3));
+        let damage = [String::new(), format!("{other}"), format!("{cell}{}", other % 10), format!("{cell}q"), "?".to_owned(), format!("-{cell}7")];
+        let damage = &damage[rng.below(damage.len())];
+        // A blank that is left out is read at the end of its row, and PDDL numbers its tiles by their names.
+        let spells_another = cell == "0" && damage.is_empty() || LAYOUTS[layout] == "pddl";
+        prop_assume!(!spells_another);
+        let damaged = format!("{}{damage}{}", &text[..from], &text[to..]);
+        let (mut found, mut errors) = (Vec::new(), 0);
+        for item in items(&damaged) {
+            match item {
+                Item::Board(entry) => found.push((entry.board, entry.goal)),
+                _ => errors += 1,
+            }
+        }
+        let written = Vec::from_iter(records.into_iter().map(|it| (it.0, it.1.map(Goal::Board))));
+        prop_assert!(errors > 0 || found == written, "{}", shown(&damaged));
+        prop_assert!(found.iter().all(|it| written.contains(it)), "another board:\n{}", shown(&damaged));
+        // An object that is not JSON is refused whole, and the first board shows how to read the others.
+        let may_spread = LAYOUTS[layout] == "wrapper" && damage.is_empty() || from <= marks[cells - 1];
+        prop_assert!(may_spread || found.len() + 2 >= written.len(), "boards were lost:\n{}", shown(&damaged));
     }
 
     #[test]
-    fn noise_gives_items_and_no_panic(text in r##"([0-9]{1,2}|[ ,;/\n\t\[\]{}():"#x_é]|goal|board|id){0,60}"##) {
-        let items = read(text.as_bytes());
-        prop_assert!(!items.is_empty());
-        prop_assert!(!items.iter().any(|item| item.as_ref().is_err_and(|why| why.contains(char::is_control))));
+    fn noise_gives_items_and_no_panic(text in r##"([0-9]{1,2}|[ ,;/\n\t\[\]{}():"#x_é-]|goal|board|id){0,60}"##) {
+        let found = items(&text);
+        prop_assert!(!found.is_empty());
+        prop_assert!(!found.iter().any(|it| matches!(it, Item::Invalid { message, .. } if message.contains(char::is_control))), "{:?}", found);
     }
 }
 
 #[test]
-fn the_largest_board_as_a_grid() {
+fn the_largest_board_as_a_grid_and_on_a_line() {
     let goal = Goal::Last.board(Size::new(1000, 1000).unwrap()).unwrap();
-    let text = write(std::slice::from_ref(&goal), 0);
-    assert!(read(text.as_bytes()) == [Ok(goal)]);
+    for text in [goal.to_string().replace('/', "\n"), format!("big {goal} 0")] {
+        assert!(matches!(&items(&text)[..], [Item::Board(entry)] if entry.board == goal));
+    }
 }

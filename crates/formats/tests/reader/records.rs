@@ -44,7 +44,8 @@ fn json() {
     let (a, b) = ("[8,6,7,2,5,4,3,0,1]", "[1,2,3,4,0,6,7,5,8]");
     all_are_a_b(&[
         &format!("{{\"board\":{a}}}\n{{\"tiles\":{b}}}\n"),
-        &format!("[{{\"state\":{a}}},{{\"state\":{b}}}]"),
+        &format!("[{{\"initial_state\":{a}}},{{\"state\":{b}}}]"),
+        &format!("{{\"initial_state\":{a}}}, {{\"state\":{b}}}"),
         &format!("[\n {{\n  \"Start\": {a}\n }},\n {{\n  \"Start\": {b}\n }}\n]\n"),
         &format!("{{\"count\": 2, \"lengths\": [31, 2, 17, 40], \"boards\": [{a}, {b}]}}"),
         &format!("{{\"data\": {{\"items\": [{{\"board\": {a}}},\n{{\"board\": {b}}}]}}}}"),

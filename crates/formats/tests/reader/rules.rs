@@ -33,7 +33,7 @@ fn two_boards_on_a_line_or_side_by_side_are_a_start_and_its_goal() {
     check(&pairs.map(|text| (text, "1={A} >{B}")));
     check(&[
         ("a 867254301 123406758 12", "a={A} >{B} #12"),
-        ("run1: 8.67E+08 goal: 123406758", "!1 \"8.67E+08\" stands before a goal"),
+        ("run1: 8.67E+08 goal: 123406758", "!1 the line has a goal, and no valid board before it"),
         ("867254301 goal=first\n123406758", "1={A} >first ; 2={B}"),
         ("[[8,6,7,2,5,4,3,0,1], [1,2,3,4,0,6,7,5,8]]", "1={A} ; 2={B}"),
         ("867254301 123406758 123456780", "!1 the line holds several boards"),
@@ -98,8 +98,10 @@ fn a_gap_in_a_grid_is_its_blank() {
         ("8 6 7\n2 5 4\n  3 1", "1=8 6 7/2 5 4/0 3 1"),
         ("8 6 7\n2 5 4\n3 1", "1=8 6 7/2 5 4/3 1 0"),
         ("8 6 7\n2 5  \n3 4 1", "1=8 6 7/2 5 0/3 4 1"),
+        ("8 6 7\n2 5\n3 4 1", "1=8 6 7/2 5 0/3 4 1"),
+        ("8 6\n2 5 7\n3 4 1", "1=8 6 0/2 5 7/3 4 1"),
         (
-            "8 6 7\n2 5\n3 4 1",
+            "8 6 7\n 2  5\n3 4 1",
             "!2 a row of 2 numbers in a grid 3 wide; if the blank is in that row",
         ),
         ("8 6 7\n2 5 4\n3  1", "1=8 6 7/2 5 4/3 0 1"),
@@ -132,6 +134,7 @@ fn minus_one_or_a_letter_among_a_full_run_is_the_blank() {
 fn what_stands_around_a_board_does_not_hide_it() {
     check(&[
         ("8,6,7,2,5,4,3,0,1  31  70452 4,5,8,7,6,3,4,7,8,5,2,1,4,5,2,1,0", "1={A}"),
+        ("8,6,7,2,5,4,3,0,1  15  79359 0,3,6,7,4,1,0,3,6,7,8,5,2,1,0", "1={A}"),
         ("7 31 73310\n8 6 7 2 5 4 3 0 1\n8 2 5\n1 2 3 4 0 6 7 5 8", "7={A} ; 8={B}"),
         ("in(1,1,3; 1,2,1; 1,3,8).\nin(2,1,6; 2,2,2; 2,3,4).", "!0 no boards were found in a form"),
         ("id,board\na,65183472", "!2 the blank (0) is missing from these 8 digits: a spreadsheet"),
@@ -165,7 +168,6 @@ fn a_pddl_problem_is_a_board_and_its_goal() {
             &start.replace("p_", "c").replace('_', ""),
             &end.replace("p_", "c").replace('_', ""),
         ),
-        problem("(on t1 p1) (on t2 p4) (on t3 p3) (clear p2)", "(on t1 p1) (on t2 p2) (on t3 p3)"),
         problem(
             "(inc x1 x2) (at t1 x1 y1) (at t2 x2 y2) (at t3 x1 y2)",
             "(at t1 x1 y1) (at t2 x2 y1) (at t3 x1 y2)",
@@ -184,6 +186,10 @@ fn a_pddl_problem_is_a_board_and_its_goal() {
         (
             &problem(&format!("{start} (next p_1_1 p_1_2)"), end),
             "!3 the PDDL problem is not read as a board: it joins 1",
+        ),
+        (
+            &problem("(on t1 p1) (on t2 p4) (on t3 p3)", "(on t1 p1) (on t2 p2) (on t3 p3)"),
+            "!3 the PDDL problem is not read as a board: \"p1\" does not give a row and a column",
         ),
         ("(define (domain d) (:predicates (at ?t ?p)))", "!0 no boards"),
     ]);

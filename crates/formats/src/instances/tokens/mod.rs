@@ -1,0 +1,5 @@
+//! Stage 1, text to tokens: decodes the bytes, cuts the text into lines and bracketed values, and splits those.
+
+pub mod chunks;
+pub mod row;
+pub mod source;

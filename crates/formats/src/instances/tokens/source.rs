@@ -1,0 +1,150 @@
+//! Bytes in, lines out.
+//!
+//! Invariant: the input is read only when no whole line is in hand, so nothing here waits for a
+//! line that has not been asked for.
+
+use crate::instances::item::Fault;
+use crate::instances::limits::LINE_BYTES;
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Chain, Cursor, ErrorKind, Read};
+
+const BLOCK: usize = 1 << 18;
+/// A pipe usually holds no more than this, so a longer read comes from a file.
+const PIPE_BYTES: usize = 1 << 16;
+
+/// The input with UTF-16 turned into UTF-8.
+type Decoded<R> = BufReader<DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>>;
+
+/// Reads the first two bytes, which give away UTF-16 that has no byte-order mark.
+fn decoded<R: Read>(mut input: R) -> io::Result<Decoded<R>> {
+    let mut start = Vec::new();
+    input.by_ref().take(2).read_to_end(&mut start)?;
+    let unmarked = match start[..] {
+        [b'\t'..=b'~', 0] => Some(UTF_16LE),
+        [0, b'\t'..=b'~'] => Some(UTF_16BE),
+        _ => None,
+    };
+    let mut builder = DecodeReaderBytesBuilder::new();
+    builder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
+    let input = builder.build_with_buffer(Cursor::new(start).chain(input), vec![0; BLOCK])?;
+    Ok(BufReader::with_capacity(BLOCK, input))
+}
+
+/// Lines, each with a `\n` at its end. An array on one long line comes in parts, of which only the last has one.
+#[derive_where::derive_where(Default)]
+pub(crate) struct Source<R> {
+    /// The input until its first read, which must not happen before a line is asked for.
+    unread: Option<R>,
+    input: Option<Decoded<R>>,
+    ahead: VecDeque<String>,
+    /// How many whole lines have been taken, and how many have been read.
+    pub taken: u64,
+    read: u64,
+    /// Why the input ended early.
+    pub fault: Option<Fault>,
+    is_file: bool,
+    after_return: bool,
+    in_array: bool,
+}
+
+impl<R: Read> Source<R> {
+    pub fn new(input: R) -> Self {
+        Source { unread: Some(input), ..Source::default() }
+    }
+
+    /// Whether the next line has at least begun to arrive, or is known not to exist.
+    pub fn is_ready(&self) -> bool {
+        let Some(input) = &self.input else { return self.unread.is_none() };
+        let is_line_end = self.after_return && input.buffer() == b"\n";
+        self.is_file || !self.ahead.is_empty() || !(input.buffer().is_empty() || is_line_end)
+    }
+
+    /// The line that comes after `index` others, without taking it.
+    pub fn peek(&mut self, index: usize) -> Option<&str> {
+        while self.ahead.len() <= index {
+            match self.read_line() {
+                Ok(line) => self.ahead.push_back(line?),
+                Err(error) => self.stop(Fault::new(self.read + 1, error)),
+            }
+        }
+        Some(&self.ahead[index])
+    }
+
+    pub fn pop(&mut self) -> Option<String> {
+        self.taken += u64::from(self.peek(0)?.ends_with('\n'));
+        self.ahead.pop_front()
+    }
+
+    /// Reads no more.
+    pub fn stop(&mut self, fault: Fault) {
+        (self.input, self.fault) = (None, Some(fault));
+    }
+
+    fn read_line(&mut self) -> Result<Option<String>, String> {
+        let failed = |error| format!("cannot be read: {error}");
+        if let Some(input) = self.unread.take() {
+            self.input = Some(decoded(input).map_err(failed)?);
+        }
+        let mut bytes = Vec::new();
+        while let Some(input) = self.input.as_mut().filter(|_| !bytes.ends_with(b"\n")) {
+            let block = match input.fill_buf() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                block => block.map_err(failed)?,
+            };
+            self.is_file |= block.len() > PIPE_BYTES;
+            let is_array = self.in_array || bytes.trim_ascii_start().starts_with(b"[");
+            let may_cut = bytes.len() > BLOCK && is_array;
+            let end = block
+                .iter()
+                .position(|&it| matches!(it, b'\n' | b'\r' | 0) || may_cut && it == b',');
+            let (stop, length) = (end.map(|end| block[end]), end.unwrap_or(block.len()));
+            let is_second_half = self.after_return && block.starts_with(b"\n");
+            bytes.reserve(length + 1);
+            bytes.extend_from_slice(&block[..length]);
+            input.consume(length + usize::from(end.is_some()));
+            self.after_return = stop == Some(b'\r');
+            match stop {
+                _ if is_second_half => {}
+                Some(0) => return Err(NOT_TEXT.to_owned()),
+                Some(b',') => {
+                    bytes.push(b',');
+                    break;
+                }
+                Some(_) => bytes.push(b'\n'),
+                None if bytes.len() > LINE_BYTES => return Err(too_long()),
+                None if length > 0 => {}
+                None if bytes.is_empty() => self.input = None,
+                None => {
+                    bytes.push(b'\n');
+                    self.input = None;
+                }
+            }
+        }
+        self.in_array = !bytes.ends_with(b"\n");
+        self.read += u64::from(!self.in_array);
+        // What is not UTF-8 was most likely saved by Windows, and can only be a title or an id.
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|it| WINDOWS_1252.decode(it.as_bytes()).0.into());
+        let text = text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text);
+        Ok(Some(text).filter(|text| !text.is_empty()))
+    }
+}
+
+const NOT_TEXT: &str = "this is not a text file: it holds a zero byte (unpack an archive first, and save a spreadsheet as CSV)";
+
+pub(super) fn too_long() -> String {
+    format!("a line or a record is longer than {} MiB", LINE_BYTES >> 20)
+}
+
+/// The lines of a file, without their ends, decoded as instance files are.
+pub fn lines(input: impl Read) -> impl Iterator<Item = Result<String, String>> {
+    let mut source = Source::new(input);
+    std::iter::from_fn(move || match source.pop() {
+        Some(mut line) => {
+            Some(line.pop().filter(|&end| end == '\n').map(|_| line).ok_or_else(too_long))
+        }
+        None => source.fault.take().map(|fault| Err(fault.message)),
+    })
+}

@@ -91,6 +91,6 @@ fn other_outputs_are_replaced_only_where_there_is_something_to_resume() {
 #[test]
 fn a_forecast_does_not_go_by_a_claim_that_its_heuristic_disproves() {
     let line = "compare --goal last --heuristic manhattan --forecast --format jsonl";
-    let rows = Sandbox::new().solve_input(line, "8 6 7 2 5 4 3 0 1  3").exits(1).records();
+    let rows = Sandbox::new().solve_input(line, "8 6 7 2 5 4 3 0 1  5").exits(1).records();
     assert_eq!((&rows[0]["overestimates"], &rows[0]["mean_error"]), (&0.into(), &10.0.into()));
 }

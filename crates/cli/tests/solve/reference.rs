@@ -71,27 +71,39 @@ fn every_layout_gives_its_expected_lengths() {
 
 #[test]
 #[ignore = "needs the reference data"]
-fn the_files_that_release_1_misread_give_their_expected_lengths() {
-    let table = std::fs::read_to_string(reference("misreads/expected.tsv")).unwrap();
-    let rows = Vec::from_iter(table.lines().skip(1).map(|row| Vec::from_iter(row.split('\t'))));
-    assert!(rows.len() > 20);
-    for row in rows {
-        let [name, flags, lengths, _] = row[..] else { panic!("{row:?}") };
-        let (sandbox, path) =
-            (Sandbox::with_shared_tables(), reference(&format!("misreads/{name}")));
-        let path = format!("'{}'", path.display());
-        let (flags, field) = match flags.split(' ').next() {
-            Some("grade") => (format!("{flags} --format jsonl"), "optimal_length"),
-            Some("compare") => (flags.replace("{}", &path) + " -o table.txt --records -", "length"),
-            _ => (format!("{flags} --format jsonl"), "length"),
-        };
-        let ran = sandbox.solve(&format!("{flags} {path}"));
-        if lengths == "error" {
-            let words =
-                if name == "facts.lp" { "no boards were found" } else { "line 2: the blank" };
-            assert_eq!(ran.says(words).stderr.matches(name).count(), 1, "{name}");
-        } else {
-            assert_eq!(ran.exits(0).field(field).to_string(), format!("[{lengths}]"), "{name}");
+fn the_files_that_earlier_releases_misread_give_their_expected_lengths() {
+    let causes = [
+        ("facts.lp", "no boards were found"),
+        ("lost-zero.csv", "line 2: the blank"),
+        ("depth-titles.txt", "--goal first"),
+        ("empty-board.csv", "line 3: the record has no board"),
+        ("meta-typo.json", "\"frist\" is not last"),
+        ("short-first-line.txt", "line 1: tile 1 is missing"),
+        ("all-unsolvable.txt", "--goal first"),
+    ];
+    for folder in ["misreads", "misreads-2"] {
+        let table = std::fs::read_to_string(reference(&format!("{folder}/expected.tsv"))).unwrap();
+        let rows = Vec::from_iter(table.lines().skip(1).map(|row| Vec::from_iter(row.split('\t'))));
+        assert!(rows.len() > 15);
+        for row in rows {
+            let [name, flags, lengths, _] = row[..] else { panic!("{row:?}") };
+            let path = format!("'{}'", reference(&format!("{folder}/{name}")).display());
+            let (flags, field) = match flags.split(' ').next() {
+                Some("grade") => (format!("{flags} --format jsonl"), "optimal_length"),
+                Some("compare") => {
+                    (flags.replace("{}", &path) + " -o table.txt --records -", "length")
+                }
+                _ => (format!("{flags} --format jsonl"), "length"),
+            };
+            let ran = Sandbox::with_shared_tables().solve(&format!("{flags} {path}"));
+            if lengths == "error" {
+                let (_, cause) = causes.iter().find(|it| it.0 == name).unwrap();
+                let ran = ran.says(cause);
+                assert!(matches!(ran.code, Some(1 | 2)), "{name}");
+                assert!(folder != "misreads" || ran.stderr.matches(name).count() == 1, "{name}");
+            } else {
+                assert_eq!(ran.exits(0).field(field).to_string(), format!("[{lengths}]"), "{name}");
+            }
         }
     }
 }

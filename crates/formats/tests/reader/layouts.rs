@@ -249,6 +249,10 @@ fn goals() {
             "start = np.array([[8,6,7],\n[2,5,4],[3,0,1]])\ngoal = np.array([[1,2,3],[4,0,6],[7,5,8]])",
             "1={A} >{B}",
         ),
+        (
+            "int start[3][3] = {{8,6,7},{2,5,4},{3,0,1}};\nint goal[9] = {1,2,3,4,0,6,7,5,8};",
+            "1={A} >{B}",
+        ),
         (&format!("Goal\n{b}\nBoards\n{a}\n{a}"), "1={A} >{B} ; 2={A} >{B}"),
         ("# goal: 0 1 2 3 4 5\n4 1 2/5 0 3", "1=4 1 2/5 0 3 >0 1 2/3 4 5"),
         (&format!("Goal: solve these in few moves\nFinal results\n{a}"), "1={A}"),

@@ -87,6 +87,7 @@ fn a_lone_number_that_equals_the_side_is_a_side() {
         (&format!("3\n{GRID_A}\n{GRID_B}3\n{GRID_B}{GRID_A}"), "1={A} >{B} ; 2={B} >{A}"),
         (&format!("3\n{A}\n{B}\n{A}"), "1={A} ; 2={B} ; 3={A}"),
         (&format!("2\n3\n{A}\n{B}"), "1={A} ; 2={B}"),
+        (&format!("3\n81\n{GRID_A}"), "1={A}"),
     ]);
     check_with(
         ReadOptions { pairs: true, ..ReadOptions::default() },
@@ -106,6 +107,7 @@ fn labels_columns_and_keys_have_the_same_names() {
         let texts = [
             format!("start = [{A}]\n{name} = [{B}]"),
             format!("{name}: {B}\nStart: {A}"),
+            format!("val {name} = state(\"{B}\")\nval init = state(\"{A}\")"),
             format!("Start：{A}\n{name}：{B}"),
             format!("Start:\n{GRID_A}\n{name}:\n{GRID_B}"),
             format!("start,{name}\n{A},{B}"),
@@ -160,6 +162,16 @@ fn what_is_declared_and_cannot_be_read_is_an_error() {
             "1={A} #31 ; 2={B} #2 ; !3 tile 4 is missing ; 4={A} #31",
         ),
         (&format!("{A} -> 1 2 3 4 0 6 7 5 5"), "!1 in the other board of the line, tile 5"),
+        (&format!("a 8,#DIV/0!,7,2,5,4,3,0,1\nb {B}"), "!1  ; b={B}"),
+        ("[[0,n/a,5],[2,3,1]]\n[[0,4,5],[2,3,1]]", "!1  ; 2=0 4 5/2 3 1"),
+        (
+            &format!("kind,board\nhard one,\nx,{A}\nx,#N/A"),
+            "!2 the record has no board ; 2={A} ; !4 ",
+        ),
+        (
+            &format!("id,board\n#N/A,{A}\nbeta\nc,{B}"),
+            "#N/A={A} ; !3 the record has no board ; c={B}",
+        ),
         ("867254300 123406758", "!1 in the other board of the line, the blank"),
         (&format!("start = [{A}]\nend = [1 2 3 4 0 6 7 5 5]"), "!2 in the goal, tile 5"),
     ]);

@@ -58,10 +58,12 @@ const LAYOUTS: [&str; 21] = [
 ];
 const SHAPED: usize = 10;
 
-/// A file, and the board, the goal, the id and the length of each of its records.
+/// A board with its goal, its id and its length.
+type Written = (Board, Option<Board>, Option<String>, Option<u32>);
+
 struct Sample {
     text: String,
-    records: Vec<(Board, Option<Board>, Option<String>, Option<u32>)>,
+    records: Vec<Written>,
 }
 
 /// Short walks leave rows that are boards by themselves, which is the hard case.

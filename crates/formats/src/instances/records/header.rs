@@ -92,9 +92,7 @@ impl Headers {
             self.count.as_ref().filter(|count| count.found == 0).map(|count| count.promised);
         match (&self.numbers[..], promised) {
             // The side, or the rows and the columns on two lines.
-            (&[last], Some(first))
-                if is_side(first) && is_side(last) || shape == Some((first, last)) =>
-            {
+            (&[last], Some(first)) if is_side(first) || shape == Some((first, last)) => {
                 self.count = None
             }
             (&[side, promised], None)

@@ -41,13 +41,15 @@ fn names_board(key: &str) -> bool {
 fn listed(value: &str, size: Option<Size>) -> Option<Vec<&str>> {
     let inner = value.strip_prefix('[')?.trim_start();
     let is_board = |text: &str| tiles_in(&unquoted(text), size).is_ok_and(|it| it.is_permutation());
-    if !inner.contains(['{', '[', '"']) || !inner.starts_with('{') && is_board(value) {
+    let items = inner.contains(['{', '[', '"']).then(|| json::items(value))?;
+    // Most rows of one board are no boards. A long list is told so, because its tokens would fill the memory.
+    let are_boards =
+        || 2 * items.iter().take(64).filter(|it| is_board(it)).count() > items.len().min(64);
+    let is_list = inner.starts_with('{') || items.len() > 64 && are_boards();
+    if !is_list && is_board(value) {
         return None;
     }
-    let items = json::items(value);
-    let are_boards =
-        2 * items.iter().take(64).filter(|it| is_board(it)).count() > items.len().min(64);
-    (are_boards || items.iter().any(|item| has_boards("", item, size))).then_some(items)
+    (items.iter().any(|item| has_boards("", item, size)) || are_boards()).then_some(items)
 }
 
 /// Whether a value has boards in it. A few small numbers under no name of a board are more often choices.
@@ -84,7 +86,7 @@ fn fields_of(members: &[Member], options: ReadOptions) -> Fields {
     let metadata = members.iter().filter(is_about).flat_map(|it| json::members(it.1)).flatten();
     for (key, text) in metadata.map(|(key, value)| (key, unquoted(value))) {
         // Such an object may hold anything, so a name that has other senses counts only with a goal as its value.
-        let is_meant = simplified(&key) == "goal" && !is_prose(&text);
+        let is_meant = simplified(&key).starts_with("goal") && !is_prose(&text);
         let is_goal = || is_meant || named_goal(&text).is_some() || is_nearly_a_board(&text, size);
         match role(&key) {
             Some(Role::Goal | Role::End) if is_goal() => fields.set(Role::Goal, &text),

@@ -9,21 +9,7 @@ use crate::text::{simplified, usual_form};
 use tilepdb_puzzle::{Metric, Size};
 
 /// The words of a label, beside [`NOUNS`], that do not change what it says.
-const FILLERS: [&str; 13] = [
-    "the",
-    "layout",
-    "puzzle",
-    "positions",
-    "tile",
-    "for",
-    "of",
-    "each",
-    "is",
-    "are",
-    "array",
-    "np",
-    "nparray",
-];
+const FILLERS: &str = "the layout puzzle positions tile for of each is are array np nparray val var let const int static";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Label {
@@ -62,7 +48,8 @@ pub(crate) fn labels(row: &Row, context: Context) -> Option<(Vec<Label>, &str)> 
     let words = Vec::from_iter(
         row.filled().take(10).take_while(is_word).map(|at| simplified(row.word(at))),
     );
-    let is_filler = |word: &&String| NOUNS.contains(&&word[..]) || FILLERS.contains(&&word[..]);
+    let is_filler =
+        |word: &&String| NOUNS.contains(&&word[..]) || FILLERS.split(' ').any(|it| it == *word);
     let key = words.iter().take_while(is_filler).count();
     let end = words.len().min(key + 1) + words.iter().skip(key + 1).take_while(is_filler).count();
     let last = first + end.checked_sub(1)?;

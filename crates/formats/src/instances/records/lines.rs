@@ -9,7 +9,7 @@ use crate::instances::limits::GRID_LINES;
 use crate::instances::names::{Role, Titles, role};
 use crate::instances::tiles::span::{Span, boards_in};
 use crate::instances::tokens::chunks::{Chunk, Chunks};
-use crate::instances::tokens::row::{Row, Separator};
+use crate::instances::tokens::row::{Row, Separator, is_error_cell};
 use crate::moves::Written;
 use std::collections::VecDeque;
 use std::io::Read;
@@ -55,7 +55,7 @@ pub(crate) struct Lines<R> {
 
 fn comment(text: &str) -> Option<&str> {
     let text = text.trim_start_matches([' ', '\t', '"']);
-    let is_comment = text.starts_with(['#', '%']) || text.starts_with("//");
+    let is_comment = text.starts_with(['#', '%']) && !is_error_cell(text) || text.starts_with("//");
     is_comment.then(|| text.trim_start_matches(['#', '%', '/']))
 }
 
@@ -193,7 +193,7 @@ impl<R: Read> Lines<R> {
             self.queue.push_back(Line::Titles(titles));
         } else if is_board && self.has_hashes {
             whole.into_iter().for_each(|row| self.push_row(row));
-        } else if is_board || remark.text.starts_with(char::is_numeric) && has_id() {
+        } else if is_board || remark.text.trim_start().starts_with(char::is_numeric) && has_id() {
             let words = Remark::on(
                 text,
                 "is read as a comment; if it is a board, write it with no # at its start",

@@ -138,7 +138,8 @@ impl<R: Read> Records<R> {
         let is_expected = rows == columns || self.last.size == Size::new(rows, columns).ok();
         let tiles = distinct_up_to(row.numbers(), (rows + 1) * columns - 1);
         let is_like_row = row.filled().len() == columns && row.is_numeric() && 2 * tiles > columns;
-        is_expected && !(is_like_row && row.text.contains(char::is_numeric))
+        is_expected
+            && (!is_like_row || !row.text.contains(char::is_numeric) || self.is_solution(row))
     }
 
     /// Reads a row that is neither a board nor a header: the caption of the board `after`, a damaged board, or text
@@ -176,7 +177,7 @@ impl<R: Read> Records<R> {
         } else if row.text.trim_start().starts_with('{') && !row.is_numeric() {
             return Some(Record::invalid(row.line, format!("{text} is not a JSON record")));
         } else if is_bare
-            && (whole.len() >= 4 || whole.cells_and_tiles().1 >= 8)
+            && (whole.len() >= 3 || whole.cells_and_tiles().1 >= 8)
             && !last.has_figures
         {
             self.remark(row.line, FIGURES.into());
@@ -203,10 +204,12 @@ impl<R: Read> Records<R> {
         let (cells, tiles) = span.cells_and_tiles();
         let is_packed = span.len() < cells;
         let is_like_last = match last.layout {
-            None => !is_packed && (row.is_bare() || tiles >= 7),
+            None => !is_packed && (row.is_bare() || tiles >= 8 || row.text.starts_with("[[")),
             Some(Layout::Packed) if is_packed && cells.abs_diff(last.cells()) <= 2 => true,
             // In a file of other boards, a long number is a count of nodes or a date.
             _ if is_packed && cells < 15 => return false,
+            // Under a grid, a list with a name is rather its moves or its figures.
+            Some(Layout::Grid) if !row.is_bare() && cells != last.cells() => return false,
             Some(Layout::Packed | Layout::Grid) => false,
             Some(_) => !is_packed && cells.abs_diff(last.cells()) <= 2,
         };

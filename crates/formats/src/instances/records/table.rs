@@ -31,8 +31,6 @@ pub(crate) struct Table {
     other: Option<Range<usize>>,
     /// Whether a row has shown that the header is one, and not a title with a comma in it.
     confirmed: bool,
-    /// The most words that an id has had.
-    id_words: usize,
 }
 
 /// The fields of a line. `None` if a quote is still open at its end.
@@ -133,18 +131,7 @@ impl Table {
         }
         let goal = goals.into_iter().next().map(|(_, run)| run);
         let other = boards.find(|run| run.len() == board.len());
-        Some(Table {
-            delimiter,
-            parser,
-            names,
-            roles,
-            board,
-            order,
-            goal,
-            other,
-            confirmed: false,
-            id_words: 1,
-        })
+        Some(Table { delimiter, parser, names, roles, board, order, goal, other, confirmed: false })
     }
 
     /// Whether `text` has a board in the column for that.
@@ -172,15 +159,18 @@ impl Table {
         let is_delimited = self.confirmed || cells.len() > 1;
         let has_board =
             record.is_permutation() || record.scramble.is_some() && record.fault.is_none();
-        let id_words = record.id.as_ref().map(|id| id.split_whitespace().count());
-        // A row with an id and no board is told from a closing remark by the look of the ids before it.
-        let has_id = cells.len() >= self.roles.len()
-            && id_words.is_some_and(|it| it <= self.id_words || !self.confirmed);
-        if !(has_board && is_delimited || self.is_row(&cells, has_id)) {
-            return None;
-        }
-        (self.confirmed, self.id_words) = (true, self.id_words.max(id_words.unwrap_or(0)));
-        Some(record)
+        let is_full = cells.len() >= self.roles.len();
+        let is_word = record.id.as_ref().is_some_and(|id| !id.contains(' '));
+        // A row with a name and no board is told from a closing remark by its look, or by the row after it.
+        let is_row = has_board && is_delimited || {
+            let goes_on = rest.peek(0).is_some_and(|next| self.has_board(next, options));
+            self.is_row(
+                &cells,
+                is_full && (is_word || goes_on) || is_word && goes_on && self.confirmed,
+            )
+        };
+        self.confirmed |= is_row;
+        is_row.then_some(record)
     }
 
     /// The cells of a line that ends inside quotes. If they never close, only this line is lost.
@@ -202,7 +192,7 @@ impl Table {
     }
 
     /// Whether a row that holds no valid board was still meant to, and is not a remark or a sum.
-    fn is_row(&self, fields: &[String], has_id: bool) -> bool {
+    fn is_row(&self, fields: &[String], is_named: bool) -> bool {
         let filled = || fields.iter().filter(|field| !field.is_empty());
         let is_sum = filled().next().is_some_and(|first| is_sum(first));
         let last = fields.iter().rposition(|field| !field.is_empty()).unwrap_or(0);
@@ -216,7 +206,7 @@ impl Table {
             }
             false => lines_up && (starts_with_number || filled().count() >= 2),
         };
-        !is_sum && (is_data && is_like_rows || has_id && filled().count() == 1)
+        !is_sum && (is_data && is_like_rows || is_named && filled().count() == 1)
     }
 
     fn fields(&self, fields: &[String], options: ReadOptions) -> Fields {

@@ -162,7 +162,7 @@ impl<'a> Span<'a> {
             end += field.len();
             Span::new(row, end - field.len()..end)
         });
-        let field = fields.find(|it| 3 * it.len() > 2 * numbers.len()).unwrap_or(numbers);
+        let field = fields.find(|it| 2 * it.len() > numbers.len() + 1).unwrap_or(numbers);
         // An id or a length may stand beside it, and its first or last tile may be mistyped.
         let cells = size.map_or(nearest_square(field.len()), Size::cells);
         let is_window = |it: &Span| {

@@ -104,7 +104,11 @@ impl<R: Read> Chunks<R> {
             if !self.open.is_empty() {
                 self.scan(number, &line);
             } else if let Some(start) = may_open.then(|| value_on(&line)).flatten() {
-                self.text = line[..start].to_owned();
+                // The sizes in `int board[3][3] =` are no tiles.
+                let name = line[..start].trim_end_matches([' ', '=']);
+                let bare = name.trim_end_matches(|c: char| c.is_ascii_digit() || "[]".contains(c));
+                let has_sizes = name.ends_with(']') && name[bare.len()..].starts_with('[');
+                self.text = if has_sizes { format!("{bare} = ") } else { line[..start].to_owned() };
                 self.scan(number, &line[start..]);
             } else {
                 line.pop();

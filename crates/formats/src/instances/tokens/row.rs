@@ -110,6 +110,11 @@ fn separator(c: char) -> Option<Separator> {
     })
 }
 
+/// Whether some text begins with what a spreadsheet writes for a formula that has failed.
+pub(crate) fn is_error_cell(text: &str) -> bool {
+    ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!"].iter().any(|it| text.starts_with(it))
+}
+
 /// `7,0;3,0` as `7.0;3.0`: what a spreadsheet writes where the comma is the decimal mark.
 fn without_decimal_commas(text: String) -> String {
     let is_decimal = |cell: &str| {
@@ -191,7 +196,7 @@ impl Row {
             {
                 // The sign of a number, as in `Board # 1`.
                 at += 1;
-            } else if c == '#' || rest.starts_with("//") {
+            } else if c == '#' && !is_error_cell(rest) || rest.starts_with("//") {
                 hash = hash.or(Some(at).filter(|_| c == '#'));
                 at += rest.find('\n').unwrap_or(rest.len());
             } else if let Some(kind) = separator(c) {

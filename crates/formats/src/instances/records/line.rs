@@ -279,7 +279,7 @@ impl Columns {
         let (filled, side) = (row.filled(), record.tiles.numbers.len().isqrt() as u32);
         let after = filled.end.saturating_sub(end);
         // A number that equals the side on every line is the side.
-        self.has_lengths |= after == 1 && row.tokens[end].value != Some(side);
+        self.has_lengths |= after == 1 && row.tokens[end].value.is_some_and(|it| it != side);
         let length = match self.titles.as_ref().filter(|titles| titles.fits(start, after)) {
             Some(titles) => titles.length_column(start, end, filled.end),
             None => (after == 1 && self.has_lengths).then_some(end),

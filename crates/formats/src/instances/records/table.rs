@@ -91,7 +91,8 @@ impl Table {
         }
         plain().find(|name| name.contains(char::is_numeric) || role(name).is_some())?;
         let mut parser = Splitter::new(delimiter);
-        let mut names = split(&mut parser, line)?;
+        let as_number = |name: String| whole_number(&name).map_or(name, |it| it.to_string());
+        let mut names = Vec::from_iter(split(&mut parser, line)?.into_iter().map(as_number));
         while names.last().is_some_and(String::is_empty) {
             names.pop();
         }
@@ -271,13 +272,18 @@ impl Table {
 /// Whether a line is a header whose cells are named 0, 1, 2 and so on: it has a word in a column in which the next
 /// line has a number.
 pub(crate) fn numbers_the_columns<R: Read>(text: &str, rest: &mut Source<R>) -> bool {
-    let numbers = || text.split([' ', '\t', ',', ';', '|', '"']).filter_map(whole_number);
+    let has_delimiter = text.contains(['\t', ',', ';', '|']);
+    let parts = |c| matches!(c, '\t' | ',' | ';' | '|' | '"') || c == ' ' && !has_delimiter;
+    let parted = || text.split(parts).map(str::trim).filter(|it| !it.is_empty()).map(whole_number);
+    let numbers = || parted().flatten();
     let counts_up = |first| {
-        numbers().take(4).eq(first..first + 4) && numbers().zip(first..).all(|(a, b)| a == b)
+        let from_first = parted().skip_while(Option::is_none).zip(first..);
+        let run = from_first.take_while(|&(name, number)| name == Some(number)).count();
+        run >= 4 && run == numbers().count()
     };
     if !text.contains(char::is_alphabetic)
         || !(counts_up(0) || counts_up(1))
-        || text.contains(['[', '(', '{'])
+        || text.contains(['[', '(', '{']) && text.trim_end().ends_with([']', ')', '}'])
     {
         return false;
     }
@@ -290,6 +296,7 @@ pub(crate) fn numbers_the_columns<R: Read>(text: &str, rest: &mut Source<R>) -> 
         |at: usize| !row.tokens[at].is_cell() && row.word(at).contains(char::is_alphabetic);
     let is_number = |at: usize| next.word(at).parse::<f64>().is_ok_and(f64::is_finite);
     match cells.len().checked_sub(names.len()) {
+        _ if row.numbers().count() > numbers().count() + 4 => false,
         // pandas leaves the column of its index without a name.
         Some(index @ 0..=1) => {
             names.zip(cells.skip(index)).any(|(name, cell)| is_title(name) && is_number(cell))

@@ -54,6 +54,7 @@ pub fn parse_count(text: &str) -> Result<u64, String> {
 }
 
 /// A whole number, also as a spreadsheet or NumPy writes one: `7.0`, `7.`, `7.000e+00`.
+#[inline]
 pub(crate) fn whole_number(word: &str) -> Option<u32> {
     word.parse().ok().or_else(|| {
         if word.starts_with(|c: char| !c.is_ascii() && c.is_numeric()) {

@@ -34,7 +34,7 @@ use crate::ParseError;
 use crate::setting::name_of;
 use tilepdb_puzzle::{Board, Goal, Size};
 use tiles::field::{goal_in, tiles_in};
-use tiles::span::boards_in;
+use tiles::span::has_pair;
 use tokens::row::Row;
 
 /// The one board of some text, with all that the text says about it and any notes on its reading.
@@ -59,10 +59,8 @@ pub fn parse_entry(
     };
     // Without a word, a second line or a second board, further numbers are a slip and not an id or a length.
     let row = Row::new(0, text.to_owned());
-    let boards = boards_in(&row, options.size);
-    let has_more = text.trim().contains(['\n', ':', '\t'])
-        || !row.is_bare()
-        || boards.iter().any(|it| it.0.start >= boards[0].0.end);
+    let has_more =
+        text.trim().contains(['\n', ':', '\t']) || !row.is_bare() || has_pair(&row, options.size);
     if let (Some(fault), false) = (&fault, has_more) {
         return Err(ParseError(fault.clone()));
     }

@@ -153,7 +153,7 @@ fn packed_strings() {
     check(&[
         ("123456789abcde0f", large),
         ("0x123456789ABCDE0F", large),
-        ("1 2 3 4\n5 6 7 8\n9 A B C\nD E 0 F", large),
+        ("1 2 3 4\n5 6 7 8\n9 A B C # 3\nD E 0 F", large),
         ("1 2 3 4 5 6 7 8 9 a b c d e x f", large),
         ("012345678", "1=0 1 2/3 4 5/6 7 8"),
         ("7 867254301 31", "7={A} #31"),

@@ -7,7 +7,7 @@ use super::table::{Table, numbers_the_columns};
 use crate::instances::item::ReadOptions;
 use crate::instances::limits::GRID_LINES;
 use crate::instances::names::{Role, Titles, role};
-use crate::instances::tiles::span::{Span, boards_in};
+use crate::instances::tiles::span::{Span, boards_in, has_pair};
 use crate::instances::tokens::chunks::{Chunk, Chunks};
 use crate::instances::tokens::row::{Row, Separator, is_error_cell};
 use crate::moves::Written;
@@ -235,10 +235,8 @@ impl<R: Read> Lines<R> {
             row.tokens.get(1).is_some_and(|it| it.value.is_some() && it.before != Separator::Edge);
         let label = labels(&row, context).filter(|_| !(is_name && self.has_names));
         // Where a goal stands before its start on one line, the reading of that line tells them apart.
-        let is_pair = |labels: &[Label]| {
-            let boards = boards_in(&row, self.options.size);
-            !labels.contains(&Label::Start) && boards.iter().any(|it| it.0.start >= boards[0].0.end)
-        };
+        let is_pair =
+            |it: &[Label]| !it.contains(&Label::Start) && has_pair(&row, self.options.size);
         if let Some((labels, rest)) = label.filter(|(labels, _)| !is_pair(labels)) {
             let rest = Row::new(row.line, rest.to_owned());
             self.push_labels(row.line, labels);

@@ -77,7 +77,10 @@ impl<R: Read> Records<R> {
         let is_wide = cells >= 8 && is_usual && 2 * tiles > cells;
         if is_wide || is_board && (size.is_some() || !whole.is_flat() || !whole.is_permutation()) {
             let (_, next) = self.lines.next_row(1, Wait::No)?;
-            (whole.len() > 1 && !row.shares_tiles_with(&next)).then_some(())?;
+            let after_line = self.last.layout.is_some_and(|layout| layout != Layout::Grid);
+            if whole.len() == 1 || after_line && row.shares_tiles_with(&next) {
+                return None;
+            }
         }
         let grid = grid_at(&mut self.lines, 0, size.or(self.last.size));
         grid.filter(|grid| !is_board || grid.record.is_permutation())

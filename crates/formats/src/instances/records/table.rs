@@ -6,6 +6,7 @@ use crate::csv::Splitter;
 use crate::instances::item::ReadOptions;
 use crate::instances::limits::{COLUMN_LOOK_AHEAD, FIELD_BYTES};
 use crate::instances::names::{Role, is_sum, role};
+use crate::instances::tiles::span::has_pair;
 use crate::instances::tokens::row::Row;
 use crate::instances::tokens::source::Source;
 use crate::text::{from_csv_safe, simplified};
@@ -296,7 +297,7 @@ pub(crate) fn numbers_the_columns<R: Read>(text: &str, rest: &mut Source<R>) -> 
         |at: usize| !row.tokens[at].is_cell() && row.word(at).contains(char::is_alphabetic);
     let is_number = |at: usize| next.word(at).parse::<f64>().is_ok_and(f64::is_finite);
     match cells.len().checked_sub(names.len()) {
-        _ if row.numbers().count() > numbers().count() + 4 => false,
+        _ if has_pair(&row, None) => false,
         // pandas leaves the column of its index without a name.
         Some(index @ 0..=1) => {
             names.zip(cells.skip(index)).any(|(name, cell)| is_title(name) && is_number(cell))

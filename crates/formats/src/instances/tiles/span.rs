@@ -234,3 +234,9 @@ pub(crate) fn boards_in(row: &Row, size: Option<Size>) -> Vec<(Range<usize>, Til
     }
     found
 }
+
+/// Whether a row has two boards that do not overlap.
+pub(crate) fn has_pair(row: &Row, size: Option<Size>) -> bool {
+    let boards = boards_in(row, size);
+    boards.iter().any(|it| it.0.start >= boards[0].0.end)
+}

@@ -50,6 +50,7 @@ impl Token {
         Token { start: at as u32, end: at as u32, value: Some(0), before, sign: None }
     }
 
+    #[inline(always)]
     fn new(text: &str, place: Range<usize>, before: Separator) -> Token {
         let word = &text[place.clone()];
         let value = whole_number(word).or_else(|| is_blank_mark(word).then_some(0));
@@ -187,7 +188,7 @@ impl Row {
         // Past this many tokens the line cannot be a board, and they would only fill the memory.
         while let Some(c) = text[at..].chars().next().filter(|_| tokens.len() <= 3 * CELLS) {
             let rest = &text[at..];
-            let after_word = || tokens.last().is_some_and(|token| token.value.is_none());
+            let after_word = || tokens.last().is_some_and(|it| it.value.is_none() && it.len() > 1);
             if c == ' ' {
                 at += 1;
             } else if c == '#'
@@ -208,23 +209,7 @@ impl Row {
                 at += c.len_utf8();
             } else {
                 let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-                // Most tokens are a few digits before a common separator.
-                if (1..9).contains(&digits)
-                    && matches!(rest.as_bytes().get(digits), None | Some(b' ' | b',' | b'/' | b']'))
-                {
-                    let value = rest
-                        .bytes()
-                        .take(digits)
-                        .fold(0, |sum, it| sum * 10 + u32::from(it - b'0'));
-                    tokens.push(Token {
-                        end: (at + digits) as u32,
-                        value: Some(value),
-                        ..Token::empty(at, between.strongest)
-                    });
-                    (at, between) = (at + digits, Between::new(Separator::Space, None));
-                    continue;
-                }
-                let ends = |c| separator(c).is_some() || (digits > 0 && c == '#');
+                let ends = |c| c == ' ' || separator(c).is_some() || (digits > 0 && c == '#');
                 let end = at + rest[digits..].find(ends).map_or(rest.len(), |end| digits + end);
                 let mut before = between.strongest;
                 if is_hyphened(&text[at..end]) {

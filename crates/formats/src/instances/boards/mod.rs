@@ -41,7 +41,7 @@ struct Boards {
     /// The kind of each remark that has been made.
     said: Vec<&'static str>,
     /// Where boards come in twos, a start that waits for its goal.
-    start: Option<Record>,
+    start: Option<Box<Record>>,
     /// The line of a goal that no board has come after, and whether a board has had no goal.
     unused_goal: Option<u64>,
     goalless: bool,
@@ -92,7 +92,7 @@ impl<R: Read> Iterator for Reader<R> {
             match self.records.next() {
                 Some(Statement::Record(mut record)) => {
                     record.size = record.size.or(self.records.stated_size(record.tiles.shape));
-                    boards.pair(*record);
+                    boards.pair(record);
                 }
                 Some(Statement::Goal(line, goal)) => boards.set_goal(line, goal),
                 Some(Statement::Metric(metric)) => boards.metric = Some(metric),
@@ -176,20 +176,20 @@ impl Boards {
     }
 
     /// Takes a record, which may be one of a pair.
-    fn pair(&mut self, record: Record) {
+    fn pair(&mut self, record: Box<Record>) {
         match self.start.take() {
-            Some(start) => self.accept(start.with_goal(record)),
+            Some(start) => self.accept(Box::new(start.with_goal(*record))),
             None if self.options.pairs && record.goal.is_none() => self.start = Some(record),
             None => self.accept(record),
         }
     }
 
-    fn accept(&mut self, mut record: Record) {
+    fn accept(&mut self, mut record: Box<Record>) {
         if let Some(line) = record.late_goal.filter(|_| self.goalless) {
             self.late_goal(line);
         }
         let checked = self.check(&mut record);
-        let Record { line, id, layout, positions, solution, notation, kept, remarks, .. } = record;
+        let Record { line, id, layout, positions, solution, notation, kept, remarks, .. } = *record;
         remarks.into_iter().for_each(|remark| self.remark(line, remark));
         self.ordinal += 1;
         self.summary.ids |= id.is_some();

@@ -164,7 +164,8 @@ impl<R: Read> Records<R> {
         let Some(mut record) = self.board_from(row, false) else { return };
         record.size = self.stated_size(record.tiles.shape);
         if record.is_permutation() {
-            self.last.tiles.clone_from(&record.tiles);
+            self.last.tiles.numbers.clone_from(&record.tiles.numbers);
+            self.last.tiles.shape = record.tiles.shape;
             self.last.size = record.tiles.size(self.lines.options.size.or(record.size)).ok();
         }
         (self.last.layout, self.last.has_figures) = (Some(record.layout), false);

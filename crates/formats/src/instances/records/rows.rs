@@ -44,7 +44,7 @@ impl<R: Read> Records<R> {
             }
         }
         let end = grid.as_ref().map_or(1, |grid| grid.end);
-        let record = match grid {
+        let mut record = match grid {
             Some(Grid { record, beside: Some(right), .. }) => Some(self.pair(record, right, false)),
             Some(Grid { record, .. }) => Some(record),
             None if row.tokens.is_empty() => None,
@@ -52,7 +52,8 @@ impl<R: Read> Records<R> {
             None => Some(self.read_line(row, boards)),
         };
         self.lines.take(end);
-        record.map(|record| Record { positions: self.lines.options.positions, ..record })
+        record.iter_mut().for_each(|it| it.positions = self.lines.options.positions);
+        record
     }
 
     /// The boards on a row, unless they are more likely something else there.

@@ -273,6 +273,9 @@ impl Table {
 /// Whether a line is a header whose cells are named 0, 1, 2 and so on: it has a word in a column in which the next
 /// line has a number.
 pub(crate) fn numbers_the_columns<R: Read>(text: &str, rest: &mut Source<R>) -> bool {
+    if text.bytes().all(|byte| byte < b'A') {
+        return false;
+    }
     let has_delimiter = text.contains(['\t', ',', ';', '|']);
     let parts = |c| matches!(c, '\t' | ',' | ';' | '|' | '"') || c == ' ' && !has_delimiter;
     let parted = || text.split(parts).map(str::trim).filter(|it| !it.is_empty()).map(whole_number);
@@ -282,8 +285,7 @@ pub(crate) fn numbers_the_columns<R: Read>(text: &str, rest: &mut Source<R>) -> 
         let run = from_first.take_while(|&(name, number)| name == Some(number)).count();
         run >= 4 && run == numbers().count()
     };
-    if !text.contains(char::is_alphabetic)
-        || !(counts_up(0) || counts_up(1))
+    if !(counts_up(0) || counts_up(1))
         || text.contains(['[', '(', '{']) && text.trim_end().ends_with([']', ')', '}'])
     {
         return false;

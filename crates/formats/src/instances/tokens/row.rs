@@ -209,8 +209,10 @@ impl Row {
                 at += c.len_utf8();
             } else {
                 let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-                let ends = |c| c == ' ' || separator(c).is_some() || (digits > 0 && c == '#');
-                let end = at + rest[digits..].find(ends).map_or(rest.len(), |end| digits + end);
+                let ends = |c| separator(c).is_some() || (digits > 0 && c == '#');
+                let is_number = matches!(rest.as_bytes().get(digits), Some(b' ' | b','));
+                let more = if is_number { Some(0) } else { rest[digits..].find(ends) };
+                let end = at + more.map_or(rest.len(), |more| digits + more);
                 let mut before = between.strongest;
                 if is_hyphened(&text[at..end]) {
                     while let Some(length) = text[at..end].find('-') {

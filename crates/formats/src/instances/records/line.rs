@@ -14,7 +14,7 @@ use crate::instances::tiles::numbers::{Spelling, Tiles, nearest_square, wrong_co
 use crate::instances::tiles::span::{Span, boards_in};
 use crate::instances::tokens::row::{Row, Separator, Token};
 use crate::text::{quoted, usual_form};
-use crate::units::whole_number;
+use crate::units::{counted, whole_number};
 use std::io::Read;
 use std::ops::Range;
 use tilepdb_puzzle::Size;
@@ -246,6 +246,9 @@ impl<R: Read> Records<R> {
         let span = usual.filter(|it| it.tokens()[0].is_cell()).unwrap_or(whole.likeliest(size));
         let is_board = |tiles: &Tiles| tiles.clone().into_board(size, false).is_ok();
         let tiles = span.tiles().and_then(|tiles| match known.map(|it| it.first.len()) {
+            _ if span.len() > CELLS => {
+                Err(format!("more than {} on a line", counted(CELLS, "number")))
+            }
             Some(cells) if span.is_flat() && span.len() > 4 && span.len() != cells => {
                 Err(wrong_count(&tiles.numbers, cells, "the other lines have"))
             }

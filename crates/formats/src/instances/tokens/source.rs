@@ -142,9 +142,12 @@ pub(super) fn too_long() -> String {
 pub fn lines(input: impl Read) -> impl Iterator<Item = Result<String, String>> {
     let mut source = Source::new(input);
     std::iter::from_fn(move || match source.pop() {
-        Some(mut line) => {
-            Some(line.pop().filter(|&end| end == '\n').map(|_| line).ok_or_else(too_long))
-        }
+        Some(mut line) => Some(
+            line.pop()
+                .filter(|&end| end == '\n')
+                .map(|_| line)
+                .ok_or("it is too long to be a record".to_owned()),
+        ),
         None => source.fault.take().map(|fault| Err(fault.message)),
     })
 }

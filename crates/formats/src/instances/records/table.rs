@@ -74,7 +74,10 @@ impl Table {
     /// With `is_header`, the numbers on the line are known to be names.
     fn with(line: &str, delimiter: u8, is_header: bool) -> Option<Table> {
         // Building a parser is slow, and most lines that come here are boards with a name.
-        let plain = || line.split(delimiter as char).map(|name| name.trim_matches([' ', '"']));
+        let plain = || {
+            line.split(delimiter as char)
+                .map(|name| name.trim_matches(|c: char| c == '"' || c.is_whitespace()))
+        };
         let numbers = plain().filter(|name| whole_number(name).is_some()).count();
         let counts_up = |first| {
             let numbers = plain().filter_map(whole_number);

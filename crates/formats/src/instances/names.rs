@@ -36,6 +36,13 @@ pub(crate) enum Role {
     Message,
 }
 
+impl Role {
+    /// Whether a field in this role may hold the record's board.
+    pub fn is_board(self) -> bool {
+        matches!(self, Role::Board | Role::Positions | Role::BoardOrId)
+    }
+}
+
 /// The words that may follow an adjective in the name of a board.
 pub(crate) const NOUNS: [&str; 8] =
     ["state", "board", "tiles", "grid", "configuration", "config", "position", ""];
@@ -55,6 +62,7 @@ pub(crate) fn role(name: &str) -> Option<Role> {
         return Some(Role::Id);
     }
     let name = (name.len() <= LONGEST_NAME).then(|| simplified(name))?;
+    // Most names that end in a digit are ids such as `b12`, so they skip the slower tests below.
     if name.ends_with(char::is_numeric) && !name.contains("opt") {
         return (name == "unnamed0").then_some(Role::Id);
     }
@@ -103,7 +111,7 @@ pub(crate) fn role(name: &str) -> Option<Role> {
     })
 }
 
-/// A header that is not parted like its rows, so that only its order can be used.
+/// A header whose separators differ from those of its rows, so that only the order of its names can be used.
 #[derive(Clone, Debug)]
 pub(crate) struct Titles {
     roles: Vec<Option<Role>>,

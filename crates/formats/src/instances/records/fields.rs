@@ -16,6 +16,7 @@ const NO_METRIC: &str = "is not single-tile, multi-tile or heavy, and is not rea
 
 #[derive(Clone, Default)]
 pub(crate) struct Fields {
+    /// At most one text for each role.
     values: Vec<(Role, String)>,
     /// The first field that holds a board, and is not read as one.
     ignored_board: Option<String>,
@@ -70,11 +71,10 @@ impl Fields {
                 role.filter(|role| !matches!(role, Role::Solution | Role::Answer | Role::Figure))
             }
         };
-        let is_board = |role| matches!(role, Role::Board | Role::Positions | Role::BoardOrId);
         let is_used = role.is_some_and(|role| match role {
             Role::Goal => self.get(role).is_none_or(|goal| goal == text),
-            _ if is_board(role) => {
-                self.values.iter().all(|it| !is_board(it.0) || it.1 == text || !holds_board(&it.1))
+            _ if role.is_board() => {
+                self.values.iter().all(|it| !it.0.is_board() || it.1 == text || !holds_board(&it.1))
             }
             _ => true,
         });
@@ -118,10 +118,10 @@ impl Fields {
         ReadOptions { size: options.size.or_else(|| self.size(0).ok()?), ..options }
     }
 
-    /// The first field in that role that is not empty.
+    /// The text of a role, unless it is empty.
     fn get(&self, role: Role) -> Option<&str> {
-        let mut fields = self.values.iter().filter(|(other, _)| *other == role);
-        fields.find(|(_, text)| !text.is_empty()).map(|(_, text)| text.as_str())
+        let (_, text) = self.values.iter().find(|(other, _)| *other == role)?;
+        Some(text.as_str()).filter(|text| !text.is_empty())
     }
 
     fn has(&self, role: Role) -> bool {

@@ -105,6 +105,7 @@ impl Headers {
         self.count.iter_mut().for_each(|count| count.found += 1);
         let is_size = matches!(self.numbers[..], [side] if is_side(side))
             || self.numbers.len() == 2 && shape.is_none();
+        // Under a count of 2, two boards are two instances and not a start and its goal.
         is_first && is_size && promised != Some(2)
     }
 

@@ -34,7 +34,7 @@ pub(crate) struct Walk {
 }
 
 fn names_board(key: &str) -> bool {
-    matches!(role(key), Some(Role::Board | Role::Positions | Role::BoardOrId))
+    role(key).is_some_and(Role::is_board)
 }
 
 /// The items of a value that is a list of records or of boards, and not the rows of one board.
@@ -77,7 +77,7 @@ fn fields_of(members: &[Member], options: ReadOptions) -> Fields {
     let (mut fields, size) = (Fields::default(), options.size);
     for (key, value) in members {
         let role = role(key).filter(|role| match role {
-            Role::Board | Role::BoardOrId | Role::Positions => !is_container(value, size),
+            role if role.is_board() => !is_container(value, size),
             _ => *value != "null",
         });
         fields.add((key, role), &unquoted(value), Some(value), options);

@@ -24,11 +24,10 @@ mod tokens;
 
 pub use boards::Reader;
 pub use item::{Entry, Item, ReadOptions};
-pub(crate) use limits::FIELD_BYTES;
 pub(crate) use names::{is_sum, usual_name};
 pub(crate) use records::label::stated_field;
 pub(crate) use tiles::field::holds_board;
-pub(crate) use tokens::source::lines;
+pub(crate) use tokens::source::Source;
 
 use crate::ParseError;
 use crate::setting::name_of;

@@ -62,12 +62,12 @@ pub(crate) fn role(name: &str) -> Option<Role> {
         return Some(Role::Id);
     }
     let name = (name.len() <= LONGEST_NAME).then(|| simplified(name))?;
+    let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
     // Most names that end in a digit are ids such as `b12`, so they skip the slower tests below.
-    if name.ends_with(char::is_numeric) && !name.contains("opt") {
+    if name.ends_with(char::is_numeric) && !has(&["opt", "shortest", "min", "solution"]) {
         return (name == "unnamed0").then_some(Role::Id);
     }
     let is = |adjectives: &[&str]| is_called(&name, adjectives);
-    let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
     let measures = ["len", "moves", "cost", "dist", "depth", "steps"];
     let answers =
         ["solution", "moves", "movedtiles", "tilesmoved", "actions", "answer", "response"];

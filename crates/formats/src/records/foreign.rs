@@ -4,7 +4,7 @@ use super::figures::Figures;
 use super::lines::LineFormat;
 use super::schema::{Fields, Record, Status, group};
 use crate::ParseError;
-use crate::instances::{FIELD_BYTES, holds_board, is_sum, lines, stated_field, usual_name};
+use crate::instances::{Source, holds_board, is_sum, stated_field, usual_name};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
@@ -39,12 +39,18 @@ pub fn read_foreign(
         (BTreeSet::new(), Fields::of(group::SOLVE | group::COMPARE).columns());
     let (mut stated, mut header, mut title) = (BTreeMap::new(), None, None);
     let mut figures = Figures::default();
-    let mut lines = (1..).zip(lines(input));
-    while let Some((number, line)) = lines.next() {
+    let mut source = Source::new(input);
+    while let (number, Some(line)) = (source.taken + 1, source.line()) {
         let located = |cause| ParseError(format!("line {number}: {cause}"));
-        let line =
-            line.and_then(|line| whole_row(line, header.as_mut(), lines.by_ref().map(|it| it.1)));
-        let line = &line.map_err(|cause| located(ParseError(cause)))?;
+        let mut line = line.map_err(|cause| located(ParseError(cause)))?;
+        if let Some(LineFormat::Csv(splitter, _)) = &mut header
+            && line.contains('"')
+            && !line.starts_with('#')
+            && splitter.cells(&line).is_none()
+        {
+            line = source.close_quotes(&line, |_| true).unwrap_or(line);
+        }
+        let line = &line;
         if let Some(comment) = line.strip_prefix('#') {
             stated.extend(stated_field(comment));
         } else if line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
@@ -82,26 +88,6 @@ pub fn read_foreign(
     let remark =
         format!("ignored {names}; the figures are {}", [&COUNTS[..], &TIMES].concat().join(", "));
     Ok((!names.is_empty()).then_some(remark))
-}
-
-/// A line, with those after it for as long as a quoted cell is open.
-fn whole_row(
-    mut row: String,
-    header: Option<&mut LineFormat>,
-    mut rest: impl Iterator<Item = Result<String, String>>,
-) -> Result<String, String> {
-    let Some(LineFormat::Csv(splitter, _)) = header.filter(|_| !row.starts_with('#')) else {
-        return Ok(row);
-    };
-    let mut is_open = row.contains('"') && splitter.cells(&row).is_none();
-    while is_open
-        && row.len() < FIELD_BYTES
-        && let Some(line) = rest.next().transpose()?
-    {
-        row.extend(["\n", &line]);
-        is_open = line.matches('"').count() % 2 == 0;
-    }
-    Ok(row)
 }
 
 /// Whether a line sums up those above it.

@@ -276,3 +276,28 @@ fn a_goal_may_stand_in_an_object_of_metadata() {
         ("{\"meta\": {\"goal\": \"first\"}}\n{\"board\": \"867254301\"}", "1={A} >first"),
     ]);
 }
+
+#[test]
+fn numbers_in_the_shape_of_the_last_grid_are_a_damaged_board() {
+    let (a, b) = ("8 6 7\n2 5 4\n3 0 1", "1 2 3\n4 0 6\n7 5 8");
+    let wrong = "11 12 13\n14 15 16\n17 18 19";
+    check(&[
+        (&format!("{a}\n\n{wrong}"), "1={A} ; !5 11 is outside 0..8"),
+        (&format!("{a}\n\n{wrong}\n\n{b}"), "1={A} ; !5 11 is outside 0..8 ; 3={B}"),
+    ]);
+}
+
+#[test]
+fn a_smaller_board_is_not_made_of_a_header_or_of_one_row() {
+    let rows = "0 6 9 8 7    5 1 2 3 4\n1 2 3 4 5    6 7 8 0 9\n10 11 12 13 14    10 11 12 13 14";
+    assert_eq!(crate::read_with(rows, ReadOptions::default()).len(), 1);
+    check(&[("3 5 1\n0 4 2\n3 1 5\n6 7 8\n9 10 118\n12 13 14", "!5 118 is outside 0..14")]);
+}
+
+#[test]
+fn the_name_of_a_column_may_end_in_a_digit_or_have_a_line_break() {
+    check(&[
+        ("board,min_moves_1\n867254301,31", "1={A} #31"),
+        ("id,0,1,2,3,4,5,6,7,8,\"optimal\nlength\"\n4,8,6,7,2,5,4,3,0,1,31", "4={A} #31"),
+    ]);
+}

@@ -40,7 +40,7 @@ pub(crate) fn grid_at<R: Read>(
     likely: Option<Size>,
 ) -> Option<Grid> {
     lines.row(first).filter(|row| row.line >= lines.figures_end)?;
-    if let Some(grid) = side_by_side(lines, first).or_else(|| packed(lines, first)) {
+    if let Some(grid) = side_by_side(lines, first, likely).or_else(|| packed(lines, first)) {
         return Some(grid);
     }
     let mut has_hash = false;
@@ -52,7 +52,7 @@ pub(crate) fn grid_at<R: Read>(
     if has_hash && plain.iter().all(|(_, row)| row.numbers().all(|tile| tile > 0)) {
         let rows = gather(lines, first, likely, |row| row.with_hash.clone().or(Some(row.clone())));
         let is_even = rows.iter().all(|(_, row)| row.tokens.len() == rows[0].1.tokens.len());
-        if let Some(grid) = read(rows).filter(|_| is_even) {
+        if let Some(grid) = read(rows, None).filter(|_| is_even) {
             return Some(grid);
         }
     }
@@ -64,13 +64,14 @@ pub(crate) fn grid_at<R: Read>(
     // A long run of rows that is no grid is not gathered again from each of them, or the time would be quadratic.
     let end = plain.len().checked_sub(2 * WIDEST_HALF).map_or(0, |at| plain[at].1.line);
     let grid = (at == first && (is_expected || !may_be_size || top.up_to(0).len() > 1))
-        .then(|| read(plain))?;
+        .then(|| read(plain, likely))?;
     lines.figures_end = if grid.is_none() { end } else { 0 };
     grid
 }
 
-/// The rows as a grid, if at most a quarter of their cells are wrong, or if every number could be a tile.
-fn read(rows: Rows) -> Option<Grid> {
+/// The rows as a grid, if at most a quarter of their cells are wrong, if every number could be a tile, or if they are
+/// different numbers in the `likely` shape.
+fn read(rows: Rows, likely: Option<Size>) -> Option<Grid> {
     let (end, width) = (rows.get(1..)?.last()?.0 + 1, rows[0].1.filled().len());
     let rows = Vec::from_iter(rows.into_iter().map(|(_, row)| row));
     let cells: usize = rows.iter().map(|row| row.filled().len()).sum();
@@ -81,7 +82,12 @@ fn read(rows: Rows) -> Option<Grid> {
     let begins = 2 * rows[0].numbers().filter(|&it| it as usize <= largest).count() >= width;
     // A few lone numbers are more often figures.
     let is_clear = width > 1 || cells >= 6 || tiles == cells && numbers().any(|it| it == 0);
-    (is_clear && begins && (4 * tiles >= 3 * cells || 2 * tiles > cells && are_tiles)).then(|| {
+    let is_near = begins && (4 * tiles >= 3 * cells || 2 * tiles > cells && are_tiles);
+    let has_shape = |size: Size| {
+        (size.rows(), size.columns(), size.cells()) == (rows.len(), width, cells)
+            && distinct_up_to(numbers(), 100 * cells) == cells
+    };
+    (is_clear && (is_near || likely.is_some_and(has_shape))).then(|| {
         let record = Record::new(rows[0].line, stack_lines(&rows), Layout::Grid);
         Grid { record, beside: None, end }
     })
@@ -178,14 +184,18 @@ fn gather<R: Read>(
     likely: Option<Size>,
     mut view: impl FnMut(&Arc<Row>) -> Option<Arc<Row>>,
 ) -> Rows {
-    // After a whole grid an empty line is the end, unless every row has one after it.
+    // An empty line ends a whole grid, and one of the likely size that has no tile, unless every row has one after it.
+    let is_done = |grid: &Gathered| {
+        let has_no_tile = grid.tiles.minimum().is_some_and(|least| least > grid.cells);
+        grid.is_whole(likely) || has_no_tile && likely.map(Size::cells) == Some(grid.cells)
+    };
     let (mut grid, mut is_spaced, mut is_apart) = (Gathered::default(), true, false);
     for at in first..first + 3 * GRID_LINES {
         match lines
             .get(at, Wait::Yes)
             .filter(|_| grid.rows.len() < GRID_LINES && grid.cells <= CELLS)
         {
-            Some(Line::Gap) if is_spaced || !grid.is_whole(likely) => is_apart = true,
+            Some(Line::Gap) if is_spaced || !is_done(&grid) => is_apart = true,
             Some(Line::Row(row)) => match view(row) {
                 Some(row) if row.tokens.is_empty() => {}
                 // The number of the moves that follow.
@@ -238,10 +248,12 @@ fn halves(row: &Row) -> Option<[Row; 2]> {
     halves.filter(|halves| halves.iter().all(Row::is_numeric))
 }
 
-fn side_by_side<R: Read>(lines: &mut Lines<R>, first: usize) -> Option<Grid> {
+fn side_by_side<R: Read>(lines: &mut Lines<R>, first: usize, likely: Option<Size>) -> Option<Grid> {
     let top = lines.row(first).filter(|row| halves(row).is_some())?;
     let whole = Span::whole(&top);
-    if whole.is_permutation() && (!whole.is_flat() || whole.len() >= 9) {
+    let has_size =
+        square(whole.len()).into_iter().chain(likely).any(|it| it.cells() == whole.len());
+    if whole.is_permutation() && (!whole.is_flat() || whole.len() >= 9 && has_size) {
         return None;
     }
     let mut right = Vec::new();
@@ -254,7 +266,8 @@ fn side_by_side<R: Read>(lines: &mut Lines<R>, first: usize) -> Option<Grid> {
         right.push(Arc::new(beside));
         Some(Arc::new(left))
     });
-    let beside = read(left.iter().map(|(at, _)| *at).zip(right).collect())?.record;
-    let grid = read(left).filter(|it| it.record.is_permutation() || beside.is_permutation())?;
+    let beside = read(left.iter().map(|(at, _)| *at).zip(right).collect(), None)?.record;
+    let grid =
+        read(left, None).filter(|it| it.record.is_permutation() || beside.is_permutation())?;
     Some(Grid { beside: Some(beside), ..grid })
 }

@@ -7,6 +7,7 @@ use super::table::{Table, numbers_the_columns};
 use crate::instances::item::ReadOptions;
 use crate::instances::limits::GRID_LINES;
 use crate::instances::names::{Role, Titles, role};
+use crate::instances::tiles::field::holds_board;
 use crate::instances::tiles::span::{Span, boards_in, has_pair};
 use crate::instances::tokens::chunks::{Chunk, Chunks};
 use crate::instances::tokens::row::{Row, Separator, is_error_cell};
@@ -57,6 +58,15 @@ fn comment(text: &str) -> Option<&str> {
     let text = text.trim_start_matches([' ', '\t', '"']);
     let is_comment = text.starts_with(['#', '%']) && !is_error_cell(text) || text.starts_with("//");
     is_comment.then(|| text.trim_start_matches(['#', '%', '/']))
+}
+
+/// Whether the last cell of a line begins with a quote and a letter, and does not end.
+fn ends_in_quotes(text: &str) -> bool {
+    text.rsplit_once('"').is_some_and(|(before, cell)| {
+        before.ends_with(['\t', ';', ','])
+            && cell.starts_with(char::is_alphabetic)
+            && before.matches('"').count() % 2 == 0
+    })
 }
 
 /// A line drawn between rows or under a header.
@@ -117,7 +127,12 @@ impl<R: Read> Lines<R> {
         self.queue.push_back(Line::Read(Statement::Record(Box::new(record))));
     }
 
-    fn classify(&mut self, line: u64, text: String) {
+    fn classify(&mut self, line: u64, mut text: String) {
+        // The name of a column may have a line break in it.
+        if self.table.is_none() && ends_in_quotes(&text) {
+            let whole = self.chunks.source.close_quotes(&text, |next| !holds_board(next));
+            text = whole.map_or(text, |whole| whole.replace('\n', " "));
+        }
         let (source, options, remark) = (&mut self.chunks.source, self.options, comment(&text));
         if is_rule(&text) {
             return;

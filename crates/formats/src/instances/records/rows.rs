@@ -32,11 +32,14 @@ impl<R: Read> Records<R> {
             let is_short = row.filled().len() <= 6 && row.is_bare() && !self.is_damaged(row);
             let size = size_on(row).or(self.size());
             let after = (is_short || grid.is_some()).then(|| self.board_at(1, size, Wait::Yes));
+            // A header of three numbers may begin a board of two rows by chance, or a damaged one.
+            let may_be_header = valid.is_none_or(|it| it.tiles.shape == Some((2, 3)));
+            let is_row = grid.is_some() && !(may_be_header && self.heads_a_grid(row));
             let is_valid =
                 |it: &Tiles| it.is_permutation() && it.size(size).or(it.size(None)).is_ok();
             let after = after.flatten().map(|it| it.0).filter(is_valid);
             let after = after.unwrap_or_default();
-            if is_short && self.take_header(row, &after, grid.is_some()) {
+            if is_short && self.take_header(row, &after, is_row) {
                 return None;
             } else if valid.is_none() && (grid.is_none() || self.stands_before(row, &after)) {
                 self.lines.take(1);
@@ -134,6 +137,16 @@ impl<R: Read> Records<R> {
             self.out.extend(fault.map(Statement::Fault));
         }
         is_header
+    }
+
+    /// Whether the first line is a width, a height and a count, and the lines under it lack at most one tile of that size.
+    fn heads_a_grid(&mut self, row: &Row) -> bool {
+        let is_likely = |size: &Size| row.filled().len() == 3 && (3..=32).contains(&size.rows());
+        size_on(row).filter(is_likely).is_some_and(|size| {
+            let rows = Vec::from_iter((1..=size.rows()).map_while(|at| self.lines.row(at)));
+            let tiles = distinct_up_to(rows.iter().flat_map(|it| it.numbers()), size.cells());
+            rows.iter().all(|it| it.filled().len() == size.columns()) && tiles + 1 >= size.cells()
+        })
     }
 
     /// Whether a row that begins a damaged grid is rather a line of its own, before the valid board `after`.
@@ -234,8 +247,9 @@ impl<R: Read> Records<R> {
 
 /// The numbers of a row that has one, two or three, and nothing else.
 fn header_numbers(row: &Row) -> Option<Vec<usize>> {
-    let is_plain =
-        row.filled().len() <= 3 && row.is_bare() && !row.text.contains([':', '/', '-', '[', '(']);
+    let is_plain = row.filled().len() <= 3
+        && row.is_bare()
+        && !row.text.contains([':', '/', '-', '[', '(', '|', '│']);
     is_plain.then(|| row.numbers().map(|number| number as usize).collect())
 }
 

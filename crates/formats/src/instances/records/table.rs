@@ -4,7 +4,7 @@ use super::fields::Fields;
 use super::record::{Layout, Record};
 use crate::csv::Splitter;
 use crate::instances::item::ReadOptions;
-use crate::instances::limits::{COLUMN_LOOK_AHEAD, FIELD_BYTES};
+use crate::instances::limits::COLUMN_LOOK_AHEAD;
 use crate::instances::names::{Role, is_sum, role};
 use crate::instances::tiles::span::has_pair;
 use crate::instances::tokens::row::Row;
@@ -155,7 +155,9 @@ impl Table {
         rest: &mut Source<R>,
         options: ReadOptions,
     ) -> Option<Record> {
-        let Some(cells) = split(&mut self.parser, text).or_else(|| self.split_lines(text, rest))
+        let cells = split(&mut self.parser, text);
+        let Some(cells) =
+            cells.or_else(|| split(&mut self.parser, &rest.close_quotes(text, |_| true)?))
         else {
             return Some(Record::invalid(line, "a quote is never closed"));
         };
@@ -176,24 +178,6 @@ impl Table {
         };
         self.confirmed |= is_row;
         is_row.then_some(record)
-    }
-
-    /// The cells of a line that ends inside quotes. If they never close, only this line is lost.
-    fn split_lines<R: Read>(&mut self, text: &str, rest: &mut Source<R>) -> Option<Vec<String>> {
-        let (mut whole, mut count) = (format!("{text}\n"), 0);
-        while let Some(next) = rest.peek(count).filter(|_| whole.len() < FIELD_BYTES) {
-            (whole, count) = (whole + next, count + 1);
-            // Two quotes together are one of the cell's own, and one before a delimiter ends the cell.
-            let single = next.replace("\"\"", "");
-            let Some((_, after)) = single.split_once('"') else { continue };
-            if single.matches('"').count() % 2 == 1 {
-                let cells = split(&mut self.parser, &whole);
-                return cells.inspect(|_| (0..count).for_each(|_| drop(rest.pop())));
-            } else if !after.starts_with(char::from(self.delimiter)) {
-                break;
-            }
-        }
-        None
     }
 
     /// Whether a row that holds no valid board was still meant to, and is not a remark or a sum.

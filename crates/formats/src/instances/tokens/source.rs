@@ -4,7 +4,7 @@
 //! line that has not been asked for.
 
 use crate::instances::item::Fault;
-use crate::instances::limits::LINE_BYTES;
+use crate::instances::limits::{FIELD_BYTES, LINE_BYTES};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::collections::VecDeque;
@@ -77,6 +77,37 @@ impl<R: Read> Source<R> {
         self.ahead.pop_front()
     }
 
+    /// `text`, a line of CSV that ends inside quotes, with the lines up to their end, which are taken. If the quotes
+    /// never close, or `may_join` refuses a line, nothing is taken.
+    pub fn close_quotes(&mut self, text: &str, may_join: impl Fn(&str) -> bool) -> Option<String> {
+        let (mut whole, mut count) = (format!("{text}\n"), 0);
+        while let Some(next) =
+            self.peek(count).filter(|it| whole.len() < FIELD_BYTES && may_join(it))
+        {
+            (whole, count) = (whole + next, count + 1);
+            // Two quotes together are one of the cell's own, and one before a delimiter ends the cell.
+            let single = next.replace("\"\"", "");
+            let Some((_, after)) = single.split_once('"') else { continue };
+            if single.matches('"').count() % 2 == 1 {
+                (0..count).for_each(|_| drop(self.pop()));
+                whole.pop();
+                return Some(whole);
+            } else if !after.starts_with(['\t', ';', ',', '|']) {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Takes a whole line, and gives it without its end.
+    pub fn line(&mut self) -> Option<Result<String, String>> {
+        let Some(mut line) = self.pop() else {
+            return self.fault.take().map(|fault| Err(fault.message));
+        };
+        let is_whole = line.pop() == Some('\n');
+        Some(if is_whole { Ok(line) } else { Err("it is too long to be a record".to_owned()) })
+    }
+
     /// Reads no more.
     pub fn stop(&mut self, fault: Fault) {
         (self.input, self.fault) = (None, Some(fault));
@@ -136,18 +167,4 @@ const NOT_TEXT: &str = "this is not a text file: it holds a zero byte (unpack an
 
 pub(super) fn too_long() -> String {
     format!("a line or a record is longer than {} MiB", LINE_BYTES >> 20)
-}
-
-/// The lines of a file, without their ends, decoded as instance files are.
-pub fn lines(input: impl Read) -> impl Iterator<Item = Result<String, String>> {
-    let mut source = Source::new(input);
-    std::iter::from_fn(move || match source.pop() {
-        Some(mut line) => Some(
-            line.pop()
-                .filter(|&end| end == '\n')
-                .map(|_| line)
-                .ok_or("it is too long to be a record".to_owned()),
-        ),
-        None => source.fault.take().map(|fault| Err(fault.message)),
-    })
 }

@@ -1,6 +1,6 @@
 """Time single calls of the Python package, beside Manhattan distance in pure Python.
 
-    python crates/benches/python_calls.py
+    python benches/python_calls.py
 
 The cases take turns, and no board is estimated twice. The tables remember some of their values, so
 the first round and the later ones are shown apart.

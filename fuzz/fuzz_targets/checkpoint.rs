@@ -1,7 +1,7 @@
 //! A checkpoint with any body and a valid checksum is refused, or survives being written again.
 #![no_main]
 
-use tilepdb_search::ida::Checkpoint;
+use tilepdb_search::Checkpoint;
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     drop(Checkpoint::decode(body));

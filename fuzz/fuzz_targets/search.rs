@@ -1,8 +1,8 @@
 //! Any string is refused or names a search or a metric, and the name that it is given names it again.
 #![no_main]
 
-use tilepdb_formats::search::Search;
 use tilepdb_puzzle::Metric;
+use tilepdb_search::Search;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     match text.parse::<Search>() {
@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert!(search.factor() >= 1.0);
             assert_eq!(search.to_string().parse(), Ok(search));
         }
-        Err(error) => assert!(!error.to_string().contains(char::is_control)),
+        Err(error) => assert!(!error.contains(char::is_control)),
     }
     if let Ok(metric) = text.parse::<Metric>() {
         assert_eq!(metric.to_string().parse(), Ok(metric));

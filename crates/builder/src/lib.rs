@@ -1,29 +1,23 @@
-//! Retrograde search, the verifier and the pruning automaton.
+//! Retrograde search, the verifier and the pruning automaton. All work runs on the current rayon pool.
 //!
 //! This crate is internal to `tilepdb` and changes without notice.
 
-mod build_lock;
-mod cost;
+mod build;
+mod control;
 mod error;
 mod export;
 mod labelled;
 mod memory;
 mod move_pruning;
 mod retrograde;
-mod shared;
-mod store;
-
-mod progress;
 mod verify;
 
-pub use cost::cost;
+pub use build::{build, build_table, buildable, check_memory, cost};
+pub use control::BuildControl;
 pub use error::BuildError;
 pub use export::lexicographic;
-pub use memory::Cost;
+pub use memory::{Cost, TINY_BYTES};
 pub use move_pruning::{MAX_AUTOMATON_DEPTH, automaton_for, build_automaton};
-pub use store::{Policy, TableStore, build_table};
-
-pub use progress::{BuildControl, BuildProgress};
 pub use verify::verify;
 
 type Result<T, E = BuildError> = std::result::Result<T, E>;

@@ -6,7 +6,7 @@ use tilepdb_platform::pages::Pages;
 use tilepdb_table::Subject;
 
 /// Work that takes at most this much memory takes only milliseconds, and goes ahead unasked.
-pub(crate) const TINY_BYTES: u64 = 16_000_000;
+pub const TINY_BYTES: u64 = 16_000_000;
 
 /// The memory that a piece of work takes at its peak.
 #[derive(Clone, Copy)]

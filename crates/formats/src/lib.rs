@@ -12,7 +12,6 @@ mod json;
 mod kept;
 pub mod moves;
 pub mod records;
-pub mod search;
 pub mod setting;
 pub mod text;
 pub mod units;

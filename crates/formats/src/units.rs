@@ -3,6 +3,8 @@
 use std::time::Duration;
 use tilepdb_puzzle::Metric;
 
+pub use tilepdb_puzzle::ranges;
+
 /// The number that opens `text`, and the unit after it in lower case.
 fn quantity(text: &str) -> Option<(f64, String)> {
     let text = text.trim();
@@ -94,15 +96,6 @@ pub fn show_figure(value: f64) -> String {
     }
     let decimals = (2.0 - (value * 1.0005).log10().floor()).min(12.0) as usize;
     format!("{value:.decimals$}")
-}
-
-/// Rising numbers with their runs shortened: `1-3,7`. File names hold these, so it must not change.
-pub fn ranges(numbers: &[usize], separator: &str) -> String {
-    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    });
-    Vec::from_iter(runs).join(separator)
 }
 
 /// `1,425,191,040`.

@@ -2,8 +2,6 @@
 #![allow(unsafe_code)]
 
 use crate::simd::{Simd, SimdTask, dispatch};
-use std::time::Duration;
-use sysinfo::{CpuRefreshKind, System};
 
 /// The cores that this process may use.
 pub fn cores() -> usize {
@@ -12,6 +10,7 @@ pub fn cores() -> usize {
 
 /// How many of so many threads are worth starting, and can be. Far more threads than cores take seconds to
 /// start. Under `ulimit -v` they get at most half of what is left, since the rest is for their work.
+#[cfg(feature = "system")]
 pub fn threads_that_fit(wanted: usize) -> usize {
     /// A thread of the pool and a worker of a batch, each with its stack and with an arena of the allocator.
     const ADDRESS_SPACE: u64 = 2 * ((8 + 64) << 20);
@@ -24,15 +23,17 @@ pub fn threads_that_fit(wanted: usize) -> usize {
 }
 
 /// Calls `work`, and also gives the processor time that the calling thread spent on it.
-pub fn thread_time_of<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+#[cfg(feature = "system")]
+pub fn thread_time_of<T>(work: impl FnOnce() -> T) -> (T, std::time::Duration) {
     let started = cpu_time::ThreadTime::now();
     (work(), started.elapsed())
 }
 
 /// The processor's model, its architecture and the operating system, for a report.
+#[cfg(feature = "system")]
 pub fn describe() -> String {
-    let mut system = System::new();
-    system.refresh_cpu_list(CpuRefreshKind::nothing());
+    let mut system = sysinfo::System::new();
+    system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
     let brand = system.cpus().first().map(|cpu| cpu.brand().trim().to_owned());
     let brand = brand.filter(|brand| !brand.is_empty()).unwrap_or_else(|| "unknown".to_owned());
     format!("{brand} ({}, {})", std::env::consts::ARCH, std::env::consts::OS)

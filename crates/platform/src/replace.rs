@@ -128,7 +128,7 @@ mod tests {
             draft.file().write_all(contents.as_bytes()).unwrap();
             draft.commit_mapped(&path).unwrap();
             assert!(path.metadata().unwrap().permissions().readonly());
-            crate::pages::map(&File::open(&path).unwrap()).unwrap()
+            crate::pages::map(&File::open(&path).unwrap(), 0).unwrap()
         });
         remove_mapped(&path).unwrap();
         assert!(!path.exists());

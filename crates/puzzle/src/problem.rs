@@ -4,7 +4,7 @@
 //! not turned, so a solution's moves are the user's own.
 
 use crate::metric::total;
-use crate::{Board, BoardError, Costs, Metric, Move, Size, distance, neighbour};
+use crate::{Board, BoardError, Costs, GoalTest, Metric, Move, Size, distance, neighbour};
 use std::borrow::Cow;
 
 /// For each cell, the home of the tile on it. The blank is the "tile" `blank_home`.
@@ -15,6 +15,7 @@ pub struct Problem {
     blank_home: usize,
     homes: Vec<u32>,
     costs: Costs,
+    goal_test: GoalTest,
 }
 
 impl Problem {
@@ -31,7 +32,18 @@ impl Problem {
         let home_of = invert(goal.tiles());
         let homes = board.tiles().iter().map(|&tile| home_of[tile as usize]).collect();
         let (size, blank, blank_home) = (board.size(), board.blank(), goal.blank());
-        Ok(Problem { size, blank, blank_home, homes, costs: Costs::new(metric, goal) })
+        let (costs, goal_test) = (Costs::new(metric, goal), GoalTest::default());
+        Ok(Problem { size, blank, blank_home, homes, costs, goal_test })
+    }
+
+    /// The same with another test for the goal, which the goal board must pass.
+    pub fn with_goal_test(self, goal_test: GoalTest) -> Problem {
+        Problem { goal_test, ..self }
+    }
+
+    /// Which boards are the goal.
+    pub fn goal_test(&self) -> &GoalTest {
+        &self.goal_test
     }
 
     /// The same board and goal in the single-tile metric.
@@ -75,9 +87,9 @@ impl Problem {
         &self.homes
     }
 
-    /// Whether every tile is at home.
+    /// Whether the board is the goal.
     pub fn is_solved(&self) -> bool {
-        self.homes.is_sorted()
+        self.goal_test.accepts(self.blank, &self.homes)
     }
 
     /// The blank's distance from home. Every solution's number of steps has its parity.
@@ -105,6 +117,7 @@ impl Problem {
             distance(self.size, cell, home as usize) as u32 & self.costs.weight(home as usize) & 1
         };
         match self.metric() {
+            _ if !self.goal_test.is_one_board() => None,
             Metric::SingleTile => Some(self.blank_distance() as u32 % 2),
             Metric::MultiTile => None,
             Metric::Heavy => Some(self.homes.iter().enumerate().map(tile).sum::<u32>() % 2),
@@ -172,10 +185,11 @@ impl Problem {
         if reversed { Cow::Owned(self.reversed()) } else { Cow::Borrowed(self) }
     }
 
-    /// The way from the goal to the board. Its solutions, undone, are this problem's.
+    /// The way from the goal board to the board. Its solutions, undone, are this problem's.
     pub fn reversed(&self) -> Problem {
         let (homes, costs) = (invert(&self.homes), self.costs.renamed(&self.homes));
-        Problem { size: self.size, blank: self.blank_home, blank_home: self.blank, homes, costs }
+        let (blank, blank_home, goal_test) = (self.blank_home, self.blank, GoalTest::default());
+        Problem { size: self.size, blank, blank_home, homes, costs, goal_test }
     }
 }
 

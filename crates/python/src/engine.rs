@@ -17,11 +17,10 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tilepdb::{
-    Algorithm, AssumedGoal, Batch, Board, GradeStatus, Metric, Move, Notation, Options, Solution,
-    Solver, SolverBuilder, Status,
+    Algorithm, Answer, AssumedGoal, Batch, Board, GradeStatus, Metric, Move, Notation, Options,
+    Solution, Solver, SolverBuilder, Status,
 };
-use tilepdb_formats::records::{Answer, Record};
-use tilepdb_formats::search::Search;
+use tilepdb_formats::records::Record;
 
 const UNSOLVABLE: i32 = -1;
 const LIMIT: i32 = -2;
@@ -226,7 +225,7 @@ impl Engine {
 
     /// The name of the search, unless its solutions are proved shortest.
     fn inexact_search(&self) -> Option<String> {
-        Some(self.solver().search_name()).filter(|name| !name.parse().is_ok_and(Search::is_optimal))
+        (!self.solver().search().is_optimal()).then(|| self.solver().search_name())
     }
 
     /// Whether a search has found that the function overestimates, though it is declared admissible.

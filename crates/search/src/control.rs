@@ -1,23 +1,12 @@
-//! How a caller limits, watches, shares out and stops the search of one board.
+//! What a search gets from its caller: the terms of one call, and all that needs an operating system.
 
-use crate::{SearchError, Stop, ThreadPool};
-use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use crate::error::refuse;
+use crate::heuristic::{Plan, Pool, TableSet};
+use crate::{Result, Stop};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
-use tilepdb_puzzle::Move;
-use tilepdb_table::Table;
-
-/// The most that one board may cost.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Limits {
-    /// When to give up.
-    pub deadline: Option<Instant>,
-    /// The most nodes to generate.
-    pub nodes: Option<u64>,
-    /// The most bytes that a beam, or a search that remembers its boards, may hold.
-    pub memory: Option<u64>,
-}
+use std::time::Duration;
+use tilepdb_puzzle::{Board, Metric, Move, Size};
+use tilepdb_table::Automaton;
 
 /// The state of a long search, reported a few times a second.
 #[derive(Clone, Copy, Debug)]
@@ -54,54 +43,143 @@ pub struct Neighbour {
     pub least_length: u32,
 }
 
-/// The tables from which an adaptive heuristic chooses. They are opened when a board first needs them.
-pub trait TablePool: Sync {
-    /// Opens or builds them. With `None` the search stops, and the caller knows why.
-    fn open(&self) -> Option<Vec<Arc<Table>>>;
+/// The calling thread's part of some work. Whenever it calls its argument, up to that many idle cores start to help.
+pub type Lead<'a> = &'a mut dyn FnMut(&dyn Fn(usize));
 
-    /// The time that this has taken, which is added to the deadline.
-    fn waited(&self) -> Duration;
+/// The caller's tables, clock, threads and checkpoint. By default it has none of them. Any thread of the search may
+/// call it.
+pub trait Host: Sync {
+    /// The [tables](Plan::subjects) of a heuristic that was resolved for this goal.
+    fn tables(&self, _plan: &Plan, _goal: &Board) -> Result<TableSet> {
+        Ok(TableSet::default())
+    }
+
+    /// The automaton that prunes the duplicate paths of up to `depth` moves.
+    fn automaton(&self, size: Size, _metric: Metric, _depth: usize) -> Result<Arc<Automaton>> {
+        refuse(format!("there is no automaton for {size}"))
+    }
+
+    /// The tables from which an adaptive heuristic chooses, or none if they cannot be had. The clock stands still
+    /// while they are built, unless the search gives the time that it has left for that.
+    fn pool(&self, _pool: Pool, _time_left: Option<Duration>) -> Result<TableSet> {
+        Ok(TableSet::default())
+    }
+
+    /// The time since any fixed moment.
+    fn now(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    /// Asked every few thousand nodes whether to stop.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    /// Is told how a long search is going, if [`Control::is_watched`].
+    fn report(&self, _progress: Progress) {}
+
+    /// The most bytes that a beam, or a search that remembers its boards, may hold. It is asked once the tables are open.
+    fn memory_limit(&self) -> u64 {
+        u64::MAX
+    }
+
+    /// Is told that the memory limit has made a beam narrower than it would be.
+    fn note_narrowed_beam(&self) {}
+
+    /// The last checkpoint of this board, if there is one.
+    fn load_checkpoint(&self) -> Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
+
+    /// Replaces that checkpoint. The search goes on whether or not this succeeds.
+    fn save_checkpoint(&self, _bytes: Vec<u8>) {}
+
+    /// Runs `lead` on the calling thread, and `help` on each core that it asks for. It returns once all have ended.
+    fn with_helpers(&self, _help: &(dyn Fn() + Sync), lead: Lead) {
+        lead(&|_| ());
+    }
+
+    /// Whether other work needs the helpers' cores.
+    fn is_oversubscribed(&self) -> bool {
+        false
+    }
 }
 
-/// Everything about one search other than the board and the heuristic.
-#[derive(Clone, Copy, Default)]
+impl Host for () {}
+
+/// Everything about one call other than the board, the heuristic and the search.
+#[derive(Clone, Copy)]
 pub struct Control<'a> {
-    /// The limits.
-    pub limits: Limits,
-    /// Asked every few thousand nodes whether to stop.
-    pub cancel: Option<&'a (dyn Fn() -> bool + Sync)>,
-    /// Called from any thread of the search.
-    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
-    /// The file in which a long search keeps its place, and from which it resumes.
-    pub checkpoint: Option<&'a Path>,
-    /// Is told how each write of that file ended. The search goes on after one that failed.
-    pub on_save: Option<&'a (dyn Fn(Result<(), SearchError>) + Sync)>,
+    /// The caller's tables, clock, threads and checkpoint.
+    pub host: &'a dyn Host,
+    /// What the solution and the checkpoints call the heuristic.
+    pub heuristic: &'a str,
+    /// Whether the user left the choice of the heuristic to the solver.
+    pub is_auto: bool,
+    /// Whether an easy board may be solved without the heuristic's tables.
+    pub may_skip_tables: bool,
+    /// The longest search, without the opening of its tables.
+    pub time_limit: Option<Duration>,
+    /// The time by the host's clock from which that counts. The engine sets it.
+    pub started: Duration,
+    /// The most nodes to generate.
+    pub node_limit: Option<u64>,
+    /// Whether the host wants reports of progress.
+    pub is_watched: bool,
+    /// Whether the host keeps a checkpoint for this board.
+    pub has_checkpoint: bool,
     /// Search only this share of one bound.
     pub share: Option<Share>,
     /// What is known about a board that is next to one whose length is known.
     pub neighbour: Option<Neighbour>,
-    /// Where a long search finds idle cores.
-    pub threads: Option<&'a ThreadPool>,
-    /// Where an adaptive heuristic finds more tables. Without it, it keeps to those that it has.
-    pub pool: Option<&'a dyn TablePool>,
-    /// Is set when the memory limit makes a beam of a series narrower than it would be.
-    pub narrowed: Option<&'a AtomicBool>,
-    /// Where the search's helper threads add up their processor time, if that is wanted.
-    pub cpu_nanos: Option<&'a AtomicU64>,
+    /// Whether to find every first move of a shortest solution.
+    pub best_moves: bool,
+    /// The most shortest solutions to list, if they are wanted.
+    pub solutions: Option<usize>,
 }
 
-impl Control<'_> {
-    /// The time that has gone into opening the pool, and is no part of the search's.
-    pub fn waited(&self) -> Duration {
-        self.pool.map_or(Duration::ZERO, TablePool::waited)
+impl<'a> Control<'a> {
+    /// A search for one solution, with no limit.
+    pub fn new(host: &'a dyn Host) -> Control<'a> {
+        Control {
+            host,
+            heuristic: "",
+            is_auto: false,
+            may_skip_tables: false,
+            time_limit: None,
+            started: Duration::ZERO,
+            node_limit: None,
+            is_watched: false,
+            has_checkpoint: false,
+            share: None,
+            neighbour: None,
+            best_moves: false,
+            solutions: None,
+        }
     }
 
-    /// Calls `work`, and adds the calling thread's processor time to `cpu_nanos`.
-    pub fn charged<T>(&self, work: impl FnOnce() -> T) -> T {
-        let Some(total) = self.cpu_nanos else { return work() };
-        let (result, time) = tilepdb_platform::cpu::thread_time_of(work);
-        total.fetch_add(time.as_nanos() as u64, Ordering::Relaxed);
-        result
+    /// The same, with its time counted from now.
+    pub(crate) fn restarted(&self) -> Control<'a> {
+        Control { started: self.host.now(), ..*self }
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.host.now().saturating_sub(self.started)
+    }
+
+    /// The same for a step of the search, which has neither reports nor a checkpoint.
+    pub(crate) fn inner(&self) -> Control<'a> {
+        Control { is_watched: false, has_checkpoint: false, ..*self }
+    }
+
+    /// The same with no limit of time or nodes.
+    pub(crate) fn unlimited(&self) -> Control<'a> {
+        Control { time_limit: None, node_limit: None, ..*self }
+    }
+
+    /// The same once so many nodes of its limit have been spent.
+    pub(crate) fn after(&self, nodes: u64) -> Control<'a> {
+        Control { node_limit: self.node_limit.map(|limit| limit.saturating_sub(nodes)), ..*self }
     }
 
     /// Calls `work` for each item, on the calling thread and on any idle cores.
@@ -119,34 +197,19 @@ impl Control<'_> {
                 *failure.lock().unwrap_or_else(PoisonError::into_inner) = done;
             }
         };
-        match self.threads.filter(|_| helpers > 0) {
-            None => take_part(),
-            Some(pool) => pool.rayon().in_place_scope(|scope| {
-                for permit in std::iter::from_fn(|| pool.spare_permit()).take(helpers) {
-                    scope.spawn(|_| {
-                        self.charged(take_part);
-                        drop(permit);
-                    });
-                }
-                take_part();
-            }),
-        }
+        self.host.with_helpers(&take_part, &mut |recruit| {
+            recruit(helpers);
+            take_part();
+        });
         failure.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Fails if the search is cancelled or out of time.
+    /// Fails if the search is cancelled or out of time. It reads the clock, so ask every few thousand nodes.
     pub(crate) fn check(&self) -> Result<(), Stop> {
-        if self.cancel.is_some_and(|is_cancelled| is_cancelled()) {
+        if self.host.is_cancelled() {
             return Err(Stop::Cancelled);
         }
-        let late = self.limits.deadline.and_then(|at| Instant::now().checked_duration_since(at));
-        if late.is_some_and(|late| late >= self.waited()) { Err(Stop::Time) } else { Ok(()) }
-    }
-
-    /// Whether a search that has generated so many nodes must stop. It reads the clock, so ask
-    /// every few thousand nodes.
-    pub(crate) fn stop(&self, generated: u64) -> Option<Stop> {
-        let is_spent = self.limits.nodes.is_some_and(|limit| generated >= limit);
-        if is_spent { Some(Stop::Nodes) } else { self.check().err() }
+        let is_late = self.time_limit.is_some_and(|limit| self.elapsed() >= limit);
+        if is_late { Err(Stop::Time) } else { Ok(()) }
     }
 }

@@ -1,7 +1,7 @@
 //! Why a search could not run, or could not be trusted.
 
 use crate::Stop;
-use std::path::PathBuf;
+use tilepdb_table::Subject;
 
 /// Why a search could not run, or could not be trusted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -12,20 +12,21 @@ pub enum SearchError {
     /// A user's heuristic failed, or gave no number.
     #[error("{0}")]
     Heuristic(String),
-    /// A table passed its checksum but its values contradict each other.
-    #[error("{0} holds wrong values")]
-    DamagedTable(String),
+    /// The host could not supply a table; the text says why.
+    #[error("{0}")]
+    Tables(String),
+    /// A table passed its checksum but its values contradict each other. Which one it is may not be known.
+    #[error("a table holds wrong values")]
+    DamagedTable(Option<Subject>),
     /// The system refused memory that the search cannot do without.
     #[error("there is not enough memory for the search")]
     Memory,
-    /// A checkpoint could not be read, used or written.
-    #[error("checkpoint {}: {cause}", path.display())]
-    Checkpoint {
-        /// The checkpoint's file.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: String,
-    },
+    /// The checkpoint cannot be used; the text says why.
+    #[error("{0}")]
+    Checkpoint(String),
+    /// The host cancelled the call before there was anything to give.
+    #[error("interrupted")]
+    Cancelled,
 }
 
 pub(crate) fn refuse<T>(cause: impl Into<String>) -> Result<T, SearchError> {

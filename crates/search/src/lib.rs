@@ -1,29 +1,38 @@
-//! Heuristics and searches.
+//! Heuristics and searches, over tables that the caller supplies.
 //!
-//! A search is put together from parts that do not know each other: the metric, which the problem
-//! carries; a [heuristic]; and for [IDA*](ida), a kernel and the driver.
+//! Start reading at `solve/mod.rs`. An [`Engine`] is one heuristic for one goal, and [`Engine::solve`] gives the
+//! [`Solution`] of one board. All that needs an operating system comes from the caller's [`Host`].
 //!
-//! This crate is internal to `tilepdb` and changes without notice.
+//! This crate is internal to `tilepdb` and changes without notice. `tilepdb` offers [`Solution`], [`Status`], [`Stop`],
+//! [`Iteration`], [`Forecast`], [`Search`] and [`heuristic::Heuristic`] to its users, so each public item of those is a promise.
 
-pub mod best_first;
+mod best_first;
 mod control;
+mod engine;
 mod error;
 mod hash;
 pub mod heuristic;
-pub mod ida;
+mod ida;
 mod kernel;
 mod meter;
-mod outcome;
 mod position;
+mod search;
+mod solution;
+mod solve;
 mod stop;
 pub mod suboptimal;
-mod threads;
 mod weight;
 
-pub use control::{Control, Limits, Neighbour, Progress, Share, TablePool};
+pub use best_first::check_for_bae;
+pub use control::{Control, Host, Lead, Neighbour, Progress, Share};
+pub use engine::{Engine, Engines, STORED_AUTOMATON, has_stored_automaton};
 pub use error::SearchError;
-pub use outcome::{Counts, Iteration, Outcome};
+pub use ida::Checkpoint;
+pub use search::Search;
+pub use solution::{Iteration, Solution, Status};
+pub use solve::{Forecast, SMALL_BOARD, Wanted, beam_bytes};
 pub use stop::Stop;
-pub use threads::ThreadPool;
+
+use solution::Counts;
 
 type Result<T, E = SearchError> = std::result::Result<T, E>;

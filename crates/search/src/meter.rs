@@ -3,7 +3,7 @@
 //! Invariant: the node limit is met exactly, whenever the clock happens to be read.
 
 use crate::{Control, Counts, Progress, Stop};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The time between two reports of progress.
 pub const REPORT_EVERY: Duration = Duration::from_millis(200);
@@ -14,7 +14,7 @@ pub struct Meter<'a> {
     pub upper_bound: Option<u32>,
     /// The nodes between two looks at the clock.
     stride: u64,
-    reported: Option<Instant>,
+    reported: Option<Duration>,
     /// All the work so far, from the start board on.
     pub total: Counts,
     taken: Counts,
@@ -35,24 +35,24 @@ impl<'a> Meter<'a> {
 
     /// The nodes that may be generated before asking again, which is at least one.
     pub fn allowance(&mut self, bound: u32) -> Result<u64, Stop> {
-        let generated = self.total.generated;
-        if let Some(stop) = self.control.stop(generated) {
-            return Err(stop);
+        if self.nodes_left() == 0 {
+            return Err(Stop::Nodes);
         }
-        if let Some(report) = self.control.progress
-            && self.reported.get_or_insert_with(Instant::now).elapsed() >= REPORT_EVERY
+        self.control.check()?;
+        if let Some(now) = self.control.is_watched.then(|| self.control.host.now())
+            && now >= *self.reported.get_or_insert(now) + REPORT_EVERY
         {
             self.reported = None;
-            let (done, upper_bound) = (None, self.upper_bound);
-            report(Progress { bound, done, generated, upper_bound, nodes_left: None });
+            let (generated, upper_bound) = (self.total.generated, self.upper_bound);
+            let progress = Progress { bound, done: None, generated, upper_bound, nodes_left: None };
+            self.control.host.report(progress);
         }
         Ok(self.stride.min(self.nodes_left()))
     }
 
     /// The nodes that the node limit still allows.
     pub fn nodes_left(&self) -> u64 {
-        let limit = self.control.limits.nodes;
-        limit.map_or(u64::MAX, |limit| limit.saturating_sub(self.total.generated))
+        self.control.node_limit.map_or(u64::MAX, |limit| limit.saturating_sub(self.total.generated))
     }
 
     /// The work since this was last asked.

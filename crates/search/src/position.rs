@@ -5,7 +5,7 @@
 use crate::Result;
 use crate::error::{refuse, unreachable_goal};
 use std::ops::{Index, IndexMut};
-use tilepdb_puzzle::{Costs, Metric, Move, Problem, Size, neighbour, solvability};
+use tilepdb_puzzle::{Costs, GoalTest, Metric, Move, Problem, Size, neighbour, solvability};
 
 /// The longest side that can be searched.
 const MAX_SIDE: usize = 32;
@@ -40,11 +40,12 @@ impl<T> IndexMut<usize> for ByCell<T> {
     }
 }
 
-/// What depends only on the board's size, the blank's home and the metric.
+/// What depends only on the board's size, the blank's home, the metric and the test for the goal.
 pub struct Geometry {
     pub size: Size,
     pub blank_home: usize,
     pub costs: Costs,
+    pub goal_test: GoalTest,
     /// The row and the column of a cell.
     pub lines: ByCell<[u8; 2]>,
     /// The moves that keep the blank on the board, as bits `1 << Move`.
@@ -73,13 +74,22 @@ impl Geometry {
             Move::ALL.into_iter().map(bit).sum()
         });
         let offsets = [-(width as isize), width as isize, -1, 1];
-        Ok(Geometry { size, blank_home, costs, lines, open, ahead, offsets })
+        Ok(Geometry {
+            size,
+            blank_home,
+            costs,
+            goal_test: GoalTest::default(),
+            lines,
+            open,
+            ahead,
+            offsets,
+        })
     }
 
     /// Refuses a problem of another kind, and an unsolvable one, whose search would never end.
     pub fn check(&self, problem: &Problem) -> Result<()> {
         if (problem.size(), problem.blank_home()) != (self.size, self.blank_home)
-            || *problem.costs() != self.costs
+            || (problem.costs(), problem.goal_test()) != (&self.costs, &self.goal_test)
         {
             return refuse("the heuristic was prepared for another size, goal or metric");
         }
@@ -175,7 +185,7 @@ impl<Homes: AsRef<[u16]>> Position<'_, Homes> {
 
     #[inline]
     pub fn is_solved(&self) -> bool {
-        self.blank == self.geometry.blank_home && self.cells().all(|(cell, home)| cell == home)
+        self.geometry.goal_test.accepts(self.blank, self.homes.as_ref())
     }
 
     /// What an open move would do.

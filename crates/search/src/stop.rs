@@ -2,6 +2,7 @@
 
 /// What ended a search before it had its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stop {
     /// The time limit.
     Time,

@@ -3,61 +3,28 @@
 
 use crate::anchors::{self, Anchors};
 use crate::{Index, Kind, TableKey};
-use std::ops::Deref;
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
-use tilepdb_platform::pages::{Mmap, Pages};
+use tilepdb_platform::pages::Bytes;
 
-/// Where a payload's bytes are.
-#[derive(Debug)]
-pub(crate) enum Payload {
-    Owned(Pages),
-    /// A whole file, and the length of its header.
-    Mapped(Mmap, usize),
-}
-
-impl Deref for Payload {
-    type Target = [u8];
-
-    #[inline]
-    fn deref(&self) -> &[u8] {
-        match self {
-            Payload::Owned(pages) => pages,
-            Payload::Mapped(file, header) => &file[*header..],
-        }
-    }
-}
-
-/// The distances of one pattern, in memory or mapped from a file.
+/// The distances of one pattern.
 #[derive(Debug)]
 pub struct Table {
     key: TableKey,
     index: Arc<Index>,
     histogram: Vec<u64>,
-    payload: Payload,
-    pub(crate) path: Option<PathBuf>,
+    payload: Bytes,
     anchors: OnceLock<Anchors>,
     /// How often the anchors have been asked for, until they are made.
     asked: AtomicUsize,
 }
 
 impl Table {
-    /// A table that was just built.
+    /// A table whose payload was just built, or has been checked.
     ///
     /// # Panics
     /// If the index or the payload's length does not fit the key.
-    pub fn new(key: TableKey, index: Arc<Index>, histogram: Vec<u64>, payload: Pages) -> Table {
-        Table::assemble(key, index, histogram, Payload::Owned(payload), None)
-    }
-
-    pub(crate) fn assemble(
-        key: TableKey,
-        index: Arc<Index>,
-        histogram: Vec<u64>,
-        payload: Payload,
-        path: Option<PathBuf>,
-    ) -> Table {
+    pub fn new(key: TableKey, index: Arc<Index>, histogram: Vec<u64>, payload: Bytes) -> Table {
         let expected = match key.kind() {
             Kind::ZeroAware => index.zero_aware_bytes(),
             Kind::Classic => index.classic_bytes(),
@@ -69,7 +36,6 @@ impl Table {
             index,
             histogram,
             payload,
-            path,
             anchors: OnceLock::new(),
             asked: AtomicUsize::new(0),
         }
@@ -109,10 +75,5 @@ impl Table {
     /// The number of entries at each depth, from 0 to the greatest.
     pub fn histogram(&self) -> &[u64] {
         &self.histogram
-    }
-
-    /// Its file, if it is stored.
-    pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
     }
 }

@@ -6,8 +6,7 @@ use tilepdb_formats::setting::with_value;
 use tilepdb_formats::units::{counted, show_length};
 use tilepdb_puzzle::Problem;
 use tilepdb_puzzle::solvability::is_solvable;
-use tilepdb_search::heuristic::{Estimator, Plan, TableSet};
-use tilepdb_search::{Control, ida};
+use tilepdb_search::{Control, Engine, Search};
 
 /// Fewer unsolvable boards may be so by chance.
 const FEWEST_UNSOLVABLE: usize = 4;
@@ -83,15 +82,11 @@ pub(crate) fn impossible(problem: &Problem, length: u32) -> Option<String> {
 /// Whether a short search without tables shows that the shortest solution has another length.
 fn is_disproved(board: &Board, goal: &Goal, length: u32, metric: Metric) -> Option<bool> {
     let (goal, problem) = (goal.board(board.size()).ok()?, problem(board, goal, metric)?);
-    let plan = Plan::in_metric(&"linear-conflict".parse().ok()?, &goal, metric).ok()?;
-    let mut control = Control::default();
-    control.limits.nodes = Some(TEST_NODES);
-    let outcome =
-        ida::textbook(&Estimator::new(&plan, TableSet::default()).ok()?, &problem, &control)
-            .ok()?;
-    let found = outcome.moves.map(|moves| problem.length_of(&moves));
+    let engine = Engine::named("linear-conflict", goal, metric).ok()?;
+    let control = Control { node_limit: Some(TEST_NODES), ..Control::new(&()) };
+    let found = engine.solve(&problem, Search::Textbook, &control).ok()?;
     let evidence =
-        Evidence { status: Status::Solved, length: found, lower_bound: Some(outcome.lower_bound) };
+        Evidence { status: Status::Solved, length: found.length(), lower_bound: found.lower_bound };
     Some(evidence.against(length).is_some())
 }
 

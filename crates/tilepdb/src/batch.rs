@@ -258,7 +258,8 @@ impl<T, U, E> Pipe<T, U, E> {
                 self.emitter.notify_one();
             }
             let Some((item, bytes)) = next else {
-                // Several items in a row are a stream and no conversation. Waking for each would slow its reader.
+                // If several items came in a row, more are probably on their way. A short sleep lets them gather, where
+                // waking this worker for each one would slow the thread that reads them.
                 if std::mem::take(&mut since_waiting) > 1 && !state.input_ended {
                     drop(state);
                     thread::sleep(GATHERING);

@@ -1,6 +1,7 @@
 //! What can go wrong.
 
-use tilepdb_builder::BuildError;
+use tilepdb_builder::{BuildError, cost};
+use tilepdb_formats::units::show_bytes;
 use tilepdb_puzzle::BoardError;
 use tilepdb_search::SearchError;
 
@@ -48,27 +49,38 @@ impl Error {
         Error::Settings(cause.to_string())
     }
 
-    /// `command` is the one that builds the search's tables.
-    pub(crate) fn of_search(error: SearchError, command: &str) -> Error {
+    pub(crate) fn of_search(error: SearchError) -> Error {
         match error {
             SearchError::Refused(cause) => Error::Unsupported(cause),
             SearchError::Memory => {
                 Error::settings(format!("{error}; allow more, or use fewer threads"))
             }
             SearchError::Heuristic(cause) => Error::Heuristic(cause),
-            SearchError::DamagedTable(_) => {
-                Error::Tables(format!("{error}; run: {command} --force"))
+            SearchError::Tables(_) | SearchError::DamagedTable(_) => {
+                Error::Tables(error.to_string())
             }
-            SearchError::Checkpoint { .. } => Error::Checkpoint(error.to_string()),
+            SearchError::Checkpoint(cause) => Error::Checkpoint(cause),
+            SearchError::Cancelled => Error::Cancelled,
         }
     }
 
-    /// `command` is the one that builds the table, if that is known.
-    pub(crate) fn of_build(error: BuildError, command: Option<&str>) -> Error {
-        match command.filter(|_| error.needs_build()) {
-            _ if error.is_cancelled() => Error::Cancelled,
-            Some(command) => Error::Tables(format!("{error}; run: {command}")),
-            None => Error::Tables(error.to_string()),
-        }
+    pub(crate) fn of_build(error: BuildError) -> Error {
+        Error::Tables(match error {
+            BuildError::Cancelled => return Error::Cancelled,
+            BuildError::TooLarge(subject, limit) => {
+                let bytes = show_bytes(cost(subject).file_bytes);
+                format!("the {subject} is too large: it would take {bytes} on disk, and {limit}")
+            }
+            BuildError::Memory { subject, verb, needed, available } => {
+                let advice = "TILEPDB_FREE_MEMORY overrules a machine that reports too little";
+                let lack =
+                    available.map(|it| format!("only {} is available; {advice}", show_bytes(it)));
+                let lack = lack.as_deref().unwrap_or("the system refused it");
+                format!(
+                    "the {subject} needs {} of memory to {verb}, and {lack}",
+                    show_bytes(needed)
+                )
+            }
+        })
     }
 }

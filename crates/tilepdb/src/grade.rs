@@ -3,8 +3,9 @@
 //! A step is *wasted* if the best solution that begins with the steps up to it is longer than the best that
 //! begins with those before it. In the single-tile metric those are the steps that lead away from the goal.
 
+use crate::solver::shortest;
 use crate::{
-    Board, Error, Goal, Metric, Move, Options, Progress, Result, Solution, Solver, Status,
+    Board, Error, Goal, Metric, Move, Options, Progress, Result, Solution, Solver, Status, Stop,
 };
 use std::collections::{HashMap, VecDeque};
 use std::fmt;
@@ -14,7 +15,6 @@ use tilepdb_formats::moves::{Notation, Played, Written};
 use tilepdb_formats::setting::with_value;
 use tilepdb_formats::units::show_length;
 use tilepdb_puzzle::{NAMED_GOALS, Problem, length_from, step_cost};
-use tilepdb_search::Stop;
 
 /// Boards whose solutions are remembered, for a walk that goes round in circles.
 const REMEMBERED: usize = 1 << 12;
@@ -246,7 +246,7 @@ impl Judge<'_> {
     fn shortest(&mut self, solution: Solution) -> Limited<Vec<Move>> {
         self.seconds += solution.seconds;
         self.generated += solution.generated;
-        solution.into_shortest()
+        shortest(solution)
     }
 
     fn solve(&mut self, board: &Board) -> Limited<Vec<Move>> {

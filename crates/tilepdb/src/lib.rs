@@ -28,44 +28,63 @@
 //! later releases. These may change between releases: what `auto` picks, which of several shortest
 //! solutions is given, node counts other than those of [`SolverBuilder::textbook`], and the wording
 //! of any text for people.
+//!
+//! # Without an operating system
+//!
+//! The default feature `system` brings the folder of tables, checkpoint files, threads and the clock, and with them batches,
+//! [`Tables`], [`Comparison`] and [`Tuning`]. Without it the crate also builds for `wasm32-unknown-unknown`. A solver then
+//! works on the calling thread, keeps its tables [in memory](MemoryTables), and tells the time only by
+//! [a clock of yours](SolverBuilder::clock).
 #![forbid(unsafe_code)]
+#![cfg_attr(not(feature = "system"), allow(dead_code))]
 
 mod assumed_goal;
+#[cfg(feature = "system")]
 mod batch;
+#[cfg(feature = "system")]
 mod compare;
 mod error;
+mod estimate;
 mod grade;
 mod instances;
 mod moves;
 mod options;
 mod random;
 mod records;
-mod solution;
 mod solvability;
 mod solver;
+mod store;
+#[cfg(feature = "system")]
 mod tables;
+mod threads;
+#[cfg(feature = "system")]
 mod tune;
 
 pub use assumed_goal::AssumedGoal;
-pub use batch::Batch;
-pub use compare::{
-    BoardResult, Comparison, ComparisonError, ComparisonRow, ReadyRows, Rows, Trial, Work,
-};
 pub use error::Error;
+pub use estimate::Estimate;
 pub use grade::{Grade, GradeStatus};
 pub use instances::{Instance, Instances, ReadOptions, parse_board};
 pub use moves::{apply_moves, neighbours};
 pub use options::{Options, Progress};
 pub use random::RandomBoards;
-pub use solution::{Estimate, Solution, Status};
+#[doc(hidden)]
+pub use records::Answer;
 pub use solvability::Solvability;
 pub use solver::{Algorithm, Solver, SolverBuilder};
-pub use tables::{TableFile, TableInfo, TableKind, Tables, Verdict};
+pub use store::MemoryTables;
 pub use tilepdb_formats::moves::Notation;
 pub use tilepdb_puzzle::{Board, BoardError, Goal, Metric, Move, Size};
-pub use tilepdb_search::Iteration;
 pub use tilepdb_search::heuristic::Heuristic;
-pub use tilepdb_search::ida::Forecast;
-pub use tune::{RankedHeuristic, Ranking, Tuning};
+pub use tilepdb_search::{Forecast, Iteration, Search, Solution, Status, Stop};
+#[cfg(feature = "system")]
+pub use {
+    batch::Batch,
+    compare::{
+        BoardResult, Comparison, ComparisonError, ComparisonRow, ReadyRows, Rows, Trial, Work,
+    },
+    tables::{TableFile, TableInfo, TableKind, Tables, Verdict},
+    tune::{RankedHeuristic, Ranking, Tuning},
+};
 
 type Result<T, E = Error> = std::result::Result<T, E>;

@@ -4,7 +4,8 @@ use crate::{Board, Metric, Solution};
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
-use tilepdb_builder::{BuildControl, BuildProgress};
+use std::sync::atomic::Ordering::Relaxed;
+use tilepdb_builder::BuildControl;
 use tilepdb_search::Share;
 
 /// The options of one call, such as [`Solver::solve_with`](crate::Solver::solve_with).
@@ -45,8 +46,8 @@ pub struct Options<'a> {
     pub(crate) is_inner: bool,
     /// In place of the solver's.
     pub(crate) node_limit: Option<u64>,
-    /// Where the search adds up its processor time. Reading that clock would slow the easiest boards.
-    pub(crate) cpu_nanos: Option<&'a AtomicU64>,
+    /// Whether to measure the processor time. Reading that clock would slow the easiest boards.
+    pub(crate) measures_cpu: bool,
 }
 
 /// What a call reports while it works. See [`Options::progress`].
@@ -128,6 +129,7 @@ impl<'a> Options<'a> {
     /// goal or metric, is an [`Error::Checkpoint`](crate::Error::Checkpoint). Give each call its own file, and
     /// remove it once the answer is safe. A write that fails does not stop the search: it is a
     /// [`Progress::Warning`], is named in the message of a limit, and is the error of a cancelled call.
+    #[cfg(feature = "system")]
     pub fn checkpoint(self, file: &'a Path) -> Self {
         Options { checkpoint: Some(file), ..self }
     }
@@ -173,15 +175,19 @@ impl<'a> Options<'a> {
         self.progress.inspect(|report| report(progress));
     }
 
-    /// Runs work on tables, and reports each table as a task whose name starts with `verb`.
-    pub(crate) fn for_tables<T>(&self, verb: &str, work: impl FnOnce(BuildControl) -> T) -> T {
-        let report = |build: &BuildProgress| {
-            let (name, detail) =
-                (&format!("{verb} {}", build.name), &format!("depth {}", build.depth));
-            let task = Progress::Task { name, done: build.done, detail };
-            self.report(if build.finished { Progress::TaskEnded(name) } else { task });
+    /// Runs work on one table, and reports it as the task `name`.
+    pub(crate) fn as_task<T>(&self, name: &str, work: impl FnOnce(BuildControl) -> T) -> T {
+        // The bits of numbers from 0 to 1 are in the order of those numbers.
+        let furthest = AtomicU64::new(0);
+        let report = |depth: usize, done: f64| {
+            let done = done.clamp(0.0, 1.0);
+            let done = f64::from_bits(furthest.fetch_max(done.to_bits(), Relaxed)).max(done);
+            self.report(Progress::Task { name, done, detail: &format!("depth {depth}") });
         };
-        work(BuildControl { cancel: self.cancel, progress: Some(&report) })
+        report(0, 0.0);
+        let result = work(BuildControl { cancel: self.cancel, progress: Some(&report) });
+        self.report(Progress::TaskEnded(name));
+        result
     }
 }
 

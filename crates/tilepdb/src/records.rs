@@ -1,19 +1,35 @@
 //! The fields of a record that each of the library's answers fills, for both front ends.
 
-use crate::{Estimate, Forecast, Grade, GradeStatus, Move, Notation, Solution, Solvability};
+use crate::{
+    Estimate, Forecast, Grade, GradeStatus, Move, Notation, Solution, Solvability, Status,
+};
 use tilepdb_formats::moves;
-use tilepdb_formats::records::{self, Answer, Iteration, Record};
+use tilepdb_formats::records::{self, Iteration, Record};
+
+/// A result of the library, which knows the fields of a record that it fills.
+pub trait Answer {
+    /// Fills them, in a record that has its board. Moves are written in `notation`.
+    fn fill(self, record: &mut Record, notation: Notation);
+}
+
+pub(crate) fn record_status(status: Status) -> records::Status {
+    match status {
+        Status::Optimal => records::Status::Optimal,
+        Status::Solved => records::Status::Solved,
+        Status::Unsolvable => records::Status::Unsolvable,
+        _ => records::Status::Limit,
+    }
+}
 
 fn solvable(is_solvable: bool) -> records::Status {
     if is_solvable { records::Status::Solvable } else { records::Status::Unsolvable }
 }
 
-#[doc(hidden)]
 impl Answer for Solution {
     fn fill(self, record: &mut Record, notation: Notation) {
         let Some(board) = &record.board else { return };
         let write = |steps: &[Move]| moves::write(board, steps, notation);
-        (record.status, record.metric) = (self.status.of_record(), self.metric);
+        (record.status, record.metric) = (record_status(self.status), self.metric);
         record.length = self.length();
         record.moves = self.moves.as_deref().map(write);
         (record.upper_bound, record.upper_bound_moves) =
@@ -40,7 +56,6 @@ impl Answer for Solution {
     }
 }
 
-#[doc(hidden)]
 impl Answer for Estimate {
     fn fill(self, record: &mut Record, _: Notation) {
         (record.status, record.notation) = (solvable(self.h.is_some()), None);
@@ -58,7 +73,6 @@ impl Answer for Estimate {
     }
 }
 
-#[doc(hidden)]
 impl Answer for Solvability {
     fn fill(self, record: &mut Record, _: Notation) {
         (record.status, record.message) = (solvable(self.is_solvable()), Some(self.to_string()));
@@ -68,7 +82,6 @@ impl Answer for Solvability {
     }
 }
 
-#[doc(hidden)]
 impl Answer for Grade {
     fn fill(self, record: &mut Record, _: Notation) {
         record.status = match self.status {
@@ -86,15 +99,5 @@ impl Answer for Grade {
         // Grading judges the input's solution, and says nothing of its claimed length.
         (record.notation, record.message, record.expected) =
             (Some(self.notation), self.message, None);
-    }
-}
-
-#[doc(hidden)]
-impl Answer for crate::BoardResult {
-    fn fill(self, record: &mut Record, notation: Notation) {
-        match self {
-            Self::Searched(solution) => solution.fill(record, notation),
-            Self::Estimated(estimate) => estimate.fill(record, notation),
-        }
     }
 }

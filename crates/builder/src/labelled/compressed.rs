@@ -7,9 +7,8 @@
 //! A *plane* has one bit for each entry, with a 128-bit word for each word of a block. A level writes each
 //! block from the blocks that lead to it, so it needs no locks.
 
-use crate::Result;
 use crate::memory::Need;
-use crate::progress::Task;
+use crate::{BuildControl, Result};
 use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
 use std::array::from_fn;
@@ -146,7 +145,7 @@ pub fn build(
     key: &LabelKey,
     index: &CompressedIndex,
     memory: Need,
-    task: &mut Task,
+    control: BuildControl,
 ) -> Result<(Vec<u64>, Pages)> {
     let [words, bits] = index.groups.each_ref().map(|counts| arrangements(counts) as usize);
     let mut word_moves = permutations(&index.groups[0]);
@@ -169,7 +168,7 @@ pub fn build(
     let (mut histogram, entries) = (Vec::new(), (4 * blocks.per_row * words * bits) as u64);
     for level in 0..usize::from(key.kind().greatest()) {
         let code = ROUNDED.iter().rposition(|&it| usize::from(it) <= level).unwrap_or(0) as u8;
-        let ([next, earlier, _], control) = (&mut planes, task.control);
+        let [next, earlier, _] = &mut planes;
         let seeds = Vec::from_iter(seeds(key, level).into_iter().map(|board| index.entry(board)));
         let parts = (
             cast_slice_mut::<_, u128>(&mut next.bits).par_chunks_mut(words),
@@ -196,7 +195,7 @@ pub fn build(
         })?;
         histogram.push(next.counts.iter().copied().map(u64::from).sum());
         planes.rotate_left(1);
-        task.report(level, histogram.iter().sum::<u64>() as f64 / entries as f64);
+        control.report(level, histogram.iter().sum::<u64>() as f64 / entries as f64);
     }
     histogram.push(entries - histogram.iter().sum::<u64>());
     while histogram.pop_if(|count| *count == 0).is_some() {}

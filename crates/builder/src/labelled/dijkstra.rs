@@ -4,9 +4,8 @@
 //! atomic operations, so the result is the same on any number of them. An entry that an edge of cost 0
 //! brings to the current distance is expanded by the thread that lowered it, so one scan is enough.
 
-use crate::Result;
 use crate::memory::Need;
-use crate::progress::Task;
+use crate::{BuildControl, Result};
 use rayon::prelude::*;
 use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::Relaxed;
@@ -64,12 +63,12 @@ pub fn search(
     graph: &impl Graph,
     key: &LabelKey,
     memory: Need,
-    task: &mut Task,
+    control: BuildControl,
 ) -> Result<Distances> {
     let mut pages = memory.allocate(2 * graph.entries())?;
     pages.par_chunks_mut(PIECE).for_each(|piece| piece.fill(u8::MAX));
     let (entries, greatest) = (pages.as_atomics(), key.kind().greatest());
-    let (mut histogram, mut farthest, control) = (Vec::<u64>::new(), 0, task.control);
+    let (mut histogram, mut farthest) = (Vec::<u64>::new(), 0);
     for (entry, distance) in graph.starts() {
         entries[entry].fetch_min(2 * distance + 1, Relaxed);
         farthest = farthest.max(distance);
@@ -83,7 +82,7 @@ pub fn search(
         histogram.push(count);
         farthest = farthest.max(reached);
         let done = histogram.iter().sum::<u64>() as f64 / entries.len() as f64;
-        task.report(level.distance.into(), done);
+        control.report(level.distance.into(), done);
     }
     while histogram.pop_if(|count| *count == 0).is_some() {}
     Ok(Distances { entries: pages, histogram })

@@ -7,10 +7,10 @@ mod verify;
 
 pub(crate) use verify::first_difference;
 
-use crate::Result;
 use crate::memory::{Cost, need};
-use crate::progress::Task;
+use crate::{BuildControl, Result};
 use graphs::{Relabelled, Weighted};
+use tilepdb_platform::pages::Bytes;
 use tilepdb_table::labelled::{LabelIndex, LabelKey, LabelKind, LabelTable};
 use tilepdb_table::{HEADER_BYTES, Indexes, Subject};
 
@@ -30,16 +30,20 @@ pub(crate) fn cost(key: &LabelKey) -> Cost {
 }
 
 /// Builds a table whose size has been checked.
-pub(crate) fn build_on(key: &LabelKey, indexes: &Indexes, task: &mut Task) -> Result<LabelTable> {
+pub(crate) fn build_on(
+    key: &LabelKey,
+    indexes: &Indexes,
+    control: BuildControl,
+) -> Result<LabelTable> {
     let (index, memory) = (LabelIndex::new(key, indexes), need(Subject::Labelled(*key), cost(key)));
     let (histogram, payload) = match &index {
-        LabelIndex::Compressed(index) => compressed::build(key, index, memory, task)?,
+        LabelIndex::Compressed(index) => compressed::build(key, index, memory, control)?,
         LabelIndex::Relabelled(ranks) => {
-            dijkstra::search(&Relabelled::new(key, ranks), key, memory, task)?.into_payload(key)
+            dijkstra::search(&Relabelled::new(key, ranks), key, memory, control)?.into_payload(key)
         }
         LabelIndex::Weighted(index) => {
-            dijkstra::search(&Weighted::new(key, index), key, memory, task)?.into_payload(key)
+            dijkstra::search(&Weighted::new(key, index), key, memory, control)?.into_payload(key)
         }
     };
-    Ok(LabelTable::new(*key, index, histogram, payload))
+    Ok(LabelTable::new(*key, index, histogram, Bytes::Owned(payload)))
 }

@@ -5,7 +5,6 @@
 
 use super::dijkstra::{self, Graph};
 use crate::memory::Need;
-use crate::progress::Task;
 use crate::{BuildControl, Result};
 use rayon::prelude::*;
 use std::sync::atomic::AtomicU16;
@@ -27,10 +26,9 @@ pub fn first_difference(table: &LabelTable, control: BuildControl) -> Result<Opt
     let memory =
         Need { subject: Subject::Labelled(*key), verb: "verify", bytes: 2 * key.entries() };
     memory.check()?;
-    let task = &mut control.start(key);
     let (wrong, histogram) = match key.kind() {
-        LabelKind::Compressed => search_again(table, memory, task)?,
-        _ => check_equations(table, memory, task)?,
+        LabelKind::Compressed => search_again(table, memory, control)?,
+        _ => check_equations(table, memory, control)?,
     };
     let is_miscounted = histogram != table.histogram();
     let miscounted = is_miscounted.then(|| "its histogram is not that of its labels".to_owned());
@@ -40,12 +38,12 @@ pub fn first_difference(table: &LabelTable, control: BuildControl) -> Result<Opt
 /// The first number below `count` for which `fault` gives an entry, and that entry.
 fn find(
     count: usize,
-    task: &mut Task,
+    control: BuildControl,
     fault: impl Fn(usize) -> Option<usize> + Sync,
 ) -> Result<Option<usize>> {
     for start in (0..count).step_by(ROUND) {
-        task.control.check()?;
-        task.report(0, start as f64 / count as f64);
+        control.check()?;
+        control.report(0, start as f64 / count as f64);
         let found = (start..count.min(start + ROUND)).into_par_iter().find_map_first(&fault);
         if found.is_some() {
             return Ok(found);
@@ -109,7 +107,7 @@ impl Boards<'_> {
 fn check_equations(
     table: &LabelTable,
     memory: Need,
-    task: &mut Task,
+    control: BuildControl,
 ) -> Result<(Option<usize>, Vec<u64>)> {
     let (key, mut counts) = (table.key(), table.key().counts());
     let (mut goal, mut other) = (key.labels(), None);
@@ -124,7 +122,7 @@ fn check_equations(
     pages.fill(u8::MAX);
     let (least, boards, ranks) = (pages.as_atomics(), Boards { table, other }, Ranks::new(&counts));
     least[boards.entry(goal).0].store(0, Relaxed);
-    find(arrangements(&counts) as usize, task, |rank| {
+    find(arrangements(&counts) as usize, control, |rank| {
         let board = ranks.sequence(rank);
         least[boards.entry(board).0].fetch_min(boards.best_move(board)? as u16, Relaxed);
         None
@@ -198,14 +196,14 @@ impl Graph for Rows<'_> {
 fn search_again(
     table: &LabelTable,
     memory: Need,
-    task: &mut Task,
+    control: BuildControl,
 ) -> Result<(Option<usize>, Vec<u64>)> {
     let (key, mut counts) = (table.key(), table.key().counts());
     counts[0] = 0;
     let rows = Rows { key, ranks: Ranks::new(&counts), per_row: arrangements(&counts) as usize };
     let (distances, boards) =
-        (dijkstra::search(&rows, key, memory, task)?, Boards { table, other: None });
-    let wrong = find(rows.entries(), task, |number| {
+        (dijkstra::search(&rows, key, memory, control)?, Boards { table, other: None });
+    let wrong = find(rows.entries(), control, |number| {
         let entry = boards.entry(rows.board(number, 0)).0;
         let rounded = ROUNDED.iter().rfind(|&&value| u16::from(value) <= distances.of(number));
         (rounded.copied().map(u32::from) != Some(table.value(entry))).then_some(entry)

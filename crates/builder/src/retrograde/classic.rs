@@ -3,8 +3,7 @@
 use super::block::Block;
 use super::levels::Levels;
 use crate::memory::Need;
-use crate::progress::Task;
-use crate::{BuildError, Result};
+use crate::{BuildControl, BuildError, Result};
 use bytemuck::cast_slice_mut;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -20,7 +19,7 @@ pub(super) fn build(
     key: &TableKey,
     index: &Index,
     memory: Need,
-    task: &mut Task,
+    control: BuildControl,
 ) -> Result<(Vec<u64>, Pages)> {
     let cohorts = index.cohorts().list();
     let mut levels = Levels::new(key, index, &cohorts, memory, 0)?;
@@ -40,7 +39,7 @@ pub(super) fn build(
     payload.par_chunks_mut(1 << 21).for_each(|bytes| bytes.fill(UNREACHED));
     let mut histogram = Vec::new();
     loop {
-        let (masks, control) = (payload.par_chunks_mut(orders).zip(&rows_by_mask), task.control);
+        let masks = payload.par_chunks_mut(orders).zip(&rows_by_mask);
         let found = masks.zip(cast_slice_mut(&mut written).par_chunks_mut(blocks)).map(
             |((bytes, rows), written)| {
                 control.check().map(|()| {
@@ -49,7 +48,7 @@ pub(super) fn build(
             },
         );
         histogram.push(found.try_reduce(|| 0, |a, b| Ok(a + b))?);
-        if levels.advance(None, task)? == 0 {
+        if levels.advance(None, control)? == 0 {
             break;
         }
     }
@@ -60,7 +59,7 @@ pub(super) fn build(
     if histogram.len() > UNREACHED.into() {
         let limit = "its depths do not fit in a byte".to_owned();
         let subject = tilepdb_table::Subject::Table(*key);
-        return Err(BuildError::TooLarge { subject, bytes: payload.len() as u64, limit });
+        return Err(BuildError::TooLarge(subject, limit));
     }
     Ok((histogram, payload))
 }

@@ -5,9 +5,8 @@ use super::graph::Graph;
 use super::layout::Layout;
 use super::routes::Routes;
 use super::sweep::{Level, Sweep};
-use crate::Result;
 use crate::memory::Need;
-use crate::progress::Task;
+use crate::{BuildControl, Result};
 use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
 use tilepdb_platform::pages::Pages;
@@ -84,7 +83,11 @@ impl Levels {
 
     /// Goes one level deeper and returns the number of entries there, which are also set in
     /// `marks`, a plane like `seen`. The search is over when there are none.
-    pub(super) fn advance(&mut self, marks: Option<&mut [Block]>, task: &mut Task) -> Result<u64> {
+    pub(super) fn advance(
+        &mut self,
+        marks: Option<&mut [Block]>,
+        control: BuildControl,
+    ) -> Result<u64> {
         (self.depth, self.side) = (self.depth + 1, 1 - self.side);
         let (side, split, rows, blocks) =
             (self.side, self.graph.split, self.graph.run_rows, self.layout.blocks);
@@ -103,7 +106,6 @@ impl Levels {
             let marks = marks.as_mut().and_then(Iterator::next);
             Sweep { level, run, seen, marks, missing, changed }
         }));
-        let control = task.control;
         let counts = sweeps
             .into_par_iter()
             .with_max_len(1)
@@ -111,7 +113,7 @@ impl Levels {
         let found = counts.try_reduce(|| 0, |a, b| Ok(a + b))?;
         self.found += found;
         if found > 0 {
-            task.report(self.depth, self.share_done());
+            control.report(self.depth, self.share_done());
         }
         Ok(found)
     }

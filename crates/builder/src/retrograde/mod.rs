@@ -20,18 +20,18 @@ mod zero_aware;
 
 pub(crate) use cost::{cost, passed_limit};
 
-use crate::Result;
 use crate::memory::need;
-use crate::progress::Task;
+use crate::{BuildControl, Result};
 use std::sync::Arc;
+use tilepdb_platform::pages::Bytes;
 use tilepdb_table::{Index, Kind, Subject, Table, TableKey};
 
 /// Builds a table whose size has been checked.
-pub(crate) fn build_on(key: &TableKey, index: Arc<Index>, task: &mut Task) -> Result<Table> {
+pub(crate) fn build_on(key: &TableKey, index: Arc<Index>, control: BuildControl) -> Result<Table> {
     let memory = need(Subject::Table(*key), cost(key));
     let (histogram, payload) = match key.kind() {
-        Kind::ZeroAware => zero_aware::build(key, &index, memory, task)?,
-        Kind::Classic => classic::build(key, &index, memory, task)?,
+        Kind::ZeroAware => zero_aware::build(key, &index, memory, control)?,
+        Kind::Classic => classic::build(key, &index, memory, control)?,
     };
-    Ok(Table::new(*key, index, histogram, payload))
+    Ok(Table::new(*key, index, histogram, Bytes::Owned(payload)))
 }

@@ -3,9 +3,8 @@
 
 use super::levels::Levels;
 use super::transpose::transpose;
-use crate::Result;
 use crate::memory::Need;
-use crate::progress::Task;
+use crate::{BuildControl, Result};
 use bytemuck::{cast_slice, cast_slice_mut};
 use tilepdb_platform::pages::Pages;
 use tilepdb_table::{Index, TableKey};
@@ -15,7 +14,7 @@ pub(super) fn build(
     key: &TableKey,
     index: &Index,
     memory: Need,
-    task: &mut Task,
+    control: BuildControl,
 ) -> Result<(Vec<u64>, Pages)> {
     let mut levels =
         Levels::new(key, index, &index.cohorts().list(), memory, index.zero_aware_bytes())?;
@@ -23,13 +22,13 @@ pub(super) fn build(
     let mut histogram = vec![1];
     loop {
         let marked = (histogram.len() & 2 != 0).then(|| cast_slice_mut(&mut marks));
-        match levels.advance(marked, task)? {
+        match levels.advance(marked, control)? {
             0 => break,
             found => histogram.push(found),
         }
     }
     let Levels { layout, graph, seen: mut payload, .. } = levels;
     payload.truncate(index.zero_aware_bytes());
-    transpose(index, &layout, &graph.rows, cast_slice(&marks), &mut payload, task.control)?;
+    transpose(index, &layout, &graph.rows, cast_slice(&marks), &mut payload, control)?;
     Ok((histogram, payload))
 }

@@ -40,7 +40,6 @@ fn first_difference(table: &Table, control: BuildControl) -> Result<Option<Strin
         + table_size.orders * tables;
     Need { subject: Subject::Table(*key), verb: "verify", bytes }.check()?;
 
-    let mut task = control.start(key);
     let (mut search, stored) = (Search::new(key), Stored::new(table));
     let (mut histogram, mut found) = (Vec::new(), 0);
     let entries: u64 = table.histogram().iter().sum();
@@ -57,7 +56,7 @@ fn first_difference(table: &Table, control: BuildControl) -> Result<Option<Strin
             },
         });
         found += histogram[search.depth()];
-        task.report(search.depth(), 0.95 * found as f64 / entries as f64);
+        control.report(search.depth(), 0.95 * found as f64 / entries as f64);
         search.advance(control)?;
     }
     let last = histogram.iter().rposition(|&count| count > 0).unwrap_or_default();

@@ -2,17 +2,14 @@
 
 use crate::{key, label_key};
 use std::fs;
-use tilepdb_builder::{BuildControl, Policy, TableStore, verify};
+use tilepdb_builder::{BuildControl, build, verify};
 use tilepdb_puzzle::random::Rng;
 use tilepdb_table::labelled::LabelKind;
 use tilepdb_table::{Contents, Fault, Kind, Subject};
 
 fn stored(subject: Subject) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
-    TableStore::new(Some(folder.path().into()))
-        .store(subject, false, BuildControl::default())
-        .unwrap();
-    fs::read(folder.path().join(subject.file_name())).unwrap()
+    let contents = build(subject, &Default::default(), BuildControl::default()).unwrap();
+    [&contents.header(subject).encode().unwrap()[..], &contents.payload()].concat()
 }
 
 fn subjects() -> [Subject; 3] {
@@ -116,23 +113,6 @@ fn whatever_a_sealed_header_says_a_payload_fits_its_index() {
         }
     }
     assert!(accepted > 0);
-}
-
-#[test]
-fn a_table_of_another_pattern_is_refused_by_name_and_then_mended() {
-    let folder = tempfile::tempdir().unwrap();
-    let wanted = key("3x2", 0, [1, 2, 3], Kind::ZeroAware);
-    let path = folder.path().join(Subject::Table(wanted).file_name());
-    fs::write(&path, stored(subjects()[0])).unwrap();
-    let store = TableStore::new(Some(folder.path().into()));
-    let error = store.table(&wanted, Policy::Any, BuildControl::default()).unwrap_err();
-    assert!(error.needs_build());
-    assert!(error.to_string().starts_with(&format!("{} has the wrong name", path.display())));
-    assert!(store.store(Subject::Table(wanted), false, BuildControl::default()).unwrap().1);
-    assert_eq!(
-        store.table(&wanted, Policy::Never, BuildControl::default()).unwrap().path(),
-        Some(&*path)
-    );
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use crate::documented::{first_cell_of_region, masks_and_cohorts, order};
 use crate::label_key;
 use std::collections::{BTreeMap, HashMap};
-use tilepdb_builder::{BuildControl, Policy, TableStore};
+use tilepdb_builder::{BuildControl, build};
 use tilepdb_puzzle::{METRICS, Metric, Move, distance, neighbour};
 use tilepdb_table::labelled::{LabelKey, LabelKind};
 use tilepdb_table::{Contents, Subject};
@@ -49,8 +49,7 @@ fn rank(list: &[usize]) -> usize {
 }
 
 fn payload(key: &LabelKey) -> Vec<u8> {
-    let built =
-        TableStore::new(None).get(Subject::Labelled(*key), Policy::Any, BuildControl::default());
+    let built = build(Subject::Labelled(*key), &Default::default(), BuildControl::default());
     let Contents::Labelled(table) = built.unwrap() else { panic!("{key} has other contents") };
     table.payload().to_vec()
 }

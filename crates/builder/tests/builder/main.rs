@@ -1,10 +1,9 @@
-//! The builder, the automaton and the store of tables, against searches that share nothing with them.
+//! The builder and the automaton, against searches that share nothing with them.
 
 mod automaton;
 mod documented;
 mod files;
 mod labelled;
-mod store;
 mod tables;
 
 use tilepdb_table::grid::mask_of;

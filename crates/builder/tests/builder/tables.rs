@@ -4,7 +4,7 @@ use crate::key;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use tilepdb_builder::{BuildControl, BuildProgress, build_table, cost, verify};
+use tilepdb_builder::{BuildControl, BuildError, build_table, cost, verify};
 use tilepdb_puzzle::random::Rng;
 use tilepdb_puzzle::{Move, neighbour};
 use tilepdb_table::grid::cells_of;
@@ -129,16 +129,15 @@ fn the_number_of_threads_changes_no_byte() {
 #[test]
 fn progress_rises_and_the_flag_stops_a_build() {
     let (cancel, reports) = (AtomicBool::new(false), Mutex::new(Vec::new()));
-    let progress = |report: &BuildProgress| {
-        reports.lock().unwrap().push((report.depth, report.finished));
-        cancel.store(report.depth >= 3, Ordering::Relaxed);
+    let progress = |depth, _| {
+        reports.lock().unwrap().push(depth);
+        cancel.store(depth >= 3, Ordering::Relaxed);
     };
     let is_cancelled = || cancel.load(Ordering::Relaxed);
     let control = BuildControl { cancel: Some(&is_cancelled), progress: Some(&progress) };
     let error = build_table(&key("4x4", 0, 1..6, Kind::ZeroAware), control).unwrap_err();
-    assert!(error.is_cancelled());
-    let expected = [(0, false), (1, false), (2, false), (3, false), (3, true)];
-    assert_eq!(*reports.lock().unwrap(), expected);
+    assert_eq!(error, BuildError::Cancelled);
+    assert_eq!(*reports.lock().unwrap(), [1, 2, 3]);
 }
 
 #[test]

@@ -3,8 +3,7 @@
 use super::Shared;
 use anyhow::Result;
 use std::time::Duration;
-use tilepdb::{Solver, SolverBuilder};
-use tilepdb_formats::search::Search;
+use tilepdb::{Search, Solver, SolverBuilder};
 use tilepdb_formats::units;
 
 /// The values of `--algorithm`.

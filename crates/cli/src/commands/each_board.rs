@@ -7,9 +7,10 @@ use crate::output::{Output, text};
 use crate::program::Exit;
 use crate::terminal::progress::{self, Bar};
 use anyhow::{Result, anyhow};
+use tilepdb::Answer;
 use tilepdb::{Batch, Board, Error, Notation, Options};
 use tilepdb_formats::align::Column;
-use tilepdb_formats::records::{Answer, Fields, Format, Record, Writer, group};
+use tilepdb_formats::records::{Fields, Format, Record, Writer, group};
 use tilepdb_formats::units::counted;
 use tilepdb_platform::cpu::threads_that_fit;
 

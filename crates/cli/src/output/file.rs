@@ -94,7 +94,7 @@ impl OutputFile {
         tally.has_results() || tally.records() > 0 && !self.replaces_work
     }
 
-    /// At the good end of a run that was never due, fails unless the old contents are to go all the same.
+    /// Fails if every board of a finished run was invalid, so that such a run does not replace the file's old contents.
     pub fn refuse_if_nothing_ran(&self, tally: &Tally) -> Result<()> {
         let nothing_ran = !self.has_begun() && tally.is_all_invalid();
         ensure!(!nothing_ran, "no board could be run, so {} is left as it was", self.name);

@@ -7,11 +7,13 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
-static PROGRAMS: LazyLock<String> = LazyLock::new(|| {
+static PROGRAMS: LazyLock<String> = LazyLock::new(|| programs_of("release-1"));
+
+fn programs_of(release: &str) -> String {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let built = Command::new(reference("release-1")).current_dir(root).output().unwrap();
+    let built = Command::new(reference(release)).current_dir(root).output().unwrap();
     Ran::from(built).exits(0).stdout.trim().to_owned()
-});
+}
 
 fn old(sandbox: &Sandbox, program: &str, line: &str) -> Ran {
     run(&mut sandbox.command(&format!("{}/{program}", *PROGRAMS), line), b"")
@@ -60,27 +62,43 @@ fn its_results_resume_and_its_shards_merge_with_ours() {
     }
 }
 
+/// No machine finishes these searches, so each is compared at a node limit, and only the place of the checkpoint depends
+/// on the clock.
 #[test]
 #[ignore = "is slow, and needs the reference data"]
-fn its_checkpoints_go_on_inside_their_iteration() {
-    const MARK: u64 = 1_000_000_000_000;
-    let sandbox = Sandbox::with_shared_tables();
+fn the_checkpoints_of_each_release_go_on_inside_their_iteration() {
+    // A search that began its iteration again would spend these nodes too, and so expand more.
+    const MARK: u64 = 20_000_000;
     let farthest = "--goal first --board '15 10 8 12 11 14 9 13 2 6 5 1 3 7 4 0'";
-    let korf_1 = "--goal first --board '14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3'";
-    for (name, board) in [("6-6-3", farthest), ("manhattan", korf_1)] {
-        let search = format!("{board} --heuristic {name} --threads 1 --resume -o {name}");
-        let checkpoint = sandbox.path(&format!("{name}.jsonl.checkpoint-1"));
-        old(&sandbox, "pdb-solve", &format!("{search}-whole.jsonl")).exits(0);
-        // It leaves a checkpoint once its long iterations have run for a second. On a busy machine
-        // they start later, so the limit grows until there is one.
-        for limit in [1.1, 1.3, 1.6, 2.0, 3.0, 5.0].iter().take_while(|_| !checkpoint.exists()) {
-            old(&sandbox, "pdb-solve", &format!("{search}.jsonl --time-limit {limit}")).exits(1);
+    for programs in [&*PROGRAMS, &programs_of("release-2")] {
+        for heuristic in ["tiles=1-3/4-6/7-9/10-12/13-15", "manhattan"] {
+            let sandbox = Sandbox::new();
+            let search =
+                |flags: &str| format!("{farthest} --heuristic {heuristic} --resume {flags}");
+            let old = |flags: &str| {
+                run(&mut sandbox.command(&format!("{programs}/pdb-solve"), &search(flags)), b"")
+                    .exits(1)
+            };
+            let last = |name| records(&sandbox.read(name)).pop().unwrap();
+            let checkpoint = |name| sandbox.path(&format!("{name}.jsonl.checkpoint-1"));
+            // It leaves a checkpoint once its long iterations have run for a second.
+            for seconds in (2..60).take_while(|_| !checkpoint("old").exists()) {
+                old(&format!("-o old.jsonl --time-limit {seconds}"));
+            }
+            let marked = with_more_nodes(fs::read(checkpoint("old")).unwrap(), MARK);
+            ["old", "new"]
+                .into_iter()
+                .for_each(|name| fs::write(checkpoint(name), &marked).unwrap());
+            fs::copy(sandbox.path("old.jsonl"), sandbox.path("new.jsonl")).unwrap();
+            let limit = last("old.jsonl")["generated"].as_u64().unwrap() + 50_000_000;
+            old(&format!("-o old.jsonl --node-limit {limit}"));
+            sandbox.solve(&search(&format!("-o new.jsonl --node-limit {limit}"))).exits(1);
+            let [old, new] = ["old.jsonl", "new.jsonl"].map(last);
+            assert_eq!(new["generated"], limit);
+            assert_eq!(
+                [&new["expanded"], &new["lower_bound"]],
+                [&old["expanded"], &old["lower_bound"]]
+            );
         }
-        fs::write(&checkpoint, with_more_nodes(fs::read(&checkpoint).unwrap(), MARK)).unwrap();
-        sandbox.solve(&format!("{search}.jsonl")).exits(0);
-        let [unbroken, resumed] = ["-whole", ""]
-            .map(|end| records(&sandbox.read(&format!("{name}{end}.jsonl"))).remove(0));
-        assert_eq!(resumed["moves"], unbroken["moves"]);
-        assert_eq!(resumed["generated"], unbroken["generated"].as_u64().unwrap() + MARK);
     }
 }

@@ -18,7 +18,7 @@ pub use crate::kept::{Kept, MOST_KEPT, lasting_name};
 pub use claim::Evidence;
 pub use combine::combine;
 pub use foreign::{ForeignRecord, read_foreign};
-pub use schema::{Answer, Fields, Forecast, Iteration, Record, Status, group};
+pub use schema::{Fields, Forecast, Iteration, Record, Status, group};
 pub use shard::Shard;
 pub use stored::{StoredLines, is_whole, read_line};
 pub use value::Value;

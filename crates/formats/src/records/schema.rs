@@ -1,5 +1,5 @@
 //! The fields of a record. To add one, add a line to `schema!` below, and fill it in where its
-//! value is known, which is usually an [`Answer`]. `docs/solving.md` tells users what each means.
+//! value is known, which is usually `records.rs` in `tilepdb`. `docs/solving.md` tells users what each means.
 //! Its type must be among `field_types!`.
 //!
 //! Invariant: a field that a release has written keeps its name and its meaning. A file from an
@@ -167,12 +167,6 @@ schema! {
     upper_bound_moves: Option<String> => SOLVE,
     /// The threads of the run in which it was searched.
     search_threads: Option<u32> => COMPARE,
-}
-
-/// A result of the library, which knows the fields that it fills.
-pub trait Answer {
-    /// Fills them, in a record that has its board. Moves are written in `notation`.
-    fn fill(self, record: &mut Record, notation: Notation);
 }
 
 /// What became of a board.

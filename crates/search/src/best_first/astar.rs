@@ -11,7 +11,7 @@ use super::store::Store;
 use crate::error::{Halt, unreachable_goal};
 use crate::heuristic::Estimator;
 use crate::weight::{UNIT, fixed_point};
-use crate::{Control, Outcome, Result};
+use crate::{Control, Result, Solution};
 use tilepdb_puzzle::{Move, Problem};
 
 /// A* with the priority g + `weight` x h, for a weight from 1 to 1000, which expands the best `batch` nodes at a
@@ -21,12 +21,12 @@ pub fn astar(
     problem: &Problem,
     (weight, batch): (f64, usize),
     control: &Control,
-) -> Result<Outcome> {
+) -> Result<Solution> {
     run(estimator, problem, control, |graph, start| {
         let (ranking, unit, goal_rank) = estimator.ranking()?;
         let (mut expansion, mut memo) = (Expansion::new(ranking, start, batch), Vec::new());
         let (h, per_h) = (expansion.start(&mut memo)?, fixed_point(weight));
-        graph.bound = graph.outcome.h;
+        graph.bound = graph.h;
         let store = Store::new(&expansion.parents[0], &memo, &mut graph.budget)?;
         let mut open = OpenList::default();
         open.push(Open { priority: per_h * u64::from(h), g: 0, node: 0 }, &mut graph.budget)?;

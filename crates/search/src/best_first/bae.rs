@@ -12,7 +12,7 @@ use super::store::Store;
 use crate::error::{Halt, refuse, unreachable_goal};
 use crate::heuristic::{Estimator, Plan};
 use crate::position::OwnedPosition;
-use crate::{Control, Outcome, Result};
+use crate::{Control, Result, Solution};
 use tilepdb_puzzle::{Metric, Problem, undone};
 
 /// Refuses a heuristic or a metric that BAE* cannot use.
@@ -22,6 +22,8 @@ pub fn check_for_bae(plan: &Plan) -> Result<()> {
         refuse(
             "bae adds the lengths of two paths, and in the multi-tile metric they may meet within a move; use astar",
         )
+    } else if !plan.goal_test().is_one_board() {
+        refuse("bae searches back from the goal, so that must be one board; use astar")
     } else if !plan.labelled_tables().is_empty() {
         refuse(format!(
             "bae would need new tables like those of {name} for the way back to each board; use astar, or a heuristic without tables"
@@ -39,7 +41,7 @@ pub fn bae(
     [forward, backward]: [&Estimator; 2],
     problem: &Problem,
     control: &Control,
-) -> Result<Outcome> {
+) -> Result<Solution> {
     run(forward, problem, control, |graph, start| {
         let reversed = problem.reversed();
         let goal = backward.geometry.position(&reversed)?;
@@ -48,7 +50,7 @@ pub fn bae(
         let (steps, memo, meeting) = Default::default();
         let mut search = Bae { expansions, start_cells, steps, memo, forward_memo: 0, meeting };
 
-        graph.bound = graph.outcome.h;
+        graph.bound = graph.h;
         let first = search.side(0, graph)?;
         let position = &mut search.expansions[0].parents[0];
         (position.homes, position.blank) =

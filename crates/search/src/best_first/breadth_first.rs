@@ -4,11 +4,11 @@ use super::graph::run;
 use super::store::Store;
 use crate::error::{refuse, unreachable_goal};
 use crate::heuristic::Estimator;
-use crate::{Control, Outcome, Result};
+use crate::{Control, Result, Solution};
 use tilepdb_puzzle::{Metric, Problem};
 
 /// Breadth-first search. The heuristic gives only `h` and a first lower bound.
-pub fn bfs(estimator: &Estimator, problem: &Problem, control: &Control) -> Result<Outcome> {
+pub fn bfs(estimator: &Estimator, problem: &Problem, control: &Control) -> Result<Solution> {
     if problem.metric() == Metric::Heavy {
         return refuse(
             "bfs needs moves of equal cost; astar with the heuristic none is Dijkstra's algorithm",

@@ -13,8 +13,8 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(limit: Option<u64>) -> Budget {
-        Budget { limit: limit.unwrap_or(u64::MAX), held: 0, peak: 0 }
+    pub fn new(limit: u64) -> Budget {
+        Budget { limit, held: 0, peak: 0 }
     }
 
     pub fn take(&mut self, bytes: usize) -> Result<(), Stop> {

@@ -1,11 +1,11 @@
-//! What the searches that remember their boards have in common: the limits, the counts and the outcome.
+//! What the searches that remember their boards have in common: the limits, the counts and the solution.
 
 use super::budget::Budget;
 use crate::error::{Halt, stopped};
 use crate::heuristic::Estimator;
 use crate::meter::Meter;
 use crate::position::OwnedPosition;
-use crate::{Control, Outcome, Result, Stop};
+use crate::{Control, Result, Solution, Stop};
 use tilepdb_puzzle::{Move, Problem};
 
 pub struct Graph<'a> {
@@ -14,7 +14,9 @@ pub struct Graph<'a> {
     allowance: u64,
     /// The lower bound that has been proved, under which the work is counted.
     pub bound: u32,
-    pub outcome: Outcome,
+    /// The start's value.
+    pub h: u32,
+    solution: Solution,
 }
 
 impl Graph<'_> {
@@ -32,7 +34,7 @@ impl Graph<'_> {
     #[inline]
     pub fn raise(&mut self, bound: u32) {
         if bound > self.bound {
-            self.outcome.count(self.bound, self.meter.take());
+            self.solution.count(self.bound, self.meter.take());
             self.bound = bound;
         }
     }
@@ -44,19 +46,20 @@ pub fn run<'a>(
     problem: &Problem,
     control: &Control,
     search: impl FnOnce(&mut Graph, OwnedPosition<'a>) -> Result<Vec<Move>, Halt>,
-) -> Result<Outcome> {
+) -> Result<Solution> {
     let (start, h) = (estimator.geometry.position(problem)?, estimator.estimate(problem)?);
-    let (budget, meter) = (Budget::new(control.limits.memory), estimator.meter(control));
-    let outcome = Outcome { h, ..Outcome::default() };
-    let mut graph = Graph { budget, meter, allowance: 0, bound: 0, outcome };
+    let (budget, meter) =
+        (Budget::new(control.host.memory_limit()), Meter::new(control, estimator.stride()));
+    let solution = Solution::new(problem, h);
+    let mut graph = Graph { budget, meter, allowance: 0, bound: 0, h, solution };
     let result = if problem.is_solved() { Ok(Vec::new()) } else { search(&mut graph, start) };
-    let mut outcome = graph.outcome;
-    outcome.count(graph.bound, graph.meter.take());
-    (outcome.lower_bound, outcome.peak_bytes) =
-        (problem.round_up(graph.bound.max(h)), Some(graph.budget.peak));
+    let mut solution = graph.solution;
+    solution.count(graph.bound, graph.meter.take());
+    solution.lower_bound = Some(problem.round_up(graph.bound.max(h)));
+    solution.peak_bytes = Some(graph.budget.peak);
     match stopped(result)? {
-        Ok(moves) => outcome.moves = Some(moves),
-        Err(stop) => outcome.stop = Some(stop),
+        Ok(moves) => solution.moves = Some(moves),
+        Err(stop) => solution.stop = Some(stop),
     }
-    estimator.audited(problem, outcome)
+    Ok(solution)
 }

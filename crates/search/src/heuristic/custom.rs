@@ -142,7 +142,7 @@ impl Custom {
                 .own
                 .caught(format!("it gives {value} for {board}, which needs at most {most} moves"))),
             _ if is_admissible => Ok((value - TOLERANCE).ceil() as u32),
-            // A search knows the goal by its value of 0.
+            // The goal must have the value 0, or a search would prune it.
             _ if *board == self.goal => Ok(0),
             _ if self.is_fractional => Ok(rank(value)),
             most => Ok(most.min(value.round() as u32)),

@@ -3,15 +3,14 @@
 use super::classes::{ClassTables, ClassView};
 use super::custom::{Custom, FRACTIONAL_UNIT, OwnHeuristic};
 use super::evaluator::{Batch, Child, Evaluator, Value};
+use super::heavy::{HeavyPattern, HeavyTables};
 use super::partitions::{DualLookups, Partitions};
-use super::weighted::{WeightedPattern, WeightedTables};
 use super::{NAMED, Plan, TableSet, Term, guide};
-use crate::meter::Meter;
+use crate::Result;
 use crate::position::{Geometry, Position};
-use crate::{Control, Outcome, Result};
 use std::ops::Range;
 use std::sync::Arc;
-use tilepdb_puzzle::{Board, Metric, Problem};
+use tilepdb_puzzle::{Board, Metric, Move, Problem};
 
 /// A heuristic made ready for one size and one goal cell of the blank.
 ///
@@ -32,16 +31,17 @@ pub struct Estimator {
 impl Estimator {
     /// `tables` must hold those that the plan needs.
     pub fn new(plan: &Plan, tables: TableSet) -> Result<Estimator> {
-        let geometry =
+        let mut geometry =
             Box::new(Geometry::new(plan.size(), plan.blank_home(), plan.costs().clone())?);
+        geometry.goal_test = plan.goal_test().clone();
         let named = NAMED.iter().filter(|(name, _)| plan.terms().contains(&Term::Named(name)));
         let mut terms = named.map(|(_, open)| open(&geometry)).collect::<Result<Vec<_>, _>>()?;
         let partitions = Partitions::new(&geometry, plan.terms(), &tables)?;
         let pathmax = partitions.has_dual();
         terms.extend(plan.partitions().next().map(|_| Box::new(partitions) as _));
-        let weighted = plan.terms().iter().filter_map(Term::weighted);
-        let views = WeightedPattern::views(weighted, &geometry, &tables)?;
-        terms.extend((!views.is_empty()).then(|| Box::new(WeightedTables(views)) as _));
+        let heavy = plan.terms().iter().filter_map(Term::heavy);
+        let views = HeavyPattern::views(heavy, &geometry, &tables)?;
+        terms.extend((!views.is_empty()).then(|| Box::new(HeavyTables(views)) as _));
         for term in plan.terms() {
             if let Term::Classes(classes) = term {
                 terms.push(Box::new(ClassTables(ClassView::all(classes, &geometry, &tables)?)));
@@ -187,25 +187,17 @@ impl Estimator {
         if self.custom.is_some() { 32 } else { 4096 }
     }
 
-    pub(crate) fn meter<'a>(&self, control: &'a Control<'a>) -> Meter<'a> {
-        Meter::new(control, self.stride())
-    }
-
-    /// Refuses a result that shows the heuristic to have overestimated. One that may do so proves no bound.
-    pub(crate) fn audited(&self, problem: &Problem, outcome: Outcome) -> Result<Outcome> {
-        if !self.is_admissible() {
-            return Ok(Outcome { lower_bound: problem.round_up(0), ..outcome });
+    /// Fails if a solution shows a user's heuristic to have overestimated, against its declaration.
+    pub(crate) fn audit(&self, problem: &Problem, moves: &[Move], lower_bound: u32) -> Result<()> {
+        let Some(custom) = self.custom.as_ref().filter(|_| self.is_admissible()) else {
+            return Ok(());
+        };
+        custom.audit(problem, moves)?;
+        match problem.length_of(moves) {
+            length if length < lower_bound => Err(custom.own.caught(format!(
+                "it ruled out fewer than {lower_bound} moves, and {length} suffice"
+            ))),
+            _ => Ok(()),
         }
-        let Some(Custom { own, .. }) = &self.custom else { return Ok(outcome) };
-        for moves in outcome.moves.iter().chain(&outcome.best_so_far) {
-            self.custom.iter().try_for_each(|custom| custom.audit(problem, moves))?;
-            let (bound, length) = (outcome.lower_bound, problem.length_of(moves));
-            if bound > length {
-                let evidence =
-                    format!("it ruled out fewer than {bound} moves, and {length} suffice");
-                return Err(own.caught(evidence));
-            }
-        }
-        own.check().map(|()| outcome)
     }
 }

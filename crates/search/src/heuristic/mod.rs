@@ -11,6 +11,7 @@ mod custom;
 mod estimator;
 mod evaluator;
 mod guide;
+mod heavy;
 mod in_moves;
 mod partitions;
 mod pattern_view;
@@ -18,12 +19,12 @@ mod plan;
 mod pool;
 mod spec;
 mod term;
-mod weighted;
 
 pub(crate) use classes::ClassView;
 pub use custom::{Heuristic, OwnHeuristic};
-pub use estimator::Estimator;
+pub(crate) use estimator::Estimator;
 pub(crate) use evaluator::{Batch, Child, Evaluator};
+pub(crate) use heavy::HeavyPattern;
 pub(crate) use manhattan::Manhattan;
 pub(crate) use partitions::Partitions;
 pub use pattern_view::TableSet;
@@ -33,7 +34,6 @@ pub use pool::Pool;
 pub(crate) use pool::Tilings;
 pub use spec::Spec;
 pub use term::{Classes, Partition, Term};
-pub(crate) use weighted::WeightedPattern;
 
 /// Makes a heuristic ready for one size and one goal cell of the blank, or says why it cannot be.
 type Open = fn(&crate::position::Geometry) -> evaluator::Opened;

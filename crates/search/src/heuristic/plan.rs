@@ -5,7 +5,7 @@ use super::term::{Classes, Partition, Term, weighted_key};
 use super::{Pool, auto};
 use crate::Result;
 use crate::error::refuse;
-use tilepdb_puzzle::{Board, Costs, Metric, Size};
+use tilepdb_puzzle::{Board, Costs, GoalTest, Metric, Size};
 use tilepdb_table::grid::{cells_of, mask_of};
 use tilepdb_table::labelled::{LabelKey, LabelKind, MAX_LABELLED_CELLS};
 use tilepdb_table::{Kind, MAX_CELLS, Subject, TableKey};
@@ -27,6 +27,7 @@ pub struct Plan {
     size: Size,
     blank_home: usize,
     costs: Costs,
+    goal_test: GoalTest,
     name: String,
     /// The candidates that search from the board to the goal; nearly always just one.
     forward: Vec<Vec<Term>>,
@@ -52,7 +53,8 @@ impl Plan {
             let backward = backward.collect::<Result<Vec<_>, _>>()?;
             let (name, forward) = (two_way.name().to_owned(), backward[blank_home].clone());
             let pool = if let TwoWay::Adaptive(pool) = two_way { Some(pool) } else { None };
-            return Ok(Plan { size, blank_home, costs, name, forward, backward, pool });
+            let empty = Plan::of_terms(size, blank_home, Vec::new());
+            return Ok(Plan { costs, name, forward, backward, pool, ..empty });
         }
         let chosen = auto::choose(goal, metric);
         let (mut names, mut terms) = (Vec::new(), Vec::new());
@@ -86,8 +88,30 @@ impl Plan {
 
     /// The largest of some terms, with no name, in the single-tile metric.
     pub(crate) fn of_terms(size: Size, blank_home: usize, terms: Vec<Term>) -> Plan {
-        let (costs, name, backward) = Default::default();
-        Plan { size, blank_home, costs, name, forward: vec![terms], backward, pool: None }
+        let (costs, goal_test, name, backward) = Default::default();
+        Plan {
+            size,
+            blank_home,
+            costs,
+            goal_test,
+            name,
+            forward: vec![terms],
+            backward,
+            pool: None,
+        }
+    }
+
+    /// The same for problems with another test for the goal. Every heuristic but `none` counts the moves to one board.
+    pub fn with_goal_test(self, goal_test: GoalTest) -> Result<Plan> {
+        if !goal_test.is_one_board() && self.terms() != [Term::Named("none")] {
+            return refuse(format!("{} needs a goal that is one board", self.name));
+        }
+        Ok(Plan { goal_test, ..self })
+    }
+
+    /// Which boards are the goal.
+    pub fn goal_test(&self) -> &GoalTest {
+        &self.goal_test
     }
 
     /// Whether a move changes its value by at most one.
@@ -109,7 +133,7 @@ impl Plan {
         };
         let term = |term: &Term| match term {
             Term::Named(name) => Some((Base::Named(name), Modifiers::NONE)),
-            Term::Weighted(_) | Term::Classes(_) => None,
+            Term::Heavy(_) | Term::Classes(_) => None,
             &Term::Partition(Partition { ref patterns, kind, reflect, dual }) => {
                 let tiles = |&cells: &u64| cells_of(cells).map(|cell| named_by[cell]).collect();
                 Some((
@@ -151,7 +175,8 @@ impl Plan {
     pub fn searches_like(&self, other: &Plan) -> bool {
         (self.size, self.blank_home) == (other.size, other.blank_home)
             && (&self.forward, &self.backward) == (&other.forward, &other.backward)
-            && (self.pool, &self.costs) == (other.pool, &other.costs)
+            && (self.pool, &self.costs, &self.goal_test)
+                == (other.pool, &other.costs, &other.goal_test)
     }
 
     /// The heuristic is the largest of these.
@@ -181,7 +206,7 @@ impl Plan {
         for term in self.terms() {
             let views = match term {
                 Term::Classes(classes) => classes.views(size, blank_home),
-                Term::Weighted(partition) => {
+                Term::Heavy(partition) => {
                     let patterns = partition.views(size, blank_home).concat().into_iter();
                     patterns.map(|it| weighted_key(size, blank_home, &self.costs, it)).collect()
                 }
@@ -268,7 +293,7 @@ fn resolve(
             );
         }
         Metric::Heavy => {
-            check_cells("heavy pattern tables", goal.size()).map(|()| Term::Weighted(partition))?
+            check_cells("heavy pattern tables", goal.size()).map(|()| Term::Heavy(partition))?
         }
         _ => Term::Partition(partition),
     };

@@ -5,7 +5,6 @@ use crate::error::refuse;
 use crate::{Result, SearchError};
 use std::fmt;
 use std::str::FromStr;
-use tilepdb_formats::setting::name_of;
 use tilepdb_puzzle::{Board, Symmetry};
 use tilepdb_table::grid::mask_of;
 use tilepdb_table::{Kind, MAX_CELLS};
@@ -244,8 +243,6 @@ fn base(name: &str) -> Result<Base> {
         tiles(patterns).map(Base::Tiles)
     } else if let Some(classes) = name.strip_prefix("classes=") {
         tiles(classes).map(|classes| Base::Classes(classes, false))
-    } else if name.parse::<tilepdb_puzzle::Size>().is_ok() {
-        refuse(format!("{name} is a size, not a heuristic; give it with {}", name_of("size")))
     } else {
         let names = PUBLISHED.iter().map(|p| p.name).chain(NAMED.iter().map(|(name, _)| *name));
         let names = names.chain(TwoWay::ALL.map(TwoWay::name));

@@ -14,7 +14,7 @@ pub enum Term {
     /// Disjoint additive pattern tables.
     Partition(Partition),
     /// The same in the heavy metric.
-    Weighted(Partition),
+    Heavy(Partition),
     /// A relabelled or a compressed table.
     Classes(Classes),
 }
@@ -38,9 +38,9 @@ impl Term {
         self.partition().is_some_and(|partition| !partition.dual)
     }
 
-    /// Its partition of weighted tables, if it is one.
-    pub fn weighted(&self) -> Option<&Partition> {
-        if let Term::Weighted(partition) = self { Some(partition) } else { None }
+    /// Its partition of the heavy metric, if it is one.
+    pub fn heavy(&self) -> Option<&Partition> {
+        if let Term::Heavy(partition) = self { Some(partition) } else { None }
     }
 }
 

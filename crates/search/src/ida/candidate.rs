@@ -3,13 +3,13 @@
 use super::as_pruned::AsPruned;
 use super::kept_tree::KeptTree;
 use super::sample::{Sample, Sampling, sample};
-use super::tree::{Tree, TreePool};
+use super::tree::{SharedKernel, Tree};
 use crate::error::refuse;
 use crate::heuristic::{Estimator, Term};
 use crate::kernel::compressed::CompressedKernel;
 use crate::kernel::general::General;
+use crate::kernel::heavy::HeavyKernel;
 use crate::kernel::tables::{IndexTables, LookupTables, Moves, SixTileKernel, VectorKernel, Views};
-use crate::kernel::weighted::WeightedKernel;
 use crate::kernel::{Kernel, Transitions};
 use crate::meter::Meter;
 use crate::suboptimal::{Beam, Request};
@@ -39,7 +39,7 @@ pub enum FrontierOrder {
     AsPruned,
 }
 
-impl<K: Kernel> Candidate for TreePool<K> {
+impl<K: Kernel> Candidate for SharedKernel<K> {
     fn sample(self: Arc<Self>, problem: &Problem, sampling: Sampling) -> Result<Sample> {
         let mut tree = Tree::new(self);
         tree.add_root(problem)?;
@@ -56,7 +56,7 @@ impl<K: Kernel> Candidate for TreePool<K> {
     }
 }
 
-impl<K: Kernel> Beam for TreePool<K> {
+impl<K: Kernel> Beam for SharedKernel<K> {
     fn bytes_per_board(&self, levels: u32) -> u64 {
         self.kernel.bytes_per_board(levels)
     }
@@ -72,11 +72,13 @@ impl<K: Kernel> Beam for TreePool<K> {
 }
 
 pub fn shared(kernel: impl Kernel) -> Arc<dyn Candidate> {
-    Arc::new(TreePool::new(kernel))
+    Arc::new(SharedKernel::new(kernel))
 }
 
-/// The candidates of one heuristic.
+/// The candidates of one heuristic, each with its kernel.
 pub struct Candidates {
+    pub estimator: Arc<Estimator>,
+    pub automaton: Arc<Automaton>,
     forward: Group,
     /// By the cell of the board's blank, which is its goal cell in the reversed problem.
     backward: Vec<Group>,
@@ -96,25 +98,44 @@ struct Group {
 
 impl Candidates {
     /// With a tuned kernel where one applies, and otherwise with the general one.
-    pub fn new(estimator: &Arc<Estimator>, automaton: &Automaton) -> Result<Candidates> {
+    pub fn new(estimator: &Arc<Estimator>, automaton: &Arc<Automaton>) -> Result<Candidates> {
         let general = || shared(General::new(estimator.clone(), Transitions::new(automaton)));
+        // The tuned kernels know the goal by its value of 0, which is right only if one board is the goal.
+        if !estimator.geometry.goal_test.is_one_board() {
+            return Ok(Candidates::only(general(), estimator, automaton));
+        }
         let other = || {
             // The numbers are the most views and patterns that a node has room for.
             let tuned = CompressedKernel::new(estimator)
                 .map(shared)
-                .or_else(|| WeightedKernel::<2, 6>::new(estimator, automaton).map(shared))
-                .or_else(|| WeightedKernel::<4, 16>::new(estimator, automaton).map(shared));
-            Candidates::only(tuned.unwrap_or_else(general))
+                .or_else(|| HeavyKernel::<2, 6>::new(estimator, automaton).map(shared))
+                .or_else(|| HeavyKernel::<4, 16>::new(estimator, automaton).map(shared));
+            Candidates::only(tuned.unwrap_or_else(general), estimator, automaton)
         };
         Ok(Candidates::of_tables(estimator, automaton)?.unwrap_or_else(other))
     }
 
-    pub fn only(candidate: Arc<dyn Candidate>) -> Candidates {
+    pub fn only(
+        candidate: Arc<dyn Candidate>,
+        estimator: &Arc<Estimator>,
+        automaton: &Arc<Automaton>,
+    ) -> Candidates {
         let forward = Group { ordinary: vec![candidate].into(), ..Group::default() };
-        Candidates { forward, backward: Vec::new(), index_tables: None, moves: None }
+        let (estimator, automaton) = (estimator.clone(), automaton.clone());
+        Candidates {
+            estimator,
+            automaton,
+            forward,
+            backward: Vec::new(),
+            index_tables: None,
+            moves: None,
+        }
     }
 
-    fn of_tables(estimator: &Estimator, automaton: &Automaton) -> Result<Option<Candidates>> {
+    fn of_tables(
+        estimator: &Arc<Estimator>,
+        automaton: &Arc<Automaton>,
+    ) -> Result<Option<Candidates>> {
         let plan = &estimator.plan;
         if Views::kind_of(plan.terms()).is_none() {
             return Ok(None);
@@ -131,7 +152,15 @@ impl Candidates {
         Ok(IndexTables::new(all(), automaton).map(Arc::new).and_then(|index_tables| {
             let kernels = forward.views.iter().map(|views| fastest(views, &index_tables));
             forward.ordinary = kernels.collect::<Option<Vec<_>>>()?.into();
-            Some(Candidates { forward, backward, index_tables: Some(index_tables), moves })
+            let (estimator, automaton) = (estimator.clone(), automaton.clone());
+            Some(Candidates {
+                estimator,
+                automaton,
+                forward,
+                backward,
+                index_tables: Some(index_tables),
+                moves,
+            })
         }))
     }
 

@@ -69,7 +69,8 @@ impl Chooser<'_> {
             let side = Side::new(self, reversed, sampling)?;
             let (forecast, paths) = side.sample(own, 0)?;
             to_beat = to_beat.min(forecast * NODE_COSTS[0]);
-            // The best addition to the heuristic's own views, its best partner, and that one's partner.
+            // Take the view that adds most to the heuristic's own. Then take the best partner of that view alone, and
+            // the best partner of that partner. Of the two pairs, the cheaper stands for this direction.
             let first = side.best_view(&paths, &[])?;
             let second = side.best_partner(first)?;
             let third = side.best_partner(second)?;

@@ -4,13 +4,12 @@
 //! The path is an explicit stack, so no depth overflows the thread's, and the search can pause at
 //! any node. Invariant: `position` is the board of `node`, the end of the path.
 
-use super::driver::{self, End, Iterations};
 use crate::error::{refuse, unreachable_goal};
 use crate::heuristic::{Child, Estimator, Evaluator, Manhattan, Partitions};
 use crate::meter::Meter;
 use crate::position::OwnedPosition;
 use crate::weight::Weight;
-use crate::{Control, Counts, Outcome, Result, Stop};
+use crate::{Control, Counts, Result, Solution, Stop};
 use std::sync::Arc;
 use tilepdb_platform::cpu::with_best_instructions;
 use tilepdb_puzzle::{Metric, Move, Problem};
@@ -265,6 +264,7 @@ impl<'a> DepthFirst<'a> {
                 continue;
             }
             node = self.enter(node, step, (g, h), words);
+            // The goal has the value 0, but other boards may too.
             if h == 0 && self.position.is_solved() {
                 break Event::Goal;
             }
@@ -316,73 +316,63 @@ impl<'a> DepthFirst<'a> {
     }
 }
 
-/// Iterative deepening with a depth-first search. With `rounds`, it skips the lengths that no
-/// solution can have.
-pub fn solve(
+/// Iterative deepening with a depth-first search. With `rounds`, it skips the lengths that no solution can have.
+///
+/// Each iteration asks whether some length is enough, and prunes above the weight times that length.
+/// On a path of that length no node has a larger f, so a failure rules the length out, along with
+/// every length whose product is below the least f that was pruned.
+fn deepen(
     estimator: &Estimator,
     problem: &Problem,
     rules: Rules,
     rounds: bool,
     control: &Control,
-) -> Result<Outcome> {
-    let (search, meter) = (DepthFirst::new(estimator, problem, rules)?, estimator.meter(control));
-    let mut iterations = Deepening { search, meter, round_for: rounds.then_some(problem) };
-    estimator.audited(problem, driver::deepen(&mut iterations, problem, control)?)
-}
-
-/// Each iteration asks whether some length is enough, and prunes above the weight times that length.
-/// On a path of that length no node has a larger f, so a failure rules the length out, along with
-/// every length whose product is below the least f that was pruned.
-struct Deepening<'a> {
-    search: DepthFirst<'a>,
-    meter: Meter<'a>,
-    round_for: Option<&'a Problem>,
-}
-
-impl Deepening<'_> {
-    fn round(&self, length: u32) -> u32 {
-        self.round_for.map_or(length, |problem| problem.round_up(length))
-    }
-}
-
-impl Iterations for Deepening<'_> {
-    fn sets_own_bounds(&self) -> bool {
-        true
-    }
-
-    fn start(&mut self) -> (Outcome, u32) {
-        let mut outcome = Outcome { h: self.search.h, ..Outcome::default() };
-        let length = self.round(outcome.h);
-        outcome.count(self.search.rules.weight.times(length), self.meter.take());
-        (outcome, length)
-    }
-
-    fn search(&mut self, length: u32, outcome: &mut Outcome) -> Result<End> {
-        let weight = self.search.rules.weight;
-        let longest = LONGEST_PATH.saturating_mul(self.search.position.geometry.costs.unit());
+) -> Result<Solution> {
+    let (weight, mut meter) = (rules.weight, Meter::new(control, estimator.stride()));
+    let mut search = DepthFirst::new(estimator, problem, rules)?;
+    let round = |length| if rounds { problem.round_up(length) } else { length };
+    let (mut solution, mut length) = (Solution::new(problem, search.h), round(search.h));
+    solution.count(weight.times(length), meter.take());
+    solution.moves = problem.is_solved().then(Vec::new);
+    while solution.moves.is_none() && solution.stop.is_none() {
+        let longest = LONGEST_PATH.saturating_mul(problem.costs().unit());
         if weight != Weight::ONE && length > weight.divide(longest) {
             return refuse(format!(
                 "with this weight the search would follow paths of over {LONGEST_PATH} moves; \
                  use a smaller one"
             ));
         }
-        self.search.begin(&[], weight.times(length), usize::MAX)?;
-        let end = match self.search.next_goal(&mut self.meter)? {
-            Ok(true) => End::Solved(self.search.path()),
-            Ok(false) if self.search.scope.least == u32::MAX => return Err(unreachable_goal()),
-            Ok(false) => {
-                End::Exhausted { next: self.round(weight.divide(self.search.scope.least)) }
-            }
-            Err(stop) => End::Stopped(stop),
-        };
-        outcome.count(self.search.scope.bound, self.meter.take());
-        Ok(end)
+        search.begin(&[], weight.times(length), usize::MAX)?;
+        match search.next_goal(&mut meter)? {
+            Ok(true) => solution.moves = Some(search.path()),
+            Ok(false) if search.scope.least == u32::MAX => return Err(unreachable_goal()),
+            Ok(false) => length = round(weight.divide(search.scope.least)),
+            Err(stop) => solution.stop = Some(stop),
+        }
+        solution.count(search.scope.bound, meter.take());
     }
+    solution.lower_bound = Some(problem.round_up(length));
+    Ok(solution)
+}
+
+/// Weighted IDA*. The solution is at most `weight` times as long as its lower bound.
+pub fn weighted(
+    estimator: &Estimator,
+    automaton: &Arc<Automaton>,
+    problem: &Problem,
+    weight: f64,
+    control: &Control,
+) -> Result<Solution> {
+    let Some(weight) = Weight::new(weight) else {
+        return refuse(format!("a weight is from 1 to 1000, not {weight}"));
+    };
+    let rules = Rules { automaton: automaton.clone(), order: MoveOrder::USUAL, weight };
+    deepen(estimator, problem, rules, true, control)
 }
 
 /// IDA* as Korf (1985) ran it: only the move back is pruned, the blank tries up, left, right and
 /// down, and each bound is the least f that the last one pruned. Its counts must never change.
-pub fn textbook(estimator: &Estimator, problem: &Problem, control: &Control) -> Result<Outcome> {
+pub fn textbook(estimator: &Estimator, problem: &Problem, control: &Control) -> Result<Solution> {
     let rules = Rules { order: MoveOrder::KORF, ..Rules::every_path() };
-    solve(estimator, problem, rules, false, control)
+    deepen(estimator, problem, rules, false, control)
 }

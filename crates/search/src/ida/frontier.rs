@@ -26,7 +26,7 @@ impl<K: Kernel> Frontier<K> {
     /// Half as many for each further move, while the work below each more than doubles.
     fn edges_of_subtree(&self, bound: u32) -> usize {
         FIRST_EDGES
-            .unbounded_shr(bound.saturating_sub(self.bound) / self.tree.pool.kernel.unit())
+            .unbounded_shr(bound.saturating_sub(self.bound) / self.tree.shared.kernel.unit())
             .max(1)
     }
 }
@@ -49,7 +49,7 @@ impl<K: Kernel> WorkSplit for Frontier<K> {
     }
 
     fn searcher(&self) -> Result<Box<dyn SubtreeSearch + '_>> {
-        Ok(Box::new(Below { frontier: self, tree: Tree::new(self.tree.pool.clone()), bound: 0 }))
+        Ok(Box::new(Below { frontier: self, tree: Tree::new(self.tree.shared.clone()), bound: 0 }))
     }
 }
 
@@ -65,7 +65,7 @@ impl<K: Kernel> SubtreeSearch for Below<'_, K> {
         let (frontier, edges) = (self.frontier, self.frontier.edges_of_subtree(bound));
         let end = frontier.tree.stack().len().saturating_sub(subtree * edges);
         self.tree.start_below(&frontier.tree, end.saturating_sub(edges)..end);
-        self.bound = bound.min(frontier.bound + FURTHEST * self.tree.pool.kernel.unit());
+        self.bound = bound.min(frontier.bound + FURTHEST * self.tree.shared.kernel.unit());
         Ok(())
     }
 

@@ -7,15 +7,14 @@
 //!
 //! The constants here shape the frontier, and so the results and the checkpoints.
 
+use super::bounds::{End, is_answered, next_bound};
 use super::candidate::{Candidate, FrontierOrder};
-use super::driver::{End, Iterations, deepen, is_answered, next_bound};
 use super::kept_tree::KeptTree;
 use super::parallel::{Split, identity};
 use super::tree::Run;
 use crate::kernel::scale_of;
 use crate::meter::Meter;
-use crate::{Outcome, Result};
-use std::ops::ControlFlow;
+use crate::{Result, Solution};
 use std::sync::Arc;
 use tilepdb_puzzle::{Problem, undone};
 use tilepdb_table::Automaton;
@@ -40,12 +39,6 @@ struct CandidateRun {
     has_begun: bool,
 }
 
-/// What the first phase came to, and its frontier unless it ended the search.
-pub struct Started {
-    pub outcome: Outcome,
-    pub split: Option<Split<'static>>,
-}
-
 pub struct Portfolio<'a> {
     /// Those still in the running, the cheapest first.
     entries: Vec<CandidateRun>,
@@ -57,27 +50,15 @@ pub struct Portfolio<'a> {
 }
 
 impl<'a> Portfolio<'a> {
-    /// Runs the first phase of a search that is known by the name `heuristic`.
-    pub fn run(
+    /// Each candidate comes with whether it searches from the goal to the board.
+    pub fn new(
         candidates: impl IntoIterator<Item = (&'a Arc<dyn Candidate>, bool)>,
-        (problem, order): (&'a Problem, FrontierOrder),
-        (heuristic, automaton): (&str, &Automaton),
-        meter: Meter<'a>,
-    ) -> Result<Started> {
-        let control = meter.control;
-        let mut portfolio = Portfolio::new(candidates.into_iter(), problem, meter, order)?;
-        let outcome = deepen(&mut portfolio, problem, control)?;
-        Ok(Started { split: portfolio.freeze(&outcome, heuristic, automaton), outcome })
-    }
-
-    fn new(
-        candidates: impl Iterator<Item = (&'a Arc<dyn Candidate>, bool)>,
         problem: &'a Problem,
         meter: Meter<'a>,
         order: FrontierOrder,
     ) -> Result<Self> {
         let (mut entries, mut values) = (Vec::new(), Vec::new());
-        for (number, (candidate, reversed)) in candidates.enumerate() {
+        for (number, (candidate, reversed)) in candidates.into_iter().enumerate() {
             let (mut tree, h) = candidate.clone().begin(&problem.directed(reversed), order)?;
             if let Some(neighbour) = meter.control.neighbour.filter(|_| !reversed) {
                 tree.rule_out(neighbour.back);
@@ -89,25 +70,41 @@ impl<'a> Portfolio<'a> {
         Ok(Portfolio { entries, problem, meter, values, kept_nodes })
     }
 
+    /// Searches rising bounds until the search ends or the tree is full. The reported h is that of the first
+    /// candidate, and the first bound is the highest of all.
+    pub fn search(&mut self) -> Result<Solution> {
+        let (problem, control) = (self.problem, self.meter.control);
+        let mut solution = Solution::new(problem, self.values[0]);
+        solution.lower_bound = self.values.iter().max().map(|&h| problem.round_up(h));
+        self.meter.total.expanded = u64::from(!problem.is_solved());
+        let first = next_bound(&solution, problem, control).unwrap_or(solution.proved());
+        solution.count(first, self.meter.take());
+        solution.moves = problem.is_solved().then(Vec::new);
+        while let Some(bound) = next_bound(&solution, problem, control).filter(|_| !self.is_full())
+            && self.search_all(bound, &mut solution)?.enter(bound, problem, &mut solution)
+        {}
+        Ok(solution)
+    }
+
     fn is_full(&self) -> bool {
         matches!(&self.entries[..], [chosen] if chosen.generated >= self.kept_nodes)
     }
 
     /// The frontier of the chosen candidate, if the search ended because its tree was full.
-    fn freeze(
+    pub fn freeze(
         mut self,
-        outcome: &Outcome,
+        solution: &Solution,
         heuristic: &str,
         automaton: &Automaton,
     ) -> Option<Split<'static>> {
         let is_open = self.is_full()
-            && outcome.stop.is_none()
-            && !is_answered(outcome, self.problem, self.meter.control);
+            && solution.stop.is_none()
+            && !is_answered(solution, self.problem, self.meter.control);
         let CandidateRun { mut tree, number, reversed, .. } =
             self.entries.pop().filter(|_| is_open)?;
         tree.requeue();
         let identity = identity(heuristic, automaton, Some(number));
-        Some(Split::new(tree.freeze(outcome.lower_bound), identity, reversed))
+        Some(Split::new(tree.freeze(solution.proved()), identity, reversed))
     }
 
     /// Searches with one candidate until its iteration ends, or it has generated `allowance` nodes
@@ -142,9 +139,7 @@ impl<'a> Portfolio<'a> {
                 match moves {
                     Some(moves) if entry.reversed => return Ok(End::Solved(undone(moves))),
                     Some(moves) => return Ok(End::Solved(moves)),
-                    None if entry.tree.is_exhausted() => {
-                        return Ok(End::Exhausted { next: self.problem.round_up(bound + 1) });
-                    }
+                    None if entry.tree.is_exhausted() => return Ok(End::Exhausted),
                     None => {}
                 }
             }
@@ -153,35 +148,17 @@ impl<'a> Portfolio<'a> {
             }
         }
     }
-}
 
-impl Iterations for Portfolio<'_> {
-    /// The reported h is that of the first candidate, and the first bound is the highest of all.
-    fn start(&mut self) -> (Outcome, u32) {
-        let bound = self.problem.round_up(self.values.iter().copied().max().unwrap_or(0));
-        let mut outcome = Outcome { h: self.values[0], lower_bound: bound, ..Outcome::default() };
-        self.meter.total.expanded = u64::from(!self.problem.is_solved());
-        outcome.count(next_bound(&outcome, self.problem, self.meter.control), self.meter.take());
-        (outcome, bound)
-    }
-
-    fn before_bound(&mut self, due: u32, _: &mut Outcome) -> Result<ControlFlow<End, u32>> {
-        Ok(if self.is_full() {
-            ControlFlow::Break(End::Partial)
-        } else {
-            ControlFlow::Continue(due)
-        })
-    }
-
-    fn search(&mut self, bound: u32, outcome: &mut Outcome) -> Result<End> {
+    /// One iteration of every candidate that is still in the running.
+    fn search_all(&mut self, bound: u32, solution: &mut Solution) -> Result<End> {
         let (mut allowance, mut result) = (self.kept_nodes, End::Partial);
         for place in 0..self.entries.len() {
             let end = self.search_one(place, bound, allowance)?;
-            outcome.count(bound, self.meter.take());
+            solution.count(bound, self.meter.take());
             match end {
                 End::Solved(_) | End::Stopped(_) => return Ok(end),
                 End::Partial => continue,
-                End::Exhausted { .. } => result = end,
+                End::Exhausted => result = end,
             }
             // A later candidate is dropped once it has cost four times as much as this one. If the
             // choice is made after this iteration, it is dropped as soon as it has cost more.

@@ -10,12 +10,12 @@
 //!
 //! Nothing here may change.
 
-use super::Ida;
-use super::candidate::FrontierOrder;
+use super::candidate::{Candidates, FrontierOrder};
 use super::depth_first::{DepthFirst, Event, Frame, Rules};
 use super::parallel::{Checkpoint, Split, Step, SubtreeSearch, WorkSplit, identity};
 use super::portfolio::Portfolio;
 use crate::heuristic::{Estimator, Term};
+use crate::meter::Meter;
 use crate::{Control, Counts, Result};
 use std::sync::{Arc, Mutex, PoisonError};
 use tilepdb_puzzle::{Move, Problem};
@@ -23,17 +23,16 @@ use tilepdb_puzzle::{Move, Problem};
 /// The split of release 1 that wrote a checkpoint for this heuristic and share, if one did.
 pub fn split_that_wrote<'a>(
     saved: &Checkpoint,
-    ida: &'a Ida,
+    candidates: &'a Candidates,
     problem: &'a Problem,
-    name: &str,
     control: &'a Control<'a>,
 ) -> Result<Option<Split<'a>>> {
-    let estimator = &*ida.estimator;
+    let estimator = &*candidates.estimator;
     // Where `auto` is now adaptive, it was `two-way`, with the same first candidates.
-    let name = if estimator.plan.pool().is_some() { "two-way" } else { name };
+    let name = if estimator.plan.pool().is_some() { "two-way" } else { control.heuristic };
     let automaton = match estimator.tables.is_empty() {
-        true => Arc::new((ida.build_automaton)(problem.size(), 8)),
-        false => ida.automaton.clone(),
+        true => control.host.automaton(problem.size(), problem.metric(), 8)?,
+        false => candidates.automaton.clone(),
     };
     let mut by_depth = (0..=saved.lower_bound).map(|first_bound| {
         let rules = Rules { automaton: automaton.clone(), ..Rules::every_path() };
@@ -49,12 +48,12 @@ pub fn split_that_wrote<'a>(
     {
         return Ok(None);
     }
-    let unlimited = Control::default();
-    let (candidates, meter) =
-        (ida.candidates.for_blank(problem.blank()), estimator.meter(&unlimited));
-    let started =
-        Portfolio::run(candidates, (problem, FrontierOrder::AsPruned), (name, &automaton), meter)?;
-    Ok(started.split.filter(|split| split.wrote(saved, control)))
+    let unlimited = Control::new(&());
+    let (own, meter) =
+        (candidates.for_blank(problem.blank()), Meter::new(&unlimited, estimator.stride()));
+    let mut portfolio = Portfolio::new(own, problem, meter, FrontierOrder::AsPruned)?;
+    let solution = portfolio.search()?;
+    Ok(portfolio.freeze(&solution, name, &automaton).filter(|split| split.wrote(saved, control)))
 }
 
 /// The depth at which one iteration is split, and the paths to the nodes there, end to end.

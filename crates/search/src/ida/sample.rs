@@ -50,9 +50,9 @@ struct Kept {
 /// Samples what lies below the edges on the stack of a tree.
 pub fn sample<K: Kernel>(tree: &Tree<K>, sampling: Sampling) -> Result<Sample> {
     let (kernel, edge_lists, bound) = (
-        &tree.pool.kernel,
-        &tree.pool.edge_lists,
-        sampling.bound.min(LARGEST_BOUND * tree.pool.kernel.unit()),
+        &tree.shared.kernel,
+        &tree.shared.edge_lists,
+        sampling.bound.min(LARGEST_BOUND * tree.shared.kernel.unit()),
     );
     let width = (sampling.width / scale_of(kernel.size())).max(16);
     let mut rng = Rng::new(sampling.seed, bound.into());

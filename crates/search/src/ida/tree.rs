@@ -19,10 +19,10 @@ const COPIED: u32 = 1 << 31;
 /// The fewest new nodes between two collections of the dead ones.
 const COLLECT_AFTER: usize = 1 << 13;
 /// The most words of rows that stay allocated for the next board.
-const POOLED_WORDS: usize = 1 << 22;
+const SPARE_WORDS: usize = 1 << 22;
 
 /// A kernel, and the memory of its finished trees, so that easy boards need not allocate.
-pub struct TreePool<K: Kernel> {
+pub struct SharedKernel<K: Kernel> {
     pub kernel: K,
     pub edge_lists: EdgeLists,
     /// The most edges in a batch.
@@ -30,11 +30,11 @@ pub struct TreePool<K: Kernel> {
     spare: Mutex<Vec<(Lists<K>, RequeueScratch)>>,
 }
 
-impl<K: Kernel> TreePool<K> {
+impl<K: Kernel> SharedKernel<K> {
     pub fn new(kernel: K) -> Self {
         let widest = (BATCH / scale_of(kernel.size()).pow(2)).max(4);
         let (edge_lists, spare) = (kernel.edge_lists(), Mutex::default());
-        TreePool { kernel, edge_lists, widest, spare }
+        SharedKernel { kernel, edge_lists, widest, spare }
     }
 }
 
@@ -72,7 +72,7 @@ struct RequeueScratch {
 }
 
 pub struct Tree<K: Kernel> {
-    pub pool: Arc<TreePool<K>>,
+    pub shared: Arc<SharedKernel<K>>,
     pub(super) lists: Lists<K>,
     open: RequeueScratch,
     /// The number of nodes at which to drop the dead ones.
@@ -83,26 +83,26 @@ impl<K: Kernel> Drop for Tree<K> {
     fn drop(&mut self) {
         self.lists.clear();
         self.open.moves.clear();
-        self.lists.rows.shrink_to(POOLED_WORDS);
-        let mut spare = self.pool.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        self.lists.rows.shrink_to(SPARE_WORDS);
+        let mut spare = self.shared.spare.lock().unwrap_or_else(PoisonError::into_inner);
         spare.push((std::mem::take(&mut self.lists), std::mem::take(&mut self.open)));
     }
 }
 
 impl<K: Kernel> Tree<K> {
-    pub fn new(pool: Arc<TreePool<K>>) -> Self {
-        let spare = pool.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
+    pub fn new(shared: Arc<SharedKernel<K>>) -> Self {
+        let spare = shared.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let (lists, open) = spare.unwrap_or_default();
-        Tree { pool, lists, open, collect_at: COLLECT_AFTER }
+        Tree { shared, lists, open, collect_at: COLLECT_AFTER }
     }
 
     /// Adds the start board and its moves to an empty tree, and returns its heuristic value.
     pub fn add_root(&mut self, problem: &Problem) -> Result<u32> {
-        let h = self.pool.kernel.push_root(problem, &mut self.lists)?;
+        let h = self.shared.kernel.push_root(problem, &mut self.lists)?;
         let Lists { nodes, stack, .. } = &mut self.lists;
         for (number, root) in nodes.iter().enumerate() {
             let best_view = root.sums().position(|sum| sum == root.largest_sum()).unwrap_or(0);
-            self.pool.edge_lists.push_in_view(EdgeLists::key(root), number, best_view, stack);
+            self.shared.edge_lists.push_in_view(EdgeLists::key(root), number, best_view, stack);
         }
         Ok(h)
     }
@@ -117,7 +117,7 @@ impl<K: Kernel> Tree<K> {
     pub fn requeue(&mut self) {
         let (Lists { nodes, stack, .. }, RequeueScratch { moves, by_depth }) =
             (&mut self.lists, &mut self.open);
-        let (known, kernel) = (moves.len(), &self.pool.kernel);
+        let (known, kernel) = (moves.len(), &self.shared.kernel);
         moves.resize(nodes.len(), 0);
         let moves = &mut moves[..nodes.len()];
         for (number, node) in nodes.iter().enumerate().skip(known) {
@@ -127,7 +127,7 @@ impl<K: Kernel> Tree<K> {
         }
         let deepest = moves.iter().fold(0, |most, &node| node.max(most)) as usize >> 16;
         by_depth.resize(by_depth.len().max(deepest + 1), Vec::new());
-        let (by_depth, edge_lists) = (&mut by_depth[..=deepest], &self.pool.edge_lists);
+        let (by_depth, edge_lists) = (&mut by_depth[..=deepest], &self.shared.edge_lists);
         for (number, &node) in moves.iter().enumerate() {
             edge_lists.push(node & 0xffff, number, &mut by_depth[node as usize >> 16]);
         }
@@ -137,10 +137,10 @@ impl<K: Kernel> Tree<K> {
 
     /// Starts afresh below some edges of the stack of `frontier`, with copies of their nodes.
     pub fn start_below(&mut self, frontier: &Self, edges: Range<usize>) {
-        assert!(Arc::ptr_eq(&self.pool, &frontier.pool), "the trees have different kernels");
+        assert!(Arc::ptr_eq(&self.shared, &frontier.shared), "the trees have different kernels");
         self.lists.clear();
         let (Lists { nodes, rows, stack, .. }, words) =
-            (&mut self.lists, self.pool.kernel.row_words());
+            (&mut self.lists, self.shared.kernel.row_words());
         let edges = &frontier.lists.stack[edges];
         edges.iter().for_each(|edge| prefetch(&frontier.lists.nodes[edge.node()]));
         for edge in edges {
@@ -171,13 +171,13 @@ impl<K: Kernel> Tree<K> {
                 return refuse("the search is too deep for its tree");
             }
 
-            self.lists.reserve(&self.pool.kernel, count)?;
-            let reached_goal = self.pool.kernel.expand(&mut self.lists, count, run.bound)?;
+            self.lists.reserve(&self.shared.kernel, count)?;
+            let reached_goal = self.shared.kernel.expand(&mut self.lists, count, run.bound)?;
             let nodes = &self.lists.nodes;
             counts += Counts { generated: count as u64, expanded: (nodes.len() - before) as u64 };
             if reached_goal {
-                // Only a table that lies can claim the goal for another board. The replay catches it.
-                let nearness = |&node: &usize| (nodes[node].largest_sum(), nodes[node].cost());
+                // A table with wrong values can claim the goal for another board, which the replay of the solution catches.
+                let nearness = |&node: &usize| (!nodes[node].is_goal(), nodes[node].cost());
                 return Ok((counts, (before..nodes.len()).min_by_key(nearness)));
             }
         }
@@ -190,7 +190,7 @@ impl<K: Kernel> Tree<K> {
         let Lists { nodes, stack, .. } = &self.lists;
         let top_depth = || nodes[stack[stack.len() - 1].node()].cost();
         let is_dive = run.keep && 5 * run.bound < 9 * top_depth();
-        if is_dive { run.dive_batch } else { run.batch }.min(self.pool.widest).min(stack.len())
+        if is_dive { run.dive_batch } else { run.batch }.min(self.shared.widest).min(stack.len())
     }
 
     /// The number of nodes that were copied from the frontier's tree; they come first.
@@ -202,7 +202,7 @@ impl<K: Kernel> Tree<K> {
     #[inline(never)]
     fn drop_dead_nodes(&mut self) {
         const DEAD: u32 = u32::MAX;
-        let (copied, words) = (self.copied(), self.pool.kernel.row_words());
+        let (copied, words) = (self.copied(), self.shared.kernel.row_words());
         let Lists { nodes, rows, stack, .. } = &mut self.lists;
         let mut numbers = Vec::from_iter(0..copied as u32);
         numbers.resize(nodes.len(), DEAD);
@@ -235,7 +235,7 @@ impl<K: Kernel> Tree<K> {
 
     /// The steps of that move, which are all alike.
     fn last_steps(&self, node: &K::Node) -> impl Iterator<Item = Move> + use<K> {
-        let ((from, to), size) = (self.last_move(node), self.pool.kernel.size());
+        let ((from, to), size) = (self.last_move(node), self.shared.kernel.size());
         let is_horizontal = from / size.columns() == to / size.columns();
         let step = Move::ALL[2 * usize::from(is_horizontal) + usize::from(from < to)];
         std::iter::repeat_n(step, distance(size, from, to))
@@ -264,7 +264,7 @@ impl<K: Kernel> Tree<K> {
         let Lists { nodes, stack, .. } = &self.lists;
         let added = nodes[self.copied()..].iter().map(|node| {
             let (from, to) = self.last_move(node);
-            4 * node.head().parent + self.pool.kernel.direction(from, to) as u32
+            4 * node.head().parent + self.shared.kernel.direction(from, to) as u32
         });
         let edges = stack.iter().map(|edge| (4 * edge.node() + edge.direction()) as u32);
         [added.len() as u32].into_iter().chain(added).chain(edges).collect()
@@ -278,7 +278,7 @@ impl<K: Kernel> Tree<K> {
         let (added, edges) = codes.split_at_checked(*added as usize)?;
         let decode = |tree: &Self, code: u32| {
             let (number, direction) = (code as usize / 4, code as usize % 4);
-            let edges = tree.pool.edge_lists.of(EdgeLists::key(tree.lists.nodes.get(number)?));
+            let edges = tree.shared.edge_lists.of(EdgeLists::key(tree.lists.nodes.get(number)?));
             edges.iter().find(|edge| edge.direction() == direction).map(|edge| edge.of_node(number))
         };
         for &code in added {

@@ -11,16 +11,16 @@
 //!  stack   [ . . . . | moves of c1 | moves of c3 ]
 //! ```
 //!
-//! [`general`] takes any heuristic. [`tables`] has faster ones for pattern tables, and [`weighted`] one
+//! [`general`] takes any heuristic. [`tables`] has faster ones for pattern tables, and [`heavy`] one
 //! for the heavy metric. Given equal values, all those make the same nodes and the same stack, except under pathmax. In the tree of
 //! [`compressed`], an edge is a whole multi-tile move.
 
 pub mod compressed;
 mod evaluation;
 pub mod general;
+pub mod heavy;
 mod node;
 pub mod tables;
-pub mod weighted;
 
 pub use node::{Edge, EdgeLists, Head, Node};
 

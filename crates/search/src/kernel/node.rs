@@ -21,8 +21,8 @@ pub trait Node: Copy + Send + Sync {
 
     fn head_mut(&mut self) -> &mut Head;
 
-    /// The sum of each view, with zeros for those not in use. All are 0 for the goal, and for no other
-    /// board. A kernel without views gives h, raised to 1 to keep that rule.
+    /// The sum of each view, with zeros for those not in use. All are 0 exactly when the board passes the test for
+    /// the goal. A kernel without views gives h, raised to 1 to keep that rule.
     fn sums(&self) -> impl Iterator<Item = u16>;
 
     /// The length of the path to it.
@@ -33,6 +33,11 @@ pub trait Node: Copy + Send + Sync {
     /// The value of the best view.
     fn largest_sum(&self) -> u16 {
         self.sums().max().unwrap_or(0)
+    }
+
+    /// Whether its board passes the test for the goal.
+    fn is_goal(&self) -> bool {
+        self.largest_sum() == 0
     }
 
     /// What a beam sorts by. The views' total tells more boards apart than their largest does alone.

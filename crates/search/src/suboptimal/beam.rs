@@ -194,7 +194,7 @@ impl<K: Kernel> Search<'_, K> {
             let direction =
                 EdgeLists::direction(columns, work.nodes[parent].blank(), child.blank());
             let code = (4 * (first + parent - start) + direction) as u32;
-            part.goal = part.goal.or((child.largest_sum() == 0).then_some(code));
+            part.goal = part.goal.or(child.is_goal().then_some(code));
             part.children.push(Child {
                 hash: self.kernel.hash(work, number),
                 rank: child.rank(),

@@ -11,7 +11,6 @@ use crate::kernel::general::General;
 use crate::meter::Meter;
 use crate::{Result, Stop};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use tilepdb_puzzle::{Metric, Move, Problem, undone};
 use tilepdb_table::Automaton;
 
@@ -39,10 +38,9 @@ impl Ranker {
         Ranker { beam, reversed, is_admissible: false }
     }
 
-    /// The widest beam of so many levels that fits in the search's memory.
-    pub fn widest(&self, levels: u32, meter: &Meter) -> u64 {
-        (meter.control.limits.memory.unwrap_or(u64::MAX) / self.beam.bytes_per_board(levels))
-            .min(WIDEST)
+    /// The widest beam of so many levels that fits in so many bytes.
+    pub fn widest(&self, levels: u32, bytes: u64) -> u64 {
+        (bytes / self.beam.bytes_per_board(levels)).min(WIDEST)
     }
 
     /// Runs one beam. Where it falls short of the goal, rows and columns are placed from its best board.
@@ -87,6 +85,8 @@ pub struct Widening<'a> {
     pub problem: &'a Problem,
     /// They take turns, and each one's beam is four times as wide as its last.
     pub rankers: Vec<Ranker>,
+    /// The most memory that a beam may hold.
+    pub bytes: u64,
 }
 
 impl Widening<'_> {
@@ -110,11 +110,9 @@ impl Widening<'_> {
         let ranker = &self.rankers[found.beams as usize % self.rankers.len()];
         let longest = self.levels(found, lower_bound).1;
         let wanted = FIRST_WIDTH << (2 * found.beams / self.rankers.len() as u32).min(32);
-        let width = wanted.min(ranker.widest(longest, meter)).max(1) as usize;
-        if let Some(narrowed) =
-            meter.control.narrowed.filter(|_| (width as u64) < wanted.min(WIDEST))
-        {
-            narrowed.store(true, Ordering::Relaxed);
+        let width = wanted.min(ranker.widest(longest, self.bytes)).max(1) as usize;
+        if (width as u64) < wanted.min(WIDEST) {
+            meter.control.host.note_narrowed_beam();
         }
         let (is_admissible, seed) = (ranker.is_admissible, found.beams.into());
         (ranker, Request { width, longest, is_admissible, seed, lower_bound })

@@ -3,8 +3,8 @@
 use crate::common::*;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
-use tilepdb_puzzle::Goal;
-use tilepdb_search::Control;
+use tilepdb_puzzle::{Goal, GoalTest};
+use tilepdb_search::{Engine, Search};
 
 #[test]
 fn every_algorithm_is_optimal_with_every_heuristic() {
@@ -21,12 +21,12 @@ fn every_algorithm_is_optimal_with_every_heuristic() {
                 };
                 let near = &states[..states.partition_point(|state| state.distance <= within)];
                 for state in sample(near, count, seed) {
-                    let control = Control::default();
+                    let control = Caller::default();
                     let outcome = run(algorithm, &searcher, &state.problem, &control);
                     let outcome = outcome.unwrap();
                     let what = format!("{algorithm} with {name}");
                     assert_optimal(&outcome, &state.problem, state.distance, &what);
-                    assert_eq!(outcome.h, searcher.estimate(&state.problem).unwrap());
+                    assert_eq!(outcome.h.unwrap(), searcher.estimate(&state.problem).unwrap());
                 }
             }
         }
@@ -43,11 +43,11 @@ fn the_smallest_boards_and_single_lines_are_solved() {
             for name in ["none", "misplaced", "linear-conflict", "walking-distance", "tiles=1"] {
                 let searcher = searcher(name, &goal);
                 for (state, algorithm) in states.iter().flat_map(|s| ALGORITHMS.map(|a| (s, a))) {
-                    let control = Control::default();
+                    let control = Caller::default();
                     let outcome = run(algorithm, &searcher, &state.problem, &control);
                     let (outcome, what) = (outcome.unwrap(), format!("{algorithm} with {name}"));
                     assert_optimal(&outcome, &state.problem, state.distance, &what);
-                    assert_eq!(outcome.counts().generated == 1, state.distance == 0, "{what}");
+                    assert_eq!(outcome.generated == 1, state.distance == 0, "{what}");
                 }
             }
         }
@@ -67,9 +67,10 @@ fn the_algorithms_agree_on_larger_boards() {
         let searcher = searcher(name, &goal);
         let manhattan = crate::common::searcher("manhattan", &goal);
         for problem in (0..10).map(|seed| walk(&goal, moves, seed)) {
-            let length = manhattan.textbook(&problem, &Control::default()).unwrap().lower_bound;
+            let length =
+                manhattan.textbook(&problem, &Caller::default()).unwrap().lower_bound.unwrap();
             for algorithm in ["textbook", "ida", "astar"] {
-                let outcome = run(algorithm, &searcher, &problem, &Control::default());
+                let outcome = run(algorithm, &searcher, &problem, &Caller::default());
                 assert_optimal(&outcome.unwrap(), &problem, length, algorithm);
             }
         }
@@ -106,7 +107,7 @@ fn astar_is_right_where_it_would_be_wrong_without_reopening() {
     let wrong = |&start: &usize| without_reopening(states, &h, start) > states[start].distance;
     let traps = Vec::from_iter((0..states.len()).filter(wrong).take(20));
     for state in traps.iter().map(|&start| &states[start]) {
-        let outcome = run("astar", &searcher, &state.problem, &Control::default()).unwrap();
+        let outcome = run("astar", &searcher, &state.problem, &Caller::default()).unwrap();
         assert_optimal(&outcome, &state.problem, state.distance, "astar");
     }
     let first = &states[traps[0]];
@@ -121,11 +122,14 @@ fn weights_keep_their_promise_on_all_of_2x4() {
         let searcher = searcher(name, goal);
         for weight in [1.05, 1.1, 1.25, 1.5, 2.0, 3.0] {
             for State { problem, distance, .. } in states.iter().step_by(every) {
-                let outcome = searcher.ida().weighted(problem, weight, &Control::default());
+                let outcome = searcher.solve(Search::Weighted(weight), problem, &Caller::default());
                 let outcome = outcome.unwrap();
-                let (moves, lower_bound) = (outcome.moves.unwrap(), outcome.lower_bound);
+                let (moves, lower_bound) = (outcome.moves.unwrap(), outcome.lower_bound.unwrap());
                 assert!(problem.is_solved_by(&moves));
-                assert!(outcome.h <= lower_bound && lower_bound <= *distance, "{problem:?}");
+                assert!(
+                    outcome.h.unwrap() <= lower_bound && lower_bound <= *distance,
+                    "{problem:?}"
+                );
                 assert!(moves.len() as f64 <= weight * f64::from(lower_bound), "{problem:?}");
                 longer += usize::from(moves.len() > *distance as usize);
             }
@@ -139,13 +143,13 @@ fn a_weight_is_from_1_to_1000_and_runs_as_named() {
     let (goal, states) = &SPACES[3];
     let searcher = searcher("manhattan", goal);
     let problem = &states[states.len() - 1].problem;
-    let solve = |weight| searcher.ida().weighted(problem, weight, &Control::default());
+    let solve = |weight| searcher.solve(Search::Weighted(weight), problem, &Caller::default());
     for weight in [0.99, -2.0, 1001.0, f64::NAN, f64::INFINITY] {
         assert!(solve(weight).unwrap_err().to_string().contains("from 1 to 1000"));
     }
     for weight in [8, 50, 1000] {
         let outcome = solve(weight.into()).unwrap();
-        assert_eq!(outcome.iterations[0].bound, weight * problem.round_up(outcome.h));
+        assert_eq!(outcome.iterations[0].bound, weight * problem.round_up(outcome.h.unwrap()));
         assert!(problem.is_solved_by(&outcome.moves.unwrap()));
     }
 }
@@ -159,9 +163,9 @@ fn the_textbook_generates_what_korf_published() {
         ("0 1 9 7 11 13 5 3 14 12 4 2 8 6 10 15", 42, 540_860),
     ] {
         let problem = problem(&board("4x4", tiles), &goal);
-        let outcome = searcher.textbook(&problem, &Control::default()).unwrap();
+        let outcome = searcher.textbook(&problem, &Caller::default()).unwrap();
         assert_optimal(&outcome, &problem, length, tiles);
-        assert_eq!(outcome.counts().generated, generated);
+        assert_eq!(outcome.generated, generated);
     }
 }
 
@@ -184,11 +188,12 @@ fn node_count_signature() {
         signature += name;
         for algorithm in ["textbook", "ida", "astar"] {
             let counts = |seed| {
-                let (problem, control) = (walk(&goal, moves, seed), Control::default());
-                run(algorithm, &searcher, &problem, &control).unwrap().counts()
+                let (problem, control) = (walk(&goal, moves, seed), Caller::default());
+                run(algorithm, &searcher, &problem, &control).unwrap()
             };
-            let total = (0..5).map(counts).reduce(|a, b| a + b).unwrap();
-            signature += &format!(" {}/{}", total.generated, total.expanded);
+            let total =
+                (0..5).map(counts).fold((0, 0), |a, b| (a.0 + b.generated, a.1 + b.expanded));
+            signature += &format!(" {}/{}", total.0, total.1);
         }
         signature += "\n";
     }
@@ -203,4 +208,29 @@ walking-distance 203122/92374 161419/62724 110805/51274
 5-5-5:classic:dual 42424/20904 18191/7863 14291/6758
 ";
     assert_eq!(signature, expected, "\n{signature}");
+}
+
+/// The first row must reach home, and the other tiles and the blank may end anywhere.
+#[test]
+fn every_search_ends_where_the_test_for_the_goal_says() {
+    let ((goal, states), test) = (&SPACES[3], GoalTest::of_classes(&[1, 2, 3, 4, 0, 0, 0, 0]));
+    let is_goal = |state: &State| state.board.tiles()[..4] == goal.tiles()[..4];
+    let mut distances = Vec::from_iter(states.iter().map(|it| is_goal(it).then_some(0)));
+    for distance in 0..40 {
+        for (number, state) in states.iter().enumerate() {
+            if state.neighbours.iter().any(|&(_, next)| distances[next] == Some(distance)) {
+                distances[number].get_or_insert(distance + 1);
+            }
+        }
+    }
+    let plan = |name| plan(name, goal).with_goal_test(test.clone());
+    let searcher = Searcher::new(Engine::new(goal.clone(), plan("none").unwrap(), None)).unwrap();
+    for (state, distance) in states.iter().zip(distances).step_by(397) {
+        let problem = state.problem.clone().with_goal_test(test.clone());
+        for algorithm in ALGORITHMS {
+            let outcome = run(algorithm, &searcher, &problem, &Caller::default()).unwrap();
+            assert_optimal(&outcome, &problem, distance.unwrap(), algorithm);
+        }
+    }
+    assert!(plan("manhattan").is_err());
 }

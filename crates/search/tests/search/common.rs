@@ -1,21 +1,103 @@
 //! Searchers by name, and whole state spaces with their true distances.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
-use tilepdb_builder::{BuildControl, build_automaton, build_table};
+use tilepdb_builder::{BuildControl, automaton_for, build_table};
 use tilepdb_puzzle::random::Rng;
-use tilepdb_puzzle::{Board, Goal, Move, Problem, Size, truth};
-use tilepdb_search::heuristic::{Estimator, Plan, TableSet};
-use tilepdb_search::ida::{self, Ida};
-use tilepdb_search::{Control, Limits, Outcome, SearchError, best_first};
-use tilepdb_table::{Table, TableKey};
+use tilepdb_puzzle::{Board, Goal, Metric, Move, Problem, Size, truth};
+use tilepdb_search::heuristic::{Plan, TableSet};
+use tilepdb_search::{Control, Engine, Host, Lead, Search, SearchError, Share, Solution};
+use tilepdb_table::{Automaton, Table, TableKey};
 
 /// Builds each table once, in memory.
 fn table(key: TableKey) -> Arc<Table> {
     static BUILT: LazyLock<Mutex<HashMap<TableKey, Arc<Table>>>> = LazyLock::new(Mutex::default);
     let build = || Arc::new(build_table(&key, BuildControl::default()).unwrap());
     BUILT.lock().unwrap().entry(key).or_insert_with(build).clone()
+}
+
+pub type Saved = Mutex<Option<Vec<u8>>>;
+
+/// The terms of one search, and its host.
+#[derive(Clone, Copy, Default)]
+pub struct Caller<'a> {
+    /// The heuristic's name, if it is not `test`.
+    pub name: Option<&'a str>,
+    pub nodes: Option<u64>,
+    pub memory: Option<u64>,
+    pub time: Option<Duration>,
+    /// A clock that advances by a second whenever it is read. Without it, time stands still.
+    pub clock: Option<&'a AtomicU64>,
+    pub cancel: Option<&'a (dyn Fn() -> bool + Sync)>,
+    pub checkpoint: Option<&'a Saved>,
+    pub helpers: usize,
+    pub share: Option<Share>,
+    pub solutions: Option<usize>,
+}
+
+impl Host for Caller<'_> {
+    /// It has no tables for the last rows and columns of an anytime search, which so starts from a long solution.
+    fn tables(&self, plan: &Plan, _: &Board) -> Result<TableSet, SearchError> {
+        if plan.name() == "7-8" {
+            return Err(SearchError::Tables("7-8 is not built".to_owned()));
+        }
+        Ok(plan.tables().into_iter().map(|needed| table(needed.key)).collect())
+    }
+
+    fn automaton(
+        &self,
+        size: Size,
+        metric: Metric,
+        _: usize,
+    ) -> Result<Arc<Automaton>, SearchError> {
+        Ok(Arc::new(automaton_for(metric, size, 10)))
+    }
+
+    fn now(&self) -> Duration {
+        Duration::from_secs(self.clock.map_or(0, |clock| clock.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancel.is_some_and(|is_cancelled| is_cancelled())
+    }
+
+    fn memory_limit(&self) -> u64 {
+        self.memory.unwrap_or(u64::MAX)
+    }
+
+    fn load_checkpoint(&self) -> Result<Option<Vec<u8>>, SearchError> {
+        Ok(self.checkpoint.unwrap().lock().unwrap().clone())
+    }
+
+    fn save_checkpoint(&self, bytes: Vec<u8>) {
+        *self.checkpoint.unwrap().lock().unwrap() = Some(bytes);
+    }
+
+    fn with_helpers(&self, help: &(dyn Fn() + Sync), lead: Lead) {
+        let started = &AtomicUsize::new(0);
+        std::thread::scope(|scope| {
+            lead(&|most| {
+                let is_idle = |_: &usize| started.fetch_add(1, Ordering::Relaxed) < self.helpers;
+                (0..most).take_while(is_idle).for_each(|_| drop(scope.spawn(help)));
+            })
+        });
+    }
+}
+
+impl Caller<'_> {
+    pub fn control(&self) -> Control<'_> {
+        Control {
+            heuristic: self.name.unwrap_or("test"),
+            node_limit: self.nodes,
+            time_limit: self.time,
+            has_checkpoint: self.checkpoint.is_some(),
+            share: self.share,
+            solutions: self.solutions,
+            ..Control::new(self)
+        }
+    }
 }
 
 /// Every heuristic and modifier for boards of seven or eight tiles, and whether it is consistent.
@@ -39,29 +121,28 @@ pub fn heuristics(goal: &Board) -> Vec<(String, bool)> {
 }
 
 /// One heuristic, ready for every search.
-pub struct Searcher {
-    pub estimator: Arc<Estimator>,
-    ida: OnceLock<Ida>,
-    size: Size,
-}
+pub struct Searcher(pub Engine);
 
 impl Searcher {
-    pub fn new(estimator: Estimator, goal: &Board) -> Searcher {
-        Searcher { estimator: Arc::new(estimator), ida: OnceLock::new(), size: goal.size() }
-    }
-
-    pub fn ida(&self) -> &Ida {
-        let automaton = || Arc::new(build_automaton(self.size, 10));
-        self.ida
-            .get_or_init(|| Ida::new(self.estimator.clone(), automaton(), build_automaton).unwrap())
+    pub fn new(engine: Engine) -> Result<Searcher, SearchError> {
+        engine.prepare(false, &Caller::default()).map(|()| Searcher(engine))
     }
 
     pub fn estimate(&self, problem: &Problem) -> Result<u32, SearchError> {
-        self.estimator.estimate(problem)
+        self.0.estimate(problem, &())
     }
 
-    pub fn textbook(&self, problem: &Problem, control: &Control) -> Result<Outcome, SearchError> {
-        ida::textbook(&self.estimator, problem, control)
+    pub fn solve(
+        &self,
+        search: Search,
+        problem: &Problem,
+        caller: &Caller,
+    ) -> Result<Solution, SearchError> {
+        self.0.solve(problem, search, &caller.control())
+    }
+
+    pub fn textbook(&self, problem: &Problem, caller: &Caller) -> Result<Solution, SearchError> {
+        self.solve(Search::Textbook, problem, caller)
     }
 }
 
@@ -70,9 +151,7 @@ pub fn plan(name: &str, goal: &Board) -> Plan {
 }
 
 pub fn try_searcher(name: &str, goal: &Board) -> Result<Searcher, SearchError> {
-    let plan = plan(name, goal);
-    let tables = TableSet::from_iter(plan.tables().into_iter().map(|needed| table(needed.key)));
-    Ok(Searcher::new(Estimator::new(&plan, tables)?, goal))
+    Searcher::new(Engine::new(goal.clone(), plan(name, goal), None))
 }
 
 pub fn searcher(name: &str, goal: &Board) -> Searcher {
@@ -110,8 +189,12 @@ pub fn korf_1() -> (Problem, Board) {
     (problem(&board("4x4", "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3"), &goal), goal)
 }
 
-pub fn limited(limits: Limits) -> Control<'static> {
-    Control { limits, ..Control::default() }
+pub fn nodes(limit: u64) -> Caller<'static> {
+    Caller { nodes: Some(limit), ..Caller::default() }
+}
+
+pub fn memory(bytes: u64) -> Caller<'static> {
+    Caller { memory: Some(bytes), ..Caller::default() }
 }
 
 pub const ALGORITHMS: [&str; 5] = ["textbook", "ida", "weight 1", "astar", "bfs"];
@@ -120,25 +203,24 @@ pub fn run(
     algorithm: &str,
     searcher: &Searcher,
     problem: &Problem,
-    control: &Control,
-) -> Result<Outcome, SearchError> {
-    let outcome = match algorithm {
-        "textbook" => searcher.textbook(problem, control),
-        "ida" => searcher.ida().solve(problem, "test", control),
-        "weight 1" => searcher.ida().weighted(problem, 1.0, control),
-        "astar" => best_first::astar(&searcher.estimator, problem, (1.0, 1), control),
-        "bfs" => best_first::bfs(&searcher.estimator, problem, control),
-        _ => panic!("no algorithm {algorithm}"),
+    control: &Caller,
+) -> Result<Solution, SearchError> {
+    let search = if algorithm == "weight 1" {
+        Search::Weighted(1.0)
+    } else {
+        algorithm.replace("textbook", "ida:textbook").parse().unwrap()
     };
+    let mut outcome = searcher.solve(search, problem, control)?;
     // These two differ between searches that are otherwise the same.
-    outcome.map(|outcome| Outcome { peak_bytes: None, earlier_time: Duration::ZERO, ..outcome })
+    (outcome.peak_bytes, outcome.seconds) = (None, 0.0);
+    Ok(outcome)
 }
 
 #[track_caller]
-pub fn assert_optimal(outcome: &Outcome, problem: &Problem, length: u32, what: &str) {
+pub fn assert_optimal(outcome: &Solution, problem: &Problem, length: u32, what: &str) {
     let moves = outcome.moves.as_ref().unwrap_or_else(|| panic!("{what}: {outcome:?}"));
     assert!(problem.is_solved_by(moves), "{what}: {problem:?}");
-    let found = (moves.len() as u32, outcome.lower_bound, outcome.stop);
+    let found = (moves.len() as u32, outcome.lower_bound.unwrap(), outcome.stop);
     assert_eq!(found, (length, length, None), "{what}: {problem:?}");
 }
 
@@ -189,15 +271,15 @@ pub fn random_problem(number: u64) -> Problem {
     problem(&Rng::new(11, number).uniform(&goal), &goal)
 }
 
-pub fn solve(problem: &Problem, control: &Control) -> Outcome {
+pub fn solve(problem: &Problem, control: &Caller) -> Solution {
     run("ida", &WEAK, problem, control).unwrap()
 }
 
 /// Boards that take [`WEAK`] a few iterations after the split, with their outcomes.
-pub static HARD: LazyLock<Vec<(Problem, Outcome)>> = LazyLock::new(|| {
-    let control = limited(Limits { nodes: Some(4_000_000), ..Limits::default() });
+pub static HARD: LazyLock<Vec<(Problem, Solution)>> = LazyLock::new(|| {
+    let control = nodes(4_000_000);
     let outcomes = (0..200).map(random_problem).map(|problem| (solve(&problem, &control), problem));
-    let hard = outcomes.filter(|(o, _)| o.moves.is_some() && o.counts().generated > 1_500_000);
+    let hard = outcomes.filter(|(o, _)| o.moves.is_some() && o.generated > 1_500_000);
     let hard = Vec::from_iter(hard.map(|(outcome, problem)| (problem, outcome)).take(3));
     assert_eq!(hard.len(), 3);
     hard

@@ -4,8 +4,8 @@ use crate::common::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use tilepdb_puzzle::{Board, Goal};
-use tilepdb_search::heuristic::{Estimator, Heuristic, OwnHeuristic};
-use tilepdb_search::{Control, SearchError};
+use tilepdb_search::heuristic::{Heuristic, OwnHeuristic};
+use tilepdb_search::{Engine, SearchError};
 
 struct Own<F>(F);
 
@@ -28,7 +28,7 @@ fn own(
     estimate: impl Fn(&Board, &Board) -> u32 + Send + Sync + 'static,
 ) -> Result<Searcher, SearchError> {
     let own = OwnHeuristic::new(Arc::new(Own(estimate)));
-    Ok(Searcher::new(Estimator::custom(&own, goal, Default::default())?, goal))
+    Searcher::new(Engine::new(goal.clone(), plan("none", goal), Some(own)))
 }
 
 /// A custom heuristic is asked afresh at every node, so this also checks every incremental update.
@@ -47,7 +47,7 @@ fn a_built_in_heuristic_asked_afresh_searches_the_same_nodes() {
             let moves = if ["none", "misplaced"].contains(&name.as_str()) { 10 } else { 26 };
             for (seed, algorithm) in (0..4).flat_map(|seed| ALGORITHMS.map(|a| (seed, a))) {
                 let problem = walk(&goal, if algorithm == "bfs" { 8 } else { moves }, seed);
-                let solve = |s| run(algorithm, s, &problem, &Control::default());
+                let solve = |s| run(algorithm, s, &problem, &Caller::default());
                 assert_eq!(solve(&custom).unwrap(), solve(&built_in).unwrap(), "{name}");
             }
         }
@@ -65,7 +65,7 @@ fn a_wildly_inconsistent_heuristic_still_gives_optimal_lengths() {
     let custom = custom.unwrap();
     for state in sample(states, 100, 2) {
         for algorithm in ["textbook", "ida", "astar"] {
-            let outcome = run(algorithm, &custom, &state.problem, &Control::default());
+            let outcome = run(algorithm, &custom, &state.problem, &Caller::default());
             assert_optimal(&outcome.unwrap(), &state.problem, state.distance, algorithm);
         }
     }
@@ -89,7 +89,7 @@ fn an_overestimate_that_is_noticed_is_an_error() {
         let custom = custom.unwrap();
         assert_eq!(custom.estimate(&start).is_err(), value == u32::MAX && !spares_the_start);
         for algorithm in ALGORITHMS {
-            let error = run(algorithm, &custom, &start, &Control::default());
+            let error = run(algorithm, &custom, &start, &Caller::default());
             assert!(error.unwrap_err().to_string().contains("not admissible"), "{algorithm}");
         }
     }
@@ -103,6 +103,6 @@ fn an_absurd_value_late_in_a_long_search_is_an_error() {
         1_500_000 => u32::MAX,
         _ => 0,
     };
-    let outcome = run("ida", &own(&goal, absurd).unwrap(), &problem, &Control::default());
+    let outcome = run("ida", &own(&goal, absurd).unwrap(), &problem, &Caller::default());
     assert!(outcome.unwrap_err().to_string().contains("4294967295"));
 }

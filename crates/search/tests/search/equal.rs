@@ -2,7 +2,6 @@
 
 use crate::common::*;
 use tilepdb_puzzle::random::Rng;
-use tilepdb_search::Limits;
 
 /// A random partition of all the tiles, in patterns of up to four.
 fn patterns(tiles: usize, rng: &mut Rng) -> Vec<String> {
@@ -17,8 +16,7 @@ fn patterns(tiles: usize, rng: &mut Rng) -> Vec<String> {
 
 #[test]
 fn random_pairs_of_equal_heuristics_give_the_same_moves_and_counts() {
-    let (mut rng, control) =
-        (Rng::new(13, 0), limited(Limits { nodes: Some(600_000), ..Limits::default() }));
+    let (mut rng, control) = (Rng::new(13, 0), nodes(600_000));
     for round in 0..24 {
         let (size, cells) = [("3x4", 12), ("4x4", 16), ("2x6", 12)][round % 3];
         let (goal, patterns) = (goal_at(size, rng.below(cells)), patterns(cells - 1, &mut rng));

@@ -4,7 +4,6 @@ use crate::common::*;
 use tilepdb_puzzle::random::Rng;
 use tilepdb_puzzle::truth::boards_by_distance;
 use tilepdb_puzzle::{Board, Goal, Problem};
-use tilepdb_search::{Control, Limits};
 
 fn check_every_board(heuristic: &str, goal: &Board) -> usize {
     let search = searcher(heuristic, goal);
@@ -13,9 +12,13 @@ fn check_every_board(heuristic: &str, goal: &Board) -> usize {
         levels.iter().enumerate().flat_map(|(d, b)| b.iter().map(move |b| (d, b)))
     {
         let problem = Problem::new(board, goal).unwrap();
-        let outcome = search.ida().solve(&problem, "", &Control::default()).unwrap();
+        let outcome = run("ida", &search, &problem, &Caller::default()).unwrap();
         let moves = outcome.moves.unwrap();
-        assert_eq!((moves.len(), outcome.lower_bound as usize), (distance, distance), "{board}");
+        assert_eq!(
+            (moves.len(), outcome.lower_bound.unwrap() as usize),
+            (distance, distance),
+            "{board}"
+        );
         assert!(problem.is_solved_by(&moves), "{board}");
     }
     levels.iter().map(Vec::len).sum()
@@ -47,8 +50,9 @@ fn check_against_textbook(heuristic: &str, goal: &Board, walk: u64, boards: u64)
     for number in 0..boards {
         let board = Rng::new(5, number).walk(goal, walk + number % 2).unwrap();
         let problem = Problem::new(&board, goal).unwrap();
-        let moves = search.ida().solve(&problem, "", &Control::default()).unwrap().moves.unwrap();
-        let expected = textbook.textbook(&problem, &Control::default()).unwrap().lower_bound;
+        let moves = run("ida", &search, &problem, &Caller::default()).unwrap().moves.unwrap();
+        let expected =
+            textbook.textbook(&problem, &Caller::default()).unwrap().lower_bound.unwrap();
         assert!(problem.is_solved_by(&moves), "{board}");
         assert_eq!(moves.len(), expected as usize, "{board} to {goal}");
     }
@@ -75,7 +79,7 @@ fn searching_from_both_ends_matches_the_textbook_search() {
 fn a_5x5_board_that_the_backward_direction_wins() {
     let goal = goal("5x5", Goal::First);
     let (two_way, one_way) = (searcher("two-way", &goal), searcher("6-6-6-6", &goal));
-    let control = limited(Limits { nodes: Some(3_000_000), ..Limits::default() });
+    let control = nodes(3_000_000);
     let boards = (0..2000).filter_map(|number| Rng::new(6, number).walk(&goal, 90));
     let mut backward_wins = 0;
     for board in boards.filter(|board| board.blank() == goal.blank()).take(20) {
@@ -105,8 +109,7 @@ fn equal_heuristics_give_the_same_moves_and_counts() {
             Vec::from_iter(tiles[1..].chunks(5).map(|pattern| pattern.join(","))).join("/");
         pairs.push([format!("tiles={patterns}/{}", tiles[0]), format!("tiles={patterns}")]);
     }
-    let (control, mut was_split) =
-        (limited(Limits { nodes: Some(600_000), ..Limits::default() }), false);
+    let (control, mut was_split) = (nodes(600_000), false);
     for names in pairs {
         let searchers = names.each_ref().map(|name| searcher(name, &goal));
         for problem in (0..10).map(|seed| walk(&goal, 30 + 5 * seed, seed)) {
@@ -125,7 +128,7 @@ fn equal_heuristics_give_the_same_moves_and_counts() {
 
 #[test]
 fn node_count_signature() {
-    let counts = (0..20).map(|number| solve(&random_problem(number), &Control::default()).counts());
-    let sum = counts.reduce(|a, b| a + b).unwrap();
-    assert_eq!((sum.generated, sum.expanded), (6_368_659, 2_852_378), "the search has changed");
+    let all = (0..20).map(|number| solve(&random_problem(number), &Caller::default()));
+    let sums = all.fold((0, 0), |sums, it| (sums.0 + it.generated, sums.1 + it.expanded));
+    assert_eq!(sums, (6_368_659, 2_852_378), "the search has changed");
 }

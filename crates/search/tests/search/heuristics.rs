@@ -125,7 +125,11 @@ fn what_cannot_be_searched_is_refused_with_the_reason() {
     for wrong in [problem(&board("2x3", "1 2 3/5 4 0"), &last), problem(&first, &first)] {
         assert!(searcher.estimate(&wrong).is_err());
         for algorithm in ALGORITHMS {
-            assert!(run(algorithm, &searcher, &wrong, &Default::default()).is_err());
+            let status = run(algorithm, &searcher, &wrong, &Default::default()).map(|it| it.status);
+            assert_eq!(
+                status.ok(),
+                (!wrong.is_solved()).then_some(tilepdb_search::Status::Unsolvable)
+            );
         }
     }
 }

@@ -97,12 +97,32 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn whatever_parses_has_a_name_that_means_the_same(
+    fn a_heuristic_has_a_name_that_means_the_same(terms in prop::collection::vec(term(), 1..4)) {
+        let goal = goal("3x4", Goal::Snail);
+        let first = plan(&format!("max({})", terms.join(" ")), &goal);
+        prop_assert_eq!(plan(first.name(), &goal), first);
+    }
+
+    #[test]
+    fn any_other_string_is_refused_by_name(
         text in r"(max\()?((tiles=([1-9](-[1-9])?[,/]){0,3}[1-9]|auto|none|é)(:classic|:dual|:)?[ ,)]?){1,3}"
     ) {
         let goal = goal("3x4", Goal::Snail);
-        if let Ok(first) = text.parse::<Spec>().and_then(|spec| Plan::new(&spec, &goal)) {
-            prop_assert_eq!(plan(first.name(), &goal), first);
+        match text.parse::<Spec>() {
+            Ok(spec) => prop_assert_eq!(plan(Plan::new(&spec, &goal).unwrap().name(), &goal), plan(&text, &goal)),
+            Err(error) => prop_assert!(error.to_string().contains(&text)),
         }
     }
+}
+
+/// A term that suits 3x4.
+fn term() -> impl Strategy<Value = String> {
+    let tiles = Just(Vec::from_iter((1..12).map(|tile| tile.to_string()))).prop_shuffle();
+    let modifiers = "(:no-reflect)?(:classic(:dual)?)?";
+    let partition =
+        (tiles, 1..12usize, 1..7usize, modifiers).prop_map(|(tiles, count, size, modifiers)| {
+            let patterns = Vec::from_iter(tiles[..count].chunks(size).map(|it| it.join(",")));
+            format!("tiles={}{modifiers}", patterns.join("/"))
+        });
+    prop_oneof![3 => partition, 1 => "none|manhattan|linear-conflict|auto(:classic)?"]
 }

@@ -3,14 +3,14 @@
 use crate::common::*;
 use tilepdb_puzzle::random::Rng;
 use tilepdb_puzzle::{Goal, Move, Problem};
-use tilepdb_search::{Control, suboptimal};
+use tilepdb_search::suboptimal;
 
 fn solve(problem: &Problem, max_cells: usize) -> Vec<Move> {
     let reduction = suboptimal::reduce(problem, max_cells).unwrap();
     let (rest, size) = (&reduction.rest, reduction.rest.size());
     assert!(size.cells() <= max_cells.max(4) && size.rows().max(size.columns()) <= 4, "{size}");
     let searcher = searcher("linear-conflict", &goal_at(&size.to_string(), rest.blank_home()));
-    let ending = searcher.textbook(rest, &Control::default()).unwrap().moves.unwrap();
+    let ending = searcher.textbook(rest, &Caller::default()).unwrap().moves.unwrap();
     let moves = reduction.finish(&ending);
     assert!(problem.is_solved_by(&moves), "{problem:?}");
     assert!(moves.windows(2).all(|pair| pair[0] != pair[1].opposite()));

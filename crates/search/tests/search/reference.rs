@@ -2,7 +2,7 @@
 
 use crate::common::*;
 use tilepdb_puzzle::{Board, Goal, Problem};
-use tilepdb_search::Control;
+use tilepdb_search::Search;
 
 /// Each board of a set whose goal is blank first, with its optimal length.
 fn published(file: &str, goal: &Board) -> Vec<(Problem, u32)> {
@@ -23,9 +23,9 @@ fn reference_textbook_counts_are_korfs() {
     assert_eq!(boards.iter().map(|(p, _)| searcher.estimate(p).unwrap()).sum::<u32>(), 3705);
     for (id, generated) in [(1, 276_361_933), (2, 15_300_442), (12, 546_344), (79, 540_860)] {
         let (problem, length) = &boards[id - 1];
-        let outcome = searcher.textbook(problem, &Control::default()).unwrap();
+        let outcome = searcher.textbook(problem, &Caller::default()).unwrap();
         assert_optimal(&outcome, problem, *length, "textbook");
-        assert_eq!(outcome.counts().generated, generated, "board {id}");
+        assert_eq!(outcome.generated, generated, "board {id}");
     }
 }
 
@@ -37,12 +37,13 @@ fn reference_weighted_search_answers_the_fifty_5x5_boards() {
     let (boards, mut generated) = (published("korf-felner50.tsv", &goal), 0);
     assert_eq!(boards.len(), 50);
     for (problem, length) in &boards {
-        let outcome = searcher.ida().weighted(problem, 1.5, &Control::default()).unwrap();
-        generated += outcome.counts().generated;
+        let outcome = searcher.solve(Search::Weighted(1.5), problem, &Caller::default()).unwrap();
+        generated += outcome.generated;
         let moves = outcome.moves.unwrap();
         assert!(problem.is_solved_by(&moves));
         assert!(
-            outcome.lower_bound <= *length && 2 * moves.len() as u32 <= 3 * outcome.lower_bound
+            outcome.lower_bound.unwrap() <= *length
+                && 2 * moves.len() as u32 <= 3 * outcome.lower_bound.unwrap()
         );
     }
     println!("{generated} nodes");
@@ -57,9 +58,9 @@ fn two_way_large_gives_the_lengths_of_two_way() {
     let mut differs = false;
     for problem in (0..60).map(|seed| walk(&goal, 60 + seed % 2, seed)) {
         let [small, large] =
-            [&small, &large].map(|it| run("ida", it, &problem, &Control::default()).unwrap());
-        assert_optimal(&large, &problem, small.lower_bound, "two-way-large");
-        differs |= small.counts() != large.counts();
+            [&small, &large].map(|it| run("ida", it, &problem, &Caller::default()).unwrap());
+        assert_optimal(&large, &problem, small.lower_bound.unwrap(), "two-way-large");
+        differs |= small.generated != large.generated;
     }
     assert!(differs, "the larger tables were used");
 }

@@ -3,7 +3,6 @@
 use super::LATEST_VERSION;
 use crate::Subject;
 use std::io;
-use std::path::PathBuf;
 
 /// What is wrong with a file. Prints as the rest of a sentence that starts with its name.
 #[derive(Debug, thiserror::Error)]
@@ -49,28 +48,5 @@ pub enum Fault {
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Fault {
         Fault::Io(error)
-    }
-}
-
-/// A file, and what is wrong with it.
-#[derive(Debug, thiserror::Error)]
-#[error("{} {fault}", path.display())]
-pub struct FileError {
-    /// The file.
-    pub path: PathBuf,
-    /// What is wrong.
-    pub fault: Fault,
-}
-
-impl FileError {
-    /// Whether there is no such file.
-    pub fn is_missing(&self) -> bool {
-        use io::ErrorKind::{NotADirectory, NotFound};
-        matches!(&self.fault, Fault::Io(error) if matches!(error.kind(), NotFound | NotADirectory))
-    }
-
-    /// Whether the fault is in the file's bytes, so that building it again fixes it.
-    pub fn is_damage(&self) -> bool {
-        !matches!(self.fault, Fault::Io(_))
     }
 }

@@ -1,14 +1,13 @@
-//! A stored file: what it holds, its header, and reading and writing it.
+//! The bytes of a stored file: what it holds, its name, its header and its payload.
 
+mod contents;
 mod error;
 mod header;
-mod load;
-mod save;
 mod subject;
 
-pub use error::{Fault, FileError};
+pub use contents::Contents;
+pub use error::Fault;
 pub use header::{HEADER_BYTES, Header};
-pub use load::Contents;
 pub use subject::{EXTENSION, Subject};
 
 /// The latest version of the format. This release reads every version from 1 to that.

@@ -4,8 +4,7 @@ use crate::grid::{cells_of, mask_of};
 use crate::labelled::{LabelKey, LabelKind, MAX_LABELLED_CELLS, packed};
 use crate::{Kind, MAX_CELLS, TableKey};
 use std::fmt;
-use tilepdb_formats::units::ranges;
-use tilepdb_puzzle::{Metric, Size, Symmetry};
+use tilepdb_puzzle::{Metric, Size, Symmetry, ranges};
 
 /// How the name of every stored file ends.
 pub const EXTENSION: &str = ".tpdb";

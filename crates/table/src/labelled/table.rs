@@ -1,12 +1,10 @@
 //! A finished labelled table. Invariant: its index fits its key, and its payload has the key's length.
 
 use super::{CompressedIndex, LabelKey, LabelKind, ROUNDED, Ranks};
-use crate::table::Payload;
 use crate::{Index, Indexes, Place};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tilepdb_platform::cpu::prefetch;
-use tilepdb_platform::pages::Pages;
+use tilepdb_platform::pages::Bytes;
 
 /// Where each entry of a labelled table stands.
 #[derive(Debug)]
@@ -36,21 +34,20 @@ impl Index {
     }
 }
 
-/// The distances of one labelling, in memory or mapped from a file.
+/// The distances of one labelling.
 #[derive(Debug)]
 pub struct LabelTable {
-    pub(crate) key: LabelKey,
-    pub(crate) index: LabelIndex,
-    pub(crate) histogram: Vec<u64>,
-    pub(crate) payload: Payload,
-    pub(crate) path: Option<PathBuf>,
+    key: LabelKey,
+    index: LabelIndex,
+    histogram: Vec<u64>,
+    payload: Bytes,
 }
 
 impl LabelTable {
-    /// A table that was just built.
-    pub fn new(key: LabelKey, index: LabelIndex, histogram: Vec<u64>, payload: Pages) -> Self {
+    /// A table whose payload was just built, or has been checked.
+    pub fn new(key: LabelKey, index: LabelIndex, histogram: Vec<u64>, payload: Bytes) -> Self {
         assert_eq!(payload.len() as u64, key.payload_bytes());
-        LabelTable { key, index, histogram, payload: Payload::Owned(payload), path: None }
+        LabelTable { key, index, histogram, payload }
     }
 
     /// What it is a table of.
@@ -74,11 +71,6 @@ impl LabelTable {
     /// The number of entries with each value from 0, before any rounding.
     pub fn histogram(&self) -> &[u64] {
         &self.histogram
-    }
-
-    /// Its file, if it is stored.
-    pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
     }
 
     /// Starts to load an entry.

@@ -1,7 +1,6 @@
 //! The heuristics of a comparison in which the user names none.
 
-use crate::solver::Search;
-use crate::{Board, Metric};
+use crate::{Board, Metric, Search};
 use tilepdb_formats::units::show_count;
 use tilepdb_search::heuristic::{Plan, Spec};
 

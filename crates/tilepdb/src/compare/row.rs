@@ -1,6 +1,7 @@
 //! The figures of one row. A figure that is not known for every compared board is left out.
 
 use super::statistics::{EVEN, SKEWED, interval, mean, median};
+use crate::records::record_status;
 use crate::{Solution, Status};
 use std::collections::BTreeSet;
 use tilepdb_formats::records::{self, Evidence, Record};
@@ -53,7 +54,7 @@ impl Trial {
 
     /// Why the shortest solution cannot have `claimed` moves, if this trial shows that.
     pub(super) fn against(&self, claimed: u32, inadmissible: bool) -> Option<String> {
-        let status = self.status.map_or(records::Status::Solvable, Status::of_record);
+        let status = self.status.map_or(records::Status::Solvable, record_status);
         let lower_bound = self.lower_bound.max(self.h).filter(|_| !inadmissible);
         Evidence { status, length: self.length, lower_bound }.against(claimed)
     }
@@ -63,7 +64,7 @@ impl Trial {
 impl From<&Record> for Trial {
     fn from(record: &Record) -> Trial {
         let statuses = [Status::Optimal, Status::Solved, Status::Unsolvable, Status::Limit];
-        let status = statuses.into_iter().find(|status| status.of_record() == record.status);
+        let status = statuses.into_iter().find(|&status| record_status(status) == record.status);
         let &Record {
             length,
             lower_bound,

@@ -1,9 +1,10 @@
 //! Which rows to run, and all that comes before their searches: their tables, and their values of h.
 
 use super::{Comparison, ComparisonRow, Trial, ladder};
-use crate::solver::{Search, parse_heuristic};
+use crate::solver::{Task, parse_heuristic};
 use crate::{
-    Batch, Board, Error, Estimate, Instance, Metric, Options, Result, Solver, SolverBuilder, Status,
+    Batch, Board, Error, Estimate, Instance, Metric, Options, Result, Search, Solver,
+    SolverBuilder, Status,
 };
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
@@ -126,12 +127,11 @@ pub(super) struct Ready {
 
 impl ReadyRows {
     /// The rows that would name this heuristic and this search in their result for the board at a place.
-    #[doc(hidden)]
     pub fn matching(&self, place: usize, heuristic: &str, search: &str) -> Vec<usize> {
         let matches = |&number: &usize| {
             let Ready { solver, estimates, .. } = &self.rows[number];
             let is_named =
-                |it: &Estimate| it.heuristic == heuristic || solver.search == Search::Fast;
+                |it: &Estimate| it.heuristic == heuristic || solver.search() == Search::Fast;
             solver.search_name() == search && estimates.get(place).is_some_and(is_named)
         };
         (0..self.rows.len()).filter(matches).collect()
@@ -139,12 +139,12 @@ impl ReadyRows {
 
     /// Takes the trial of an earlier run in place of searching that board again. One that met a limit
     /// counts only if today's limit of nodes or time is no higher. Returns whether it counts.
-    #[doc(hidden)]
     pub fn keep(&mut self, row: usize, place: usize, trial: Trial) -> bool {
         let Some(Ready { solver, kept, .. }) = self.rows.get_mut(row) else { return false };
         let SolverBuilder { node_limit, time_limit, .. } = solver.settings;
         let is_cut_short = |status| {
-            status == Status::Limit || status == Status::Solved && solver.search == Search::Anytime
+            status == Status::Limit
+                || status == Status::Solved && solver.search() == Search::Anytime
         };
         let counts = trial.status.is_some_and(|status| !is_cut_short(status))
             || node_limit.is_some() && trial.generated >= node_limit
@@ -167,8 +167,8 @@ impl Comparison {
         let (mut ready, mut refusal) = (Vec::new(), None);
         for mut solver in self.solvers(rows, budget)? {
             // The nodes of another heuristic do not belong in the row.
-            solver.tries_without_tables = false;
-            let search = solver.search;
+            solver.may_skip_tables = false;
+            let search = solver.search();
             if work == Work::Forecast && !matches!(search, Search::Ida | Search::Textbook) {
                 let cause = format!("only ida and ida:textbook can be forecast, not {search}");
                 return Err(Error::Settings(cause));
@@ -243,30 +243,32 @@ impl Comparison {
         let (mut seen, mut tables, mut fresh) = (HashSet::new(), BTreeSet::new(), true);
         let admissible = solver.settings.is_admissible();
         let mut row = ComparisonRow { inadmissible: !admissible, ..ComparisonRow::default() };
-        let goes_back = solver.search == Search::Bae && work == Work::Search;
+        let goes_back = solver.search() == Search::Bae && work == Work::Search;
         for (goal, instance) in self.goals.iter().zip(&self.boards) {
             let blank = goes_back.then(|| instance.board.blank());
             if !seen.insert((goal, blank)) {
                 continue;
             }
-            let setup = solver.setup(goal, self.metric)?;
-            for setup in
-                blank.map(|_| setup.way_back(&instance.board)).transpose()?.iter().chain([&setup])
-            {
-                for subject in setup.plan.subjects().iter().filter(|&&it| tables.insert(it)) {
+            let options = options.goal(goal).metric(self.metric);
+            let task = Task::new(solver, &instance.board, &options)?;
+            let (plan, explain) = (&task.engine.plan, |error| task.explain(error));
+            let back =
+                blank.map(|_| task.engine.way_back(&task.problem)).transpose().map_err(explain)?;
+            for engine in back.iter().chain([&task.engine]) {
+                for subject in engine.plan.subjects().iter().filter(|&&it| tables.insert(it)) {
                     fresh &= solver.store.build_time(subject).is_none();
                 }
-                solver.engine(setup, options)?;
+                // Making the kernels must not count in the processor time of the first board.
+                let for_ida = work == Work::Search && solver.search() == Search::Ida;
+                engine.prepare(for_ida, &task).map_err(explain)?;
             }
-            tables.extend(
-                setup.plan.pool().into_iter().flat_map(|pool| pool.tables()).map(Subject::Table),
-            );
+            tables
+                .extend(plan.pool().into_iter().flat_map(|pool| pool.tables()).map(Subject::Table));
             if goal == &self.goals[0] {
                 let tiles = |&cells: &u64| cells_of(cells).map(|cell| goal.tiles()[cell]).collect();
-                let partitions = setup
-                    .plan
+                let partitions = plan
                     .partitions()
-                    .chain(setup.plan.terms().iter().filter_map(Term::weighted))
+                    .chain(plan.terms().iter().filter_map(Term::heavy))
                     .map(|it| it.patterns.iter().map(tiles));
                 row.partitions = partitions.map(Iterator::collect).collect();
             }

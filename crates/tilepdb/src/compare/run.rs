@@ -3,13 +3,14 @@
 use super::ladder::Unsearched;
 use super::rows::{Ready, ReadyRows, Work};
 use super::{Comparison, ComparisonRow, Trial};
-use crate::solver::{SMALL_BOARD, Search};
+use crate::solver::Task;
 use crate::{
-    Batch, Error, Estimate, Options, Progress, Result, Solution, Solver, SolverBuilder, Status,
+    Answer, Batch, Error, Estimate, Forecast, Notation, Options, Progress, Result, Search,
+    Solution, Solver, SolverBuilder, Status,
 };
-use std::sync::atomic::AtomicU64;
+use tilepdb_formats::records::Record;
 use tilepdb_formats::units::{counted, show_count};
-use tilepdb_search::ida::Forecast;
+use tilepdb_search::SMALL_BOARD;
 
 /// The whole answer of one row for one board.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,15 @@ pub enum BoardResult {
     Searched(Solution),
     /// The row took its heuristic's value, and perhaps a forecast.
     Estimated(Estimate),
+}
+
+impl Answer for BoardResult {
+    fn fill(self, record: &mut Record, notation: Notation) {
+        match self {
+            Self::Searched(solution) => solution.fill(record, notation),
+            Self::Estimated(estimate) => estimate.fill(record, notation),
+        }
+    }
 }
 
 /// Each with the place of its board.
@@ -49,7 +59,7 @@ impl Comparison {
         }
         let mut unsearched = Unsearched::default();
         for (number, mut ready) in rows {
-            let (search, mut failure) = (ready.solver.search, None);
+            let (search, mut failure) = (ready.solver.search(), None);
             let mut emit = |results| {
                 on_results(number, results).map_err(|error| {
                     failure = Some(error);
@@ -147,16 +157,13 @@ impl Comparison {
         let places = (0..kept.len()).filter(|&place| kept[place].is_none()).collect();
         let mut trials = Vec::from_iter(kept.iter().map(|trial| trial.unwrap_or_default()));
         let solve = |place: usize, options: &Options| {
-            let nanos = AtomicU64::new(0);
-            let options = Options { cpu_nanos: Some(&nanos), ..*options };
+            let options = Options { measures_cpu: true, ..*options };
             let solution = solver.solve_with(&self.boards[place].board, &options)?;
             if options.is_cancelled() && solution.status == Status::Solved {
                 // An anytime search answers an interruption with its best so far.
                 return Err(Error::Cancelled);
             }
-            let (cpu_seconds, threads) =
-                (Some(nanos.into_inner() as f64 / 1e9), Some(solver.threads() as u32));
-            Ok(Solution { cpu_seconds, threads, ..solution })
+            Ok(solution)
         };
         let mut assumed = self.assumed_goal(&solver.settings);
         self.each_board((&row.heuristic, solver.batch()), places, options, solve, |solutions| {
@@ -241,7 +248,7 @@ impl Comparison {
         let forecast = |place: usize, options: &Options| {
             let shorter = self.lengths[place].unwrap_or(0).saturating_sub(1);
             let bound = self.problem(place).map_or(0, |problem| problem.round_down(shorter));
-            solver.forecast_bound(&self.boards[place].board, bound, options)
+            Task::new(solver, &self.boards[place].board, options)?.forecast_bound(bound)
         };
         let (name, trials) = (&row.heuristic[..], &mut row.trials);
         self.each_board((name, solver.batch()), places, options, forecast, |forecasts| {

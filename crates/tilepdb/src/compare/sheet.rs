@@ -4,7 +4,7 @@
 
 use super::columns::{self, Column};
 use super::{Comparison, ComparisonRow, Trial};
-use crate::solver::Search;
+use crate::Search;
 use crate::{Result, Status};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -28,13 +28,13 @@ fn counting(row: &ComparisonRow) -> Option<&'static str> {
         Search::AStar { .. } | Search::Bae | Search::Bfs => {
             "A search that stores its boards counts a child even if it was met before."
         }
+        _ => return None,
     })
 }
 
 impl Comparison {
     /// Chooses the columns that follow each row's name in the tables for people, by the names of the
     /// fields of a [`ComparisonRow`]. By default they are those that have something to say.
-    #[doc(hidden)]
     pub fn set_columns<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
         self.columns = names.into_iter().map(Column::named).collect::<Result<_>>()?;
         Ok(())
@@ -65,7 +65,6 @@ impl Comparison {
     /// The printed table as cells, for other markup: the titles, and then the rows. The first column
     /// holds the rows' names. With `for_print` the default columns are few enough for a page. Which
     /// they are may change between releases.
-    #[doc(hidden)]
     pub fn cells(&self, for_print: bool) -> Vec<Vec<String>> {
         let rows = self.rows();
         let columns = match self.columns.is_empty() {
@@ -102,7 +101,6 @@ impl Comparison {
     }
 
     /// What the means cover and what was counted, in a few sentences that name no board and no file.
-    #[doc(hidden)]
     pub fn caption(&self) -> String {
         let (boards, compared) = (counted(self.boards.len(), "board"), self.compared().len());
         let mut sentences = vec![match compared {
@@ -141,7 +139,6 @@ impl Comparison {
 
     /// The notes that go under the table: the [caption](Comparison::caption), and then those on single
     /// boards and rows.
-    #[doc(hidden)]
     pub fn notes(&self) -> Vec<String> {
         let mut notes = vec![self.caption()];
         let unsolvable = |trial: &Trial| trial.status == Some(Status::Unsolvable);

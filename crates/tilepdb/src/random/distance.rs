@@ -4,6 +4,7 @@
 //! or estimate a solver gives, so it is the same in every release. No constant here may change,
 //! except that the effort may grow.
 
+use crate::solver::shortest;
 use crate::{Board, Error, Metric, Move, Options, Result, Size, Solver};
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
@@ -89,7 +90,7 @@ pub(super) fn climb(
         while !open.is_empty() && distance <= from.1 {
             let (step, mut next) = (open.remove(rng.below(open.len())), from.0.clone());
             next.slide(step);
-            let reached = match solver.solve_with(&next, options)?.into_shortest()? {
+            let reached = match shortest(solver.solve_with(&next, options)?)? {
                 Ok(moves) => length_from(solver.metric_of(options), &next, &moves),
                 Err(stop) => return Err(give_up(best, &solver.describe_limit(stop, options))),
             };
@@ -109,7 +110,9 @@ pub(super) fn climb(
 #[derive(Default)]
 pub(super) struct Layers([Mutex<Listing>; METRICS.len()]);
 
-/// Dijkstra's algorithm, as far as it has been needed. A board is four bits a cell, with the first cell lowest.
+/// Dijkstra's algorithm, as far as it has been needed. The builder's would first settle every board, even for a distance of 3.
+///
+/// A board is four bits a cell, with the first cell lowest.
 #[derive(Default)]
 struct Listing {
     /// Each is sorted. In the heavy metric some are empty.

@@ -5,7 +5,6 @@ mod distance;
 use crate::{Board, Error, Goal, Metric, Options, Result, Size, Solver};
 use distance::{LISTED_CELLS, Layers, ceiling, climb, on_a_line};
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
 use tilepdb_formats::units::show_length;
 use tilepdb_puzzle::is_line;
 use tilepdb_puzzle::random::Rng;
@@ -47,7 +46,9 @@ impl RandomBoards {
     }
 
     /// A seed from the system's randomness. It has at most 15 digits, so a spreadsheet and JSON keep it exact.
+    #[cfg(feature = "system")]
     pub fn fresh_seed() -> u64 {
+        use std::hash::{BuildHasher, RandomState};
         RandomState::new().hash_one(std::process::id()) >> 15
     }
 
@@ -125,7 +126,6 @@ impl RandomBoards {
     }
 
     /// Whether [`RandomBoards::at_distance`] is uniform over all the boards at its distance.
-    #[doc(hidden)]
     pub fn is_uniform_at_distance(&self) -> bool {
         is_line(self.goal.size()) || self.goal.size().cells() <= LISTED_CELLS
     }

@@ -1,16 +1,14 @@
 //! A solver's settings, and the check that they agree with each other.
 
 use super::Solver;
-use crate::{Error, Result};
+use crate::store::{MemoryTables, Place, Store};
+use crate::threads::Threads;
+use crate::{Error, Goal, Metric, Result, Search, Size};
+use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
-use tilepdb_formats::search::Search;
-use tilepdb_formats::units::parse_bytes;
-use tilepdb_platform::{cpu, files, memory};
-use tilepdb_puzzle::{Goal, Metric};
-use tilepdb_search::ThreadPool;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+use tilepdb_formats::setting::name_of;
 use tilepdb_search::heuristic::{Heuristic, OwnHeuristic, Spec};
 
 const MOST_THREADS: usize = 4096;
@@ -38,15 +36,12 @@ pub struct SolverBuilder {
     pub(crate) metric: Metric,
     heuristic: String,
     pub(crate) custom: Option<Arc<OwnHeuristic>>,
-    pub(crate) tables: Option<PathBuf>,
+    tables: Place,
     threads: Option<usize>,
     pub(crate) build_missing: bool,
-    algorithm: Algorithm,
-    textbook: bool,
-    weight: Option<f64>,
-    fast: bool,
-    anytime: bool,
-    search: Option<String>,
+    /// What each method that names a search was last told, by that method's name. They must all agree.
+    searches: BTreeMap<&'static str, Result<Search, String>>,
+    clock: Option<fn() -> Duration>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) node_limit: Option<u64>,
     pub(crate) memory_limit: u64,
@@ -69,15 +64,11 @@ impl SolverBuilder {
             metric: Metric::SingleTile,
             heuristic: "auto".to_owned(),
             custom: None,
-            tables: None,
+            tables: Place::Folder(None),
             threads: None,
             build_missing: true,
-            algorithm: Algorithm::Ida,
-            textbook: false,
-            weight: None,
-            fast: false,
-            anytime: false,
-            search: None,
+            searches: BTreeMap::new(),
+            clock: cfg!(feature = "system").then_some(system_clock),
             time_limit: None,
             node_limit: None,
             memory_limit: 2_000_000_000,
@@ -121,11 +112,24 @@ impl SolverBuilder {
     }
 
     /// The folder of tables; by default `$TILEPDB_TABLES`, else `tilepdb` in the user's cache.
-    pub fn tables(self, folder: impl Into<PathBuf>) -> Self {
-        SolverBuilder { tables: Some(folder.into()), ..self }
+    #[cfg(feature = "system")]
+    pub fn tables(self, folder: impl Into<std::path::PathBuf>) -> Self {
+        SolverBuilder { tables: Place::Folder(Some(folder.into())), ..self }
+    }
+
+    /// Keeps its tables with these, and in no folder.
+    pub fn tables_in_memory(self, tables: &MemoryTables) -> Self {
+        SolverBuilder { tables: Place::Memory(tables.clone()), ..self }
+    }
+
+    /// The clock of its limits, its reports and its times, which gives the time since any fixed moment. By default it is
+    /// the system's. With none, every time is 0, and a search reports no progress.
+    pub fn clock(self, now: fn() -> Duration) -> Self {
+        SolverBuilder { clock: Some(now), ..self }
     }
 
     /// The threads for a batch, a hard board or a build; by default one for each core.
+    #[cfg(feature = "system")]
     pub fn threads(self, threads: usize) -> Self {
         SolverBuilder { threads: Some(threads), ..self }
     }
@@ -139,7 +143,7 @@ impl SolverBuilder {
     /// `astar`, `astar:weight=W`, `astar:batch=N`, `bae`, `bfs`, `fast`, `anytime` or `beam:width=W`.
     /// The next five methods are short forms of it.
     pub fn search(self, name: &str) -> Self {
-        SolverBuilder { search: Some(name.to_owned()), ..self }
+        self.naming("search", Some(name.parse()))
     }
 
     /// Hold a solution from the start, and shorten it and raise the lower bound until they meet.
@@ -148,28 +152,33 @@ impl SolverBuilder {
     /// [`Solved`](crate::Status::Solved), with the best solution so far. It is never longer than that of
     /// [`fast`](SolverBuilder::fast), and the limits count from when that one is found.
     pub fn anytime(self, anytime: bool) -> Self {
-        SolverBuilder { anytime, ..self }
+        self.naming("anytime", anytime.then_some(Ok(Search::Anytime)))
     }
 
     /// The algorithm; by default [`Algorithm::Ida`].
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
-        SolverBuilder { algorithm, ..self }
+        let search = match algorithm {
+            Algorithm::Ida => None,
+            Algorithm::AStar => Some(Search::PLAIN_A_STAR),
+            Algorithm::Bfs => Some(Search::Bfs),
+        };
+        self.naming("algorithm", search.map(Ok))
     }
 
     /// Run the plain IDA* of the papers, whose node counts are the same in every release.
     pub fn textbook(self, textbook: bool) -> Self {
-        SolverBuilder { textbook, ..self }
+        self.naming("textbook", textbook.then_some(Ok(Search::Textbook)))
     }
 
     /// Accept a solution that is proved to be at most `weight` times as long as a shortest one.
     pub fn weight(self, weight: f64) -> Self {
-        SolverBuilder { weight: Some(weight), ..self }
+        self.naming("weight", Some(Search::weighted(weight)))
     }
 
     /// Solve any board at once, with no promise of length: place rows and columns, and finish
     /// the last few optimally.
     pub fn fast(self, fast: bool) -> Self {
-        SolverBuilder { fast, ..self }
+        self.naming("fast", fast.then_some(Ok(Search::Fast)))
     }
 
     /// The longest search of one board; by default there is no limit.
@@ -196,7 +205,7 @@ impl SolverBuilder {
     }
 
     /// The same with this heuristic in place of the named one.
-    pub(crate) fn open_with(mut self, mut spec: Spec) -> Result<Solver> {
+    pub(crate) fn open_with(self, mut spec: Spec) -> Result<Solver> {
         let search = self.chosen_search()?;
         let named = !spec.is_auto();
         if search == Search::Fast && named {
@@ -214,22 +223,58 @@ impl SolverBuilder {
                 "bae needs a heuristic that is known to be consistent, so it takes only named ones",
             );
         }
+        if self.clock.is_none() && self.time_limit.is_some() {
+            return refuse(
+                "a time limit needs a clock, and without the feature system none is given",
+            );
+        }
+        let (place, threads) = self.system()?;
+        let store = Store::new(place, threads, self.clock.unwrap_or(Duration::default));
+        Ok(Solver::new(self, spec, search, store))
+    }
+
+    /// Finds the folder and starts the threads.
+    #[cfg(feature = "system")]
+    fn system(&self) -> Result<(Place, Threads)> {
+        use tilepdb_platform::{cpu, files, memory};
         let threads = self.threads.unwrap_or_else(cpu::cores);
         if !(1..=MOST_THREADS).contains(&threads) {
             return refuse(format!("threads must be from 1 to {MOST_THREADS}, not {threads}"));
         }
-        let pool = ThreadPool::new(cpu::threads_that_fit(threads))
+        let started = Threads::start(cpu::threads_that_fit(threads))
             .or_else(|error| refuse(format!("cannot start {threads} threads: {error}")))?;
-        self.tables = self.tables.or_else(default_tables);
-        memory::overrule_free(stated_free_memory()?);
-        Ok(Solver::new(self, spec, search, pool))
+        let variable = |name| std::env::var_os(name).filter(|text| !text.is_empty());
+        // This one is for a system that reports less memory than it can give.
+        let free = variable("TILEPDB_FREE_MEMORY")
+            .map(|text| tilepdb_formats::units::parse_bytes(&text.to_string_lossy()));
+        memory::overrule_free(
+            free.transpose().or_else(|why| refuse(format!("TILEPDB_FREE_MEMORY: {why}")))?,
+        );
+        let named = || variable("TILEPDB_TABLES").map(Into::into);
+        let place = match &self.tables {
+            Place::Folder(None) => {
+                Place::Folder(named().or_else(|| Some(files::cache_folder()?.join("tilepdb"))))
+            }
+            place => place.clone(),
+        };
+        Ok((place, started))
+    }
+
+    #[cfg(not(feature = "system"))]
+    fn system(&self) -> Result<(Place, Threads)> {
+        Ok((self.tables.clone(), Threads::default()))
+    }
+
+    /// Notes the search that one of the methods names, or that it names none.
+    fn naming(mut self, method: &'static str, search: Option<Result<Search, String>>) -> Self {
+        self.searches.remove(method);
+        self.searches.extend(search.map(|search| (method, search)));
+        self
     }
 
     /// The same settings with this search in place of theirs.
     pub(crate) fn with_search(self, search: Search) -> Self {
-        let (algorithm, textbook, weight, fast, anytime) = Default::default();
-        let search = Some(search.to_string());
-        SolverBuilder { algorithm, textbook, weight, fast, anytime, search, ..self }
+        SolverBuilder { searches: BTreeMap::from([("search", Ok(search))]), ..self }
     }
 
     pub(crate) fn is_admissible(&self) -> bool {
@@ -237,24 +282,12 @@ impl SolverBuilder {
     }
 
     pub(crate) fn chosen_search(&self) -> Result<Search> {
-        let algorithm = match self.algorithm {
-            Algorithm::Ida => None,
-            Algorithm::AStar => Some(Search::PLAIN_A_STAR),
-            Algorithm::Bfs => Some(Search::Bfs),
-        };
-        let choices = [
-            self.search.as_deref().map(str::parse),
-            algorithm.map(Ok),
-            self.textbook.then_some(Ok(Search::Textbook)),
-            self.weight.map(Search::weighted),
-            self.fast.then_some(Ok(Search::Fast)),
-            self.anytime.then_some(Ok(Search::Anytime)),
-        ];
-        let choices = choices
-            .into_iter()
-            .flatten()
+        let choices = self
+            .searches
+            .values()
+            .cloned()
             .collect::<Result<Vec<_>, _>>()
-            .map_err(Error::settings)?;
+            .map_err(Error::Settings)?;
         let first = choices.first().copied().unwrap_or(Search::Ida);
         match choices.iter().find(|&&other| other != first) {
             Some(other) => {
@@ -266,6 +299,12 @@ impl SolverBuilder {
 }
 
 pub(crate) fn parse(name: &str) -> Result<Spec> {
+    if name.parse::<Size>().is_ok() {
+        return refuse(format!(
+            "{name} is a size, not a heuristic; give it with {}",
+            name_of("size")
+        ));
+    }
     name.parse().map_err(Error::settings)
 }
 
@@ -273,15 +312,7 @@ fn refuse<T>(cause: impl Into<String>) -> Result<T> {
     Err(Error::Settings(cause.into()))
 }
 
-/// `$TILEPDB_FREE_MEMORY`, for a system that reports less than it can give.
-fn stated_free_memory() -> Result<Option<u64>> {
-    let text = std::env::var_os("TILEPDB_FREE_MEMORY").filter(|text| !text.is_empty());
-    let bytes = text.map(|text| parse_bytes(&text.to_string_lossy())).transpose();
-    bytes.or_else(|why| refuse(format!("TILEPDB_FREE_MEMORY: {why}")))
-}
-
-/// `$TILEPDB_TABLES`, else `tilepdb` in the user's cache folder, if there is one.
-fn default_tables() -> Option<PathBuf> {
-    let named = std::env::var_os("TILEPDB_TABLES").filter(|folder| !folder.is_empty());
-    named.map(PathBuf::from).or_else(|| Some(files::cache_folder()?.join("tilepdb")))
+fn system_clock() -> Duration {
+    static FIRST_READ: LazyLock<Instant> = LazyLock::new(Instant::now);
+    FIRST_READ.elapsed()
 }

@@ -1,101 +1,44 @@
-//! The solver: its public face, and the engines that it keeps open.
+//! The solver's public face, and the engines that it keeps.
 
 mod builder;
-mod engine;
+mod host;
 mod memory;
-mod pool;
 mod solve;
-
-pub(crate) use solve::SMALL_BOARD;
 
 pub(crate) use builder::parse as parse_heuristic;
 pub use builder::{Algorithm, SolverBuilder};
-pub(crate) use engine::{Engine, Searches, build_command, stored_automaton};
+pub(crate) use host::Task;
+pub(crate) use solve::shortest;
 
-pub(crate) use tilepdb_formats::search::Search;
-
-use crate::{AssumedGoal, Batch, Board, Error, Estimate, Metric, Options, Result, Solution};
+use crate::store::Store;
+use crate::{Board, Error, Estimate, Metric, Options, Result, Search, Solution};
 use memory::Memory;
-use solve::Task;
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, TryLockError};
-use std::time::Duration;
-use tilepdb_builder::{BuildControl, BuildError, Policy, TableStore, automaton_for};
+use std::sync::{Arc, PoisonError, RwLock};
 use tilepdb_puzzle::METRICS;
-use tilepdb_search::heuristic::{OwnHeuristic, Plan, Spec, TableSet};
-use tilepdb_search::ida::{Forecast, Wanted};
-use tilepdb_search::{ThreadPool, best_first};
+use tilepdb_search::heuristic::{Plan, Pool, Spec};
+use tilepdb_search::{Engine, Engines, Wanted, check_for_bae};
+use tilepdb_table::Subject;
 
-/// The goals for which engines are kept. A stream with a goal for each board must not fill the
-/// memory; the tables, which are the costly part, stay open regardless.
+/// The goals whose engines are found without resolving the heuristic again.
 const MOST_GOALS: usize = 64;
-/// The depth of the automaton that is made on the spot, in about a millisecond.
-const QUICK_AUTOMATON: usize = 8;
-/// The same where it serves weighted tables, whose searches are longer.
-const HEAVY_AUTOMATON: usize = 10;
+
+/// The name of the heuristic under one goal, and its engine.
+type Named = (Arc<str>, Arc<Engine>);
 
 /// Solves boards of any size. Open it once; it is `Send` and `Sync`, and its methods take `&self`.
 pub struct Solver {
     pub(crate) settings: SolverBuilder,
     spec: Spec,
     /// Whether `auto` may solve an easy board without its tables.
-    pub(crate) tries_without_tables: bool,
-    pub(crate) search: Search,
-    pub(crate) pool: ThreadPool,
-    pub(crate) store: TableStore,
+    pub(crate) may_skip_tables: bool,
+    search: Search,
+    pub(crate) store: Store,
     memory: Memory,
-    /// By metric and goal, for the solver's own heuristic and then for `auto`.
-    setups: [[Setups; METRICS.len()]; 2],
-    /// Held while tables are opened. Waiting on a pool thread instead could deadlock the build.
-    /// It has the searches prepared so far, for other goals with the blank in the same place.
-    opening: Mutex<Prepared>,
-}
-
-type Setups = RwLock<HashMap<Board, Arc<Setup>>>;
-type Prepared = Vec<(Plan, Arc<Searches>)>;
-
-/// What is known about one goal, in one metric.
-pub(crate) struct Setup {
-    pub goal: Board,
-    pub plan: Plan,
-    /// The heuristic's name.
-    pub name: String,
-    custom: Option<Arc<OwnHeuristic>>,
-    engine: OnceLock<Engine>,
-    tableless: OnceLock<Engine>,
-    /// For the way back to a board, by the cell of its blank.
-    ways_back: Mutex<HashMap<usize, Arc<Setup>>>,
-}
-
-impl Setup {
-    fn new(goal: Board, plan: Plan, custom: Option<Arc<OwnHeuristic>>) -> Arc<Setup> {
-        let name = custom.as_ref().map_or(plan.name(), |own| own.heuristic.name()).to_owned();
-        let (engine, tableless, ways_back) = Default::default();
-        Arc::new(Setup { goal, plan, name, custom, engine, tableless, ways_back })
-    }
-
-    pub fn metric(&self) -> Metric {
-        self.plan.costs().metric()
-    }
-
-    /// What BAE* needs to search from the goal to a board.
-    pub fn way_back(&self, board: &Board) -> Result<Arc<Setup>> {
-        let blank = board.blank();
-        if self.metric() == Metric::Heavy {
-            // The numbers of the tiles count, so no other board can stand in for this one.
-            let spec = self.plan.way_back(&self.goal, blank).0;
-            let plan = Plan::in_metric(&spec, board, Metric::Heavy).map_err(Error::unsupported)?;
-            return Ok(Setup::new(board.clone(), plan, None));
-        }
-        let mut known = self.ways_back.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(setup) = known.get(&blank) {
-            return Ok(setup.clone());
-        }
-        let (spec, goal) = self.plan.way_back(&self.goal, blank);
-        let plan = Plan::new(&spec, &goal).map_err(Error::unsupported)?;
-        Ok(known.entry(blank).or_insert(Setup::new(goal, plan, None)).clone())
-    }
+    /// By metric and goal.
+    by_goal: [RwLock<HashMap<Board, Named>>; METRICS.len()],
+    engines: Engines,
 }
 
 impl fmt::Debug for Solver {
@@ -115,13 +58,8 @@ impl Solver {
         self.solve_with(board, &Options::default())
     }
 
-    /// [`Solver::solve`], with options for this call.
-    pub fn solve_with(&self, board: &Board, options: &Options) -> Result<Solution> {
-        Task::new(self, board, options)?.solve()
-    }
-
     /// Solves boards in parallel, and returns their solutions in order, or the first error. Boards that
-    /// [contradict](AssumedGoal) a goal which was not stated are refused before any search.
+    /// [contradict](crate::AssumedGoal) a goal which was not stated are refused before any search.
     ///
     /// ```
     /// # use tilepdb::{Board, Solver};
@@ -133,9 +71,10 @@ impl Solver {
     /// assert_eq!(lengths, [Some(5), None]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[cfg(feature = "system")]
     pub fn solve_batch(&self, boards: &[Board]) -> Result<Vec<Solution>> {
         if self.settings.is_goal_assumed {
-            let mut assumed = AssumedGoal::default();
+            let mut assumed = crate::AssumedGoal::default();
             boards.iter().for_each(|board| assumed.add(board, None, self.settings.metric));
             assumed.check()?;
         }
@@ -146,14 +85,20 @@ impl Solver {
 
     /// A batch for this solver's searches. It has the solver's threads, but takes one board at a time
     /// for A*, BAE*, breadth-first search, beams and the anytime search, each of which may use the whole memory limit.
-    pub fn batch<T, U>(&self) -> Batch<T, U> {
-        Batch::new(if self.search.fills_memory() { 1 } else { self.threads() })
+    #[cfg(feature = "system")]
+    pub fn batch<T, U>(&self) -> crate::Batch<T, U> {
+        crate::Batch::new(if self.search.fills_memory() { 1 } else { self.threads() })
     }
 
     /// The number of its threads. They are fewer than were asked for where those are far more than the cores,
     /// or more than `ulimit -v` has room for.
     pub fn threads(&self) -> usize {
-        self.pool.threads()
+        self.store.threads.count()
+    }
+
+    /// Its search.
+    pub fn search(&self) -> Search {
+        self.search
     }
 
     /// The name of its search, as [`SolverBuilder::search`] takes it.
@@ -164,12 +109,12 @@ impl Solver {
     /// The name of the heuristic for boards with this goal, with `auto` resolved. It opens no table,
     /// and fails if the heuristic does not suit the goal.
     pub fn heuristic_name(&self, goal: &Board) -> Result<String> {
-        Ok(self.setup(goal, self.settings.metric)?.name.clone())
+        Ok(self.engine(goal, self.settings.metric)?.0.to_string())
     }
 
     /// Fails if a search has found that your own heuristic overestimates, though it is declared admissible.
     pub fn check_heuristic(&self) -> Result<()> {
-        self.settings.custom.iter().try_for_each(|own| own.check()).map_err(Error::unsupported)
+        self.settings.custom.iter().try_for_each(|own| own.check()).map_err(Error::of_search)
     }
 
     /// The heuristic's value for a board, with no search. `None` if the board is unsolvable.
@@ -207,16 +152,6 @@ impl Solver {
         Task::new(self, board, options)?.forecast(bound.map_or(Wanted::Proof, Wanted::Bound))
     }
 
-    /// The forecast of one iteration of this solver's IDA*, for a solvable board.
-    pub(crate) fn forecast_bound(
-        &self,
-        board: &Board,
-        bound: u32,
-        options: &Options,
-    ) -> Result<Forecast> {
-        Task::new(self, board, options)?.forecast_bound(bound)
-    }
-
     /// Solves a board, and fills [`Solution::best_moves`] as well.
     ///
     /// ```
@@ -237,21 +172,9 @@ impl Solver {
         self.solve_with(board, &Options::default().shortest_solutions(cap))
     }
 
-    fn new(settings: SolverBuilder, spec: Spec, search: Search, pool: ThreadPool) -> Self {
-        let (store, tries_without_tables) =
-            (TableStore::new(settings.tables.clone()), spec.is_auto());
-        let (memory, setups, opening) = Default::default();
-        Solver {
-            settings,
-            spec,
-            tries_without_tables,
-            search,
-            pool,
-            store,
-            memory,
-            setups,
-            opening,
-        }
+    fn new(settings: SolverBuilder, spec: Spec, search: Search, store: Store) -> Self {
+        let (may_skip_tables, (memory, by_goal, engines)) = (spec.is_auto(), Default::default());
+        Solver { settings, spec, may_skip_tables, search, store, memory, by_goal, engines }
     }
 
     /// The metric of a call.
@@ -264,145 +187,34 @@ impl Solver {
         options.node_limit.or(self.settings.node_limit)
     }
 
-    pub(crate) fn setup(&self, goal: &Board, metric: Metric) -> Result<Arc<Setup>> {
-        self.setup_of(goal, metric, false)
+    /// The solver's heuristic for a goal. It opens no table.
+    fn engine(&self, goal: &Board, metric: Metric) -> Result<Named> {
+        let by_goal = &self.by_goal[metric as usize];
+        if let Some(known) = by_goal.read().unwrap_or_else(PoisonError::into_inner).get(goal) {
+            return Ok(known.clone());
+        }
+        let mut plan = Plan::in_metric(&self.spec, goal, metric).map_err(Error::of_search)?;
+        if self.spec.is_auto() && plan.pool().is_some_and(|pool| self.lacking(pool).is_some()) {
+            plan = Plan::new(&parse_heuristic("two-way")?, goal).map_err(Error::of_search)?;
+        }
+        if self.search == Search::Bae {
+            check_for_bae(&plan).map_err(Error::of_search)?;
+        }
+        let own = self.settings.custom.clone();
+        let name = own.as_ref().map_or(plan.name(), |own| own.heuristic.name()).into();
+        let named = (name, self.engines.share(Engine::new(goal.clone(), plan, own)));
+        let mut by_goal = by_goal.write().unwrap_or_else(PoisonError::into_inner);
+        if by_goal.len() >= MOST_GOALS {
+            by_goal.clear();
+        }
+        Ok(by_goal.entry(goal.clone()).or_insert(named).clone())
     }
 
-    /// With `as_auto`, for `auto` in place of the solver's heuristic.
-    fn setup_of(&self, goal: &Board, metric: Metric, as_auto: bool) -> Result<Arc<Setup>> {
-        let as_auto = as_auto && !self.spec.is_auto();
-        let setups = &self.setups[usize::from(as_auto)][metric as usize];
-        if let Some(setup) = setups.read().unwrap_or_else(PoisonError::into_inner).get(goal) {
-            return Ok(setup.clone());
-        }
-        let spec = if as_auto { &parse_heuristic("auto")? } else { &self.spec };
-        let mut plan = Plan::in_metric(spec, goal, metric).map_err(Error::unsupported)?;
-        if spec.is_auto() && plan.pool().is_some_and(|pool| self.lacking(pool).is_some()) {
-            plan = Plan::new(&parse_heuristic("two-way")?, goal).map_err(Error::unsupported)?;
-        }
-        if self.search == Search::Bae && !as_auto {
-            best_first::check_for_bae(&plan).map_err(Error::unsupported)?;
-        }
-        let setup =
-            Setup::new(goal.clone(), plan, self.settings.custom.clone().filter(|_| !as_auto));
-        let mut setups = setups.write().unwrap_or_else(PoisonError::into_inner);
-        if setups.len() >= MOST_GOALS {
-            setups.clear();
-        }
-        Ok(setups.entry(goal.clone()).or_insert(setup).clone())
-    }
-
-    /// The engine of the solver's heuristic, with its tables opened or built on the first call.
-    pub(crate) fn engine<'a>(&self, setup: &'a Setup, options: &Options) -> Result<&'a Engine> {
-        if let Some(engine) = setup.engine.get() {
-            return Ok(engine);
-        }
-        let (Setup { plan, goal, name, .. }, mut prepared) = (setup, self.lock_opening(options)?);
-        let command =
-            build_command(plan.name(), goal, setup.metric(), self.settings.tables.as_deref());
-        let alike = prepared.iter().find(|(other, _)| other.searches_like(plan));
-        let searches = match (&setup.custom, alike) {
-            (Some(custom), _) => Searches::custom(custom, goal, setup.metric())?,
-            (None, Some((_, searches))) => searches.clone(),
-            (None, None) => {
-                let tables: TableSet = self.open_stored(&command, options, |policy, control| {
-                    let open = |subject| self.store.get(subject, policy, control);
-                    plan.subjects().into_iter().map(open).collect()
-                })?;
-                let searches = Searches::new(plan, tables)?;
-                prepared.insert(0, (plan.clone(), searches.clone()));
-                prepared.truncate(MOST_GOALS);
-                searches
-            }
-        };
-        let (name, is_auto) = (name.clone(), self.spec.is_auto());
-        Ok(setup.engine.get_or_init(|| Engine { name, command, searches, is_auto }))
-    }
-
-    /// The same, also ready for the searches that prune duplicate paths.
-    pub(crate) fn ida_engine<'a>(&self, setup: &'a Setup, options: &Options) -> Result<&'a Engine> {
-        let (engine, size) = (self.engine(setup, options)?, setup.goal.size());
-        if !engine.searches.has_automaton() {
-            let _opening = self.lock_opening(options)?;
-            // A board should not have to be searched for a while to learn that its pool is missing.
-            if let Some(key) = setup.plan.pool().and_then(|pool| self.lacking(pool)) {
-                self.open_stored(&engine.command, options, |_, it| {
-                    self.store.table(&key, Policy::Never, it)
-                })?;
-            }
-            engine.searches.set_automaton(|| match stored_automaton(size, setup.metric()) {
-                Some(depth) => self.open_stored(&engine.command, options, |policy, control| {
-                    self.store.automaton(size, depth, policy, control)
-                }),
-                None => {
-                    let has_tables = size.cells() > 10 && !setup.plan.labelled_tables().is_empty();
-                    let depth = if has_tables { HEAVY_AUTOMATON } else { QUICK_AUTOMATON };
-                    Ok(Arc::new(automaton_for(setup.metric(), size, depth)))
-                }
-            })?;
-        }
-        Ok(engine)
-    }
-
-    /// An engine that never waits for a table or a stored automaton.
-    fn tableless<'a>(&self, setup: &'a Setup) -> Result<&'a Engine> {
-        if let Some(engine) = setup.tableless.get() {
-            return Ok(engine);
-        }
-        let metric = setup.metric();
-        let name = if metric == Metric::MultiTile { "manhattan" } else { "linear-conflict" };
-        let plan = Plan::in_metric(&parse_heuristic(name)?, &setup.goal, metric)
-            .map_err(Error::unsupported)?;
-        let automaton = Arc::new(automaton_for(metric, plan.size(), QUICK_AUTOMATON));
-        let engine = Engine::in_memory(&plan, TableSet::default(), automaton)?;
-        Ok(setup.tableless.get_or_init(|| engine))
-    }
-
-    /// Gets something from the store, on the pool. `command` is the one that would build it.
-    fn open_stored<T: Send>(
-        &self,
-        command: &str,
-        options: &Options,
-        get: impl FnOnce(Policy, BuildControl) -> Result<T, BuildError> + Send,
-    ) -> Result<T> {
-        let policy = if self.settings.build_missing { Policy::Quick } else { Policy::Never };
-        let got =
-            self.pool.install(|| options.for_tables("building", |control| get(policy, control)));
-        got.map_err(|error| Error::of_build(error, Some(command)))
-    }
-
-    /// Waits for any other thread's build, by polling so that the wait can be cancelled.
-    fn lock_opening(&self, options: &Options) -> Result<MutexGuard<'_, Prepared>> {
-        let mut pause = Duration::from_micros(50);
-        loop {
-            match self.opening.try_lock() {
-                Ok(lock) => return Ok(lock),
-                Err(TryLockError::Poisoned(lock)) => return Ok(lock.into_inner()),
-                Err(TryLockError::WouldBlock) if options.is_cancelled() => {
-                    return Err(Error::Cancelled);
-                }
-                Err(TryLockError::WouldBlock) => std::thread::sleep(pause),
-            }
-            pause = (2 * pause).min(Duration::from_millis(2));
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use std::sync::mpsc;
-
-    #[test]
-    fn a_wait_for_another_threads_build_can_be_cancelled() {
-        let solver = Arc::new(Solver::builder().heuristic("manhattan").open().unwrap());
-        let board = Board::new("2x2".parse().unwrap(), [1, 2, 0, 3]).unwrap();
-        let (waiter, (sender, answer)) = (solver.clone(), mpsc::channel());
-        let _building = solver.opening.lock().unwrap();
-        std::thread::spawn(move || {
-            sender.send(waiter.solve_with(&board, &Options::default().cancel(&|| true))).is_ok()
-        });
-        // The limit only turns a hang into a failure.
-        assert_eq!(answer.recv_timeout(Duration::from_secs(60)), Ok(Err(Error::Cancelled)));
+    /// A table of an adaptive heuristic's pool that is not stored, and that this solver may not build.
+    fn lacking(&self, pool: Pool) -> Option<Subject> {
+        let may_build =
+            pool == Pool::Small && self.settings.build_missing && self.store.can_store();
+        let mut tables = pool.tables().into_iter().map(Subject::Table).take_while(|_| !may_build);
+        tables.find(|&table| !self.store.has(table))
     }
 }

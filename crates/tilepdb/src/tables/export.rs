@@ -2,15 +2,15 @@
 
 use super::pattern::Pattern;
 use super::{TableFile, TableInfo, Tables, failed};
-use crate::solver::build_command;
+use crate::store::{Policy, build_command};
 use crate::{Error, Metric, Options, Result, Size};
 use std::path::{Path, PathBuf};
-use tilepdb_builder::{Policy, lexicographic};
+use tilepdb_builder::{BuildControl, lexicographic};
 use tilepdb_formats::setting::name_of;
 use tilepdb_formats::units::ranges;
 use tilepdb_platform::lock::Lock;
 use tilepdb_platform::replace::replace_file;
-use tilepdb_table::{Header, Kind, Subject, TableKey};
+use tilepdb_table::{Contents, Header, Kind, Subject, TableKey};
 
 /// The version of the exported format.
 const VERSION: u32 = 1;
@@ -75,19 +75,17 @@ impl Tables<'_> {
             let (key, turn) = TableKey::new(size, goal.blank(), pattern.cells, Kind::Classic)
                 .ok_or_else(|| Error::unsupported("the pattern has no table"))?;
             let frame = Vec::from_iter((0..size.cells()).map(|cell| turn.cell(size, cell) as u8));
-            let listed = self.0.pool.install(|| {
-                options.for_tables("building", |control| {
-                    let table = self.0.store.table(&key, Policy::Any, control)?;
-                    Ok((lexicographic(&table, &frame, &pattern.homes(), control)?, table))
-                })
-            });
-            let command = build_command(
-                &pattern.heuristic(Kind::Classic),
-                &goal,
-                Metric::SingleTile,
-                self.folder().ok(),
-            );
-            let (bytes, table) = listed.map_err(|error| Error::of_build(error, Some(&command)))?;
+            let (heuristic, store) = (pattern.heuristic(Kind::Classic), &self.0.store);
+            let command = build_command(&heuristic, &goal, Metric::SingleTile, store.path());
+            let Contents::Table(table) =
+                store.get(Subject::Table(key), Policy::Any, &command, options)?
+            else {
+                unreachable!("contents are filed under their subject")
+            };
+            let (homes, control) =
+                (pattern.homes(), BuildControl { cancel: options.cancel, progress: None });
+            let bytes = store.threads.install(|| lexicographic(&table, &frame, &homes, control));
+            let bytes = bytes.map_err(Error::of_build)?;
 
             let (subject, histogram) = (Subject::Table(key), table.histogram().to_vec());
             let payload_checksum = crc32fast::hash(&bytes);

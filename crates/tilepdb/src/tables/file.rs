@@ -1,11 +1,12 @@
 //! A file of the folder of tables, and what it holds.
 
 use super::pattern::Pattern;
+use crate::store::file::FileError;
 use crate::{Board, Error, Metric, Size};
 use std::fmt;
 use std::path::PathBuf;
 use tilepdb_table::labelled::LabelKind;
-use tilepdb_table::{Fault, FileError, Header, Kind, Subject};
+use tilepdb_table::{Kind, Subject};
 
 /// What a file holds. It prints as its name in lower case, such as `zero-aware`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,22 +81,9 @@ impl TableFile {
         TableFile { path, kind: subject.map(TableKind::of), subject, pattern, size: None, command }
     }
 
-    /// Refuses a sound header that is not the one that the file's name promises.
-    pub(super) fn check(&self, header: &Header) -> Result<(), FileError> {
-        match self.subject.is_none_or(|subject| subject == header.subject) {
-            true => Ok(()),
-            false => {
-                Err(FileError { path: self.path.clone(), fault: Fault::Misplaced(header.subject) })
-            }
-        }
-    }
-
     /// What is wrong with the file, and the command that mends it.
     pub(super) fn explain(&self, error: &FileError) -> Error {
-        let missing = error.is_missing().then(|| format!("{} does not exist", self.path.display()));
-        let command = self.command.as_ref().filter(|_| missing.is_some() || error.is_damage());
-        let cure = command.map_or(String::new(), |command| format!("; run: {command}"));
-        Error::Tables(missing.unwrap_or_else(|| error.to_string()) + &cure)
+        error.with_cure(self.command.as_deref())
     }
 }
 

@@ -7,18 +7,22 @@ mod pattern;
 
 pub use file::{TableFile, TableInfo, TableKind, Verdict};
 
-use crate::solver::{build_command, parse_heuristic, stored_automaton};
+use crate::solver::parse_heuristic;
+use crate::store::build_command;
+use crate::store::file::{self as stored, FileError};
+use crate::store::folder::Folder;
 use crate::{Board, Error, Goal, Options, Progress, Result, Size, Solver};
 use labelling::Labelling;
 use pattern::Pattern;
 use std::io;
 use std::path::Path;
-use tilepdb_formats::setting::name_of;
+use tilepdb_builder::BuildControl;
 use tilepdb_formats::text::goal_name;
 use tilepdb_formats::units::{ranges, show_count};
 use tilepdb_platform::replace::remove_mapped;
 use tilepdb_search::heuristic::Plan;
-use tilepdb_table::{Contents, FileError, Folder, Header, Indexes, Subject};
+use tilepdb_search::{STORED_AUTOMATON, has_stored_automaton};
+use tilepdb_table::{Contents, Header, Indexes, Subject};
 
 /// A solver's folder of tables. It works with that solver's goal, metric and threads.
 ///
@@ -49,9 +53,9 @@ impl<'a> Tables<'a> {
         Tables(solver)
     }
 
-    /// Where they are. It fails if no folder is named and the user has no home folder.
+    /// Where they are. It fails if they are kept in memory, or if no folder is named and the user has no home folder.
     pub fn folder(&self) -> Result<&'a Path> {
-        self.open_folder().map(Folder::path)
+        self.0.store.folder().map(Folder::path)
     }
 
     /// The files that a heuristic needs: its tables, and last the automaton of its size, if that is
@@ -77,10 +81,10 @@ impl<'a> Tables<'a> {
         let tables = tables
             .chain(plan.labelled_tables().into_iter().map(|key| (Subject::Labelled(key), None)));
         let metric = self.0.settings.metric;
-        let automaton = stored_automaton(goal.size(), metric)
-            .map(|depth| (Subject::Automaton(goal.size(), depth), None));
+        let automaton = has_stored_automaton(goal.size(), metric)
+            .then_some((Subject::Automaton(goal.size(), STORED_AUTOMATON), None));
         let file = |(subject, pattern)| {
-            let folder = self.open_folder()?;
+            let folder = self.0.store.folder()?;
             let command = build_command(plan.name(), &goal, metric, Some(folder.path()));
             let file =
                 TableFile::new(folder.path_of(&subject), Some(subject), pattern, Some(command));
@@ -91,7 +95,7 @@ impl<'a> Tables<'a> {
 
     /// The files in the folder that serve boards of `size`, or all of them, by name.
     pub fn stored(&self, size: Option<Size>) -> Result<Vec<TableFile>> {
-        let folder = self.open_folder()?;
+        let folder = self.0.store.folder()?;
         let paths = folder.files().map_err(|error| failed("read", folder.path(), error))?;
         let serves =
             |file: &TableFile| size.zip(file.subject).is_none_or(|(size, it)| it.serves(size));
@@ -105,16 +109,13 @@ impl<'a> Tables<'a> {
 
     /// Fails unless each of these files can be built in the memory that is free, and all that are
     /// missing fit on the disk together. With `force`, those that are stored count too.
-    #[doc(hidden)]
     pub fn check_room(&self, files: &[TableFile], force: bool) -> Result<()> {
-        self.open_folder().into_iter().for_each(Folder::clear_remains);
+        self.0.store.folder().into_iter().for_each(|folder| folder.clear_remains());
         let missing = files.iter().filter(|file| force || !file.path.exists());
         let missing = Vec::from_iter(missing.filter_map(|file| file.subject));
         // A replaced table frees its space, so those only have to fit one at a time.
         let mut groups = missing.chunks(if force { 1 } else { missing.len().max(1) });
-        groups
-            .try_for_each(|group| self.0.store.check_room(group))
-            .map_err(|error| Error::of_build(error, None))
+        groups.try_for_each(|group| self.0.store.check_room(group))
     }
 
     /// Sees that the folder has a sound copy of this file, however long that takes. It is built if it
@@ -123,30 +124,30 @@ impl<'a> Tables<'a> {
         let unknown =
             || Error::Tables(format!("{} is not the name of a table", file.path.display()));
         let (subject, store) = (file.subject.ok_or_else(unknown)?, &self.0.store);
-        if self.open_folder()?.path_of(&subject) != file.path {
+        if store.folder()?.path_of(&subject) != file.path {
             return Err(Error::Tables(format!(
                 "{} is not in the folder of tables",
                 file.path.display()
             )));
         }
-        let built = self.0.pool.install(|| {
-            match if force { Ok(None) } else { store.find(subject) } {
-                Ok(Some(_)) => return Ok(false),
-                Err(error) if error.needs_build() => {
-                    options.report(Progress::Warning(&format!("{error}; replacing it")))
-                }
-                _ => {}
+        let sound = |warns: bool| match if force { Ok(None) } else { store.find(subject) } {
+            Err(error) if error.is_damage() => {
+                warns.then(|| options.report(Progress::Warning(&format!("{error}; replacing it"))));
+                Ok(None)
             }
-            options.for_tables("building", |control| Ok(store.store(subject, force, control)?.1))
-        });
-        built.map_err(|error| Error::of_build(error, None))
+            found => found.map_err(|error| error.with_cure(None)),
+        };
+        store.in_turn(options, || {
+            Ok(sound(true)?.is_none() && store.store(subject, || sound(false), options)?.1)
+        })
     }
 
     /// What a file holds, by its header alone.
     pub fn read_header(&self, file: &TableFile) -> Result<TableInfo> {
-        let header =
-            Header::read(&file.path).and_then(|header| file.check(&header).map(|()| header));
-        self.info(file, header.map_err(|error| file.explain(&error))?)
+        self.info(
+            file,
+            stored::read_header(&file.path, file.subject).map_err(|error| file.explain(&error))?,
+        )
     }
 
     /// What a file holds, once the checksum of the whole file has matched.
@@ -163,20 +164,20 @@ impl<'a> Tables<'a> {
             }
             opened => opened.map_err(|error| file.explain(&error))?,
         };
-        let verify = |control: tilepdb_builder::BuildControl| {
-            tilepdb_builder::verify(header.subject, &contents, control)
-        };
-        let difference = self.0.pool.install(|| options.for_tables("verifying", verify));
+        let verify =
+            |control: BuildControl| tilepdb_builder::verify(header.subject, &contents, control);
+        let name = &format!("verifying {}", header.subject);
+        let difference = self.0.store.threads.install(|| options.as_task(name, verify));
         let cure = String::from_iter(file.command.iter().map(|it| format!("; run: {it} --force")));
         let wrong =
             |reason| Verdict::Wrong(format!("{} is wrong: {reason}{cure}", file.path.display()));
-        Ok(difference.map_err(|error| Error::of_build(error, None))?.map_or(Verdict::Right, wrong))
+        Ok(difference.map_err(Error::of_build)?.map_or(Verdict::Right, wrong))
     }
 
     /// Deletes a file and returns its length, or `None` if there was none. An automaton is left, also
     /// with `None`, while any table of its size is stored.
     pub fn remove(&self, file: &TableFile) -> Result<Option<u64>> {
-        self.open_folder()?.clear_remains();
+        self.0.store.folder()?.clear_remains();
         let is_table = |other: &TableFile| matches!(other.subject, Some(Subject::Table(_)));
         if let Some(Subject::Automaton(size, _)) = file.subject
             && self.stored(Some(size))?.iter().any(is_table)
@@ -190,13 +191,6 @@ impl<'a> Tables<'a> {
                 removed.map(|()| Some(bytes)).map_err(|error| failed("remove", &file.path, error))
             }
         }
-    }
-
-    fn open_folder(&self) -> Result<&'a Folder> {
-        let advice =
-            || format!("name a folder of tables with {} or TILEPDB_TABLES", name_of("tables"));
-        let homeless = || Error::Tables(format!("there is no home folder: {}", advice()));
-        self.0.store.folder().ok_or_else(homeless)
     }
 
     fn plan(&self, heuristic: &str, size: Option<Size>) -> Result<(Plan, Board)> {
@@ -225,17 +219,15 @@ impl<'a> Tables<'a> {
             }
             None => (None, None),
         };
-        let folder = path.parent().map(|folder| Folder::new(folder.to_owned()));
+        let folder = path.parent().map(Folder::new);
         let metric = subject.map(|it| it.metric()).unwrap_or_default();
-        let command = builds.map(|(name, goal)| {
-            build_command(&name, &goal, metric, folder.as_ref().map(Folder::path))
-        });
+        let command = builds
+            .map(|(name, goal)| build_command(&name, &goal, metric, folder.map(Folder::path)));
         TableFile { size, ..TableFile::new(path.to_owned(), subject, pattern, command) }
     }
 
     fn open(&self, file: &TableFile) -> Result<(Header, Contents), FileError> {
-        let opened = self.0.pool.install(|| Contents::open(&file.path, &Indexes::default()))?;
-        file.check(&opened.0).map(|()| opened)
+        self.0.store.threads.install(|| stored::open(&file.path, file.subject, &Indexes::default()))
     }
 
     fn info(&self, file: &TableFile, header: Header) -> Result<TableInfo> {

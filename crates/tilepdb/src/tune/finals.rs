@@ -3,9 +3,9 @@
 //! Invariant: all the scores that are ranked together cover the same boards.
 
 use super::sample::{Sampler, Score};
-use crate::solver::Engine;
 use crate::{Options, Result};
 use std::ops::Range;
+use tilepdb_search::Engine;
 
 /// The boards that every finalist finishes before any goes on.
 const ROUND: u64 = 50;

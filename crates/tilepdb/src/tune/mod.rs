@@ -159,7 +159,7 @@ impl Tuning {
         let climb = Climb::new(goal, &space, starts.collect(), self.seed);
         named.extend(known.into_iter().find(|plan| table_bytes(plan) <= budget));
 
-        let tables = TableCache::new(solver, size, self.memory_limit);
+        let tables = TableCache::new(solver, goal, self.memory_limit);
         let boards = ((seconds * 15.0) as u64).clamp(160, 4000);
         let ranking =
             Run { tuning: self, threads: solver.threads(), goal, options, started, tables, boards }

@@ -3,11 +3,11 @@
 //! Invariant: a bound is below its board's optimal length, so every iteration is completed and luck
 //! plays no part. It is a gauge's value plus a margin, or the length less two if that is lower.
 //!
-//! Bounds that follow one heuristic's values flatter it, since it never meets a board that it
-//! underestimates badly. So the gauge is no candidate, but the largest of many small partitions.
+//! The gauge is the heuristic from which the bounds are set. If it were one of the candidates, that one would score too well,
+//! since a board that it underestimates badly would get a low bound. So the gauge is the maximum of many small partitions.
 
 use super::partitions::Space;
-use crate::solver::{Engine, parse_heuristic};
+use crate::solver::parse_heuristic;
 use crate::{Batch, Error, Options, Result};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,7 +15,7 @@ use std::time::Instant;
 use tilepdb_puzzle::random::Rng;
 use tilepdb_puzzle::{Board, Problem};
 use tilepdb_search::heuristic::{Plan, partition_name};
-use tilepdb_search::{Control, Limits, Outcome, Share, Stop};
+use tilepdb_search::{Control, Engine, Host, Search, Share, Solution, Stop};
 
 /// The margin rises until a board takes more nodes than this. Many shallow boards tell
 /// candidates apart better than a few deep ones.
@@ -93,8 +93,8 @@ impl Sampler {
         Batch::new(self.threads).map(numbers, options, |number, options| {
             let board = Rng::new(self.seed, FIRST_STREAM + number).uniform(&self.goal);
             let problem = Problem::new(&board, &self.goal)?;
-            let bound =
-                problem.round_up(self.gauge.estimate(&problem)?).saturating_add_signed(self.margin);
+            let h = self.gauge.estimate(&problem, &()).map_err(Error::of_search)?;
+            let bound = problem.round_up(h).saturating_add_signed(self.margin);
             let mut probe = Probe { problem, bound };
             // A search of one bound may find a solution that is not the shortest.
             while let Some(moves) = probe.search(&self.reference, u64::MAX, options)?.moves
@@ -122,12 +122,11 @@ impl Sampler {
                 return Ok(None);
             };
             let started = Instant::now();
-            let outcome = probes[place].search(engine, left.saturating_add(1), options)?;
-            let (generated, seconds) =
-                (outcome.counts().generated, started.elapsed().as_secs_f64());
+            let found = probes[place].search(engine, left.saturating_add(1), options)?;
+            let (generated, seconds) = (found.generated, started.elapsed().as_secs_f64());
             spent.fetch_add(generated, Ordering::Relaxed);
-            let score = Score { boards: 1, h: outcome.h.into(), generated, seconds };
-            Ok(outcome.stop.is_none().then_some(score))
+            let score = Score { boards: 1, h: found.h.unwrap_or(0).into(), generated, seconds };
+            Ok(found.stop.is_none().then_some(score))
         })?;
         let sum =
             scores.into_iter().try_fold(Score::default(), |sum, score| Some(sum.plus(score?)));
@@ -137,15 +136,18 @@ impl Sampler {
 
 impl Probe {
     /// Searches up to the bound on this thread, for at most `nodes` nodes.
-    fn search(&self, engine: &Engine, nodes: u64, options: &Options) -> Result<Outcome> {
-        let control = Control {
-            limits: Limits { nodes: Some(nodes), ..Limits::default() },
-            cancel: options.cancel,
-            share: Some(Share { bound: self.bound, index: 0, count: 1 }),
-            ..Control::default()
-        };
-        let outcome = engine.solve(&self.problem, &control)?;
-        if outcome.stop == Some(Stop::Cancelled) { Err(Error::Cancelled) } else { Ok(outcome) }
+    fn search(&self, engine: &Engine, nodes: u64, options: &Options) -> Result<Solution> {
+        struct Cancelling<'a>(&'a Options<'a>);
+        impl Host for Cancelling<'_> {
+            fn is_cancelled(&self) -> bool {
+                self.0.is_cancelled()
+            }
+        }
+        let (host, share) =
+            (&Cancelling(options), Some(Share { bound: self.bound, index: 0, count: 1 }));
+        let control = Control { node_limit: Some(nodes), share, ..Control::new(host) };
+        let found = engine.solve(&self.problem, Search::Ida, &control).map_err(Error::of_search)?;
+        if found.stop == Some(Stop::Cancelled) { Err(Error::Cancelled) } else { Ok(found) }
     }
 }
 

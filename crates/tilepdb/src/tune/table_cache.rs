@@ -1,10 +1,10 @@
 //! Heuristics made ready in memory. Invariant: nothing is written to the folder of tables.
 
-use crate::solver::Engine;
-use crate::{Error, Options, Result, Size, Solver};
+use crate::{Board, Error, Metric, Options, Result, Size, Solver};
 use std::sync::Arc;
 use tilepdb_builder::{BuildControl, build_automaton, build_table, cost};
-use tilepdb_search::heuristic::Plan;
+use tilepdb_search::heuristic::{Plan, TableSet};
+use tilepdb_search::{Engine, Host, SearchError};
 use tilepdb_table::{Automaton, Contents, Subject, Table, TableKey};
 
 /// Every candidate prunes with the same automaton, and this one takes only milliseconds to make.
@@ -14,11 +14,25 @@ const SLACK_BYTES: u64 = 2 << 20;
 
 pub struct TableCache<'a> {
     solver: &'a Solver,
+    goal: &'a Board,
     automaton: Arc<Automaton>,
     /// The tables in memory, the one used last at the end.
     tables: Vec<Arc<Table>>,
     /// The most bytes of tables that are kept for later.
     memory: u64,
+}
+
+/// Gives an engine these tables and this automaton.
+struct Given(TableSet, Arc<Automaton>);
+
+impl Host for Given {
+    fn tables(&self, _: &Plan, _: &Board) -> Result<TableSet, SearchError> {
+        Ok(self.0.clone())
+    }
+
+    fn automaton(&self, _: Size, _: Metric, _: usize) -> Result<Arc<Automaton>, SearchError> {
+        Ok(self.1.clone())
+    }
 }
 
 /// The most memory that a table holds, with its index.
@@ -27,14 +41,16 @@ pub fn weight(key: &TableKey) -> u64 {
 }
 
 impl<'a> TableCache<'a> {
-    pub fn new(solver: &'a Solver, size: Size, memory: u64) -> Self {
-        let automaton = Arc::new(build_automaton(size, AUTOMATON_DEPTH));
-        TableCache { solver, automaton, tables: Vec::new(), memory }
+    pub fn new(solver: &'a Solver, goal: &'a Board, memory: u64) -> Self {
+        let automaton = Arc::new(build_automaton(goal.size(), AUTOMATON_DEPTH));
+        TableCache { solver, goal, automaton, tables: Vec::new(), memory }
     }
 
     pub fn engine(&mut self, plan: &Plan, options: &Options) -> Result<Engine> {
         let tables = plan.tables().into_iter().map(|table| self.table(&table.key, options));
-        Engine::in_memory(plan, tables.collect::<Result<_>>()?, self.automaton.clone())
+        let given = Given(tables.collect::<Result<_>>()?, self.automaton.clone());
+        let engine = Engine::new(self.goal.clone(), plan.clone(), None);
+        engine.prepare(true, &given).map(|()| engine).map_err(Error::of_search)
     }
 
     fn table(&mut self, key: &TableKey, options: &Options) -> Result<Arc<Table>> {
@@ -44,13 +60,13 @@ impl<'a> TableCache<'a> {
                 self.make_room(key);
                 // A stored file that is damaged is no reason to stop: the table can be built.
                 let control = BuildControl { cancel: options.cancel, progress: None };
-                let opened = self.solver.pool.install(|| {
+                let opened = self.solver.store.threads.install(|| {
                     match self.solver.store.find(Subject::Table(*key)) {
                         Ok(Some(Contents::Table(table))) => Ok(table),
                         _ => build_table(key, control).map(Arc::new),
                     }
                 });
-                opened.map_err(|error| Error::of_build(error, None))?
+                opened.map_err(Error::of_build)?
             }
         };
         self.tables.push(table.clone());

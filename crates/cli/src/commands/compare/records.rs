@@ -8,8 +8,9 @@ use anyhow::{Result, bail};
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::Path;
+use tilepdb::Answer;
 use tilepdb::{BoardResult, Notation, ReadyRows, Trial};
-use tilepdb_formats::records::{Answer, Fields, Format, Record, group, header_line, push_line};
+use tilepdb_formats::records::{Fields, Format, Record, group, header_line, push_line};
 use tilepdb_formats::units::counted;
 
 pub struct Records<'a> {

@@ -9,7 +9,6 @@ use crate::program::Exit;
 use anyhow::{Result, ensure};
 use tilepdb::Notation;
 use tilepdb_formats::records::{Format, Shard, group};
-use tilepdb_formats::search::Search;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -112,7 +111,7 @@ pub struct Solve {
 impl Solve {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let (style, solver) = (self.destination.style(), self.search.solver(shared)?);
-        let search: Search = solver.search_name().parse()?;
+        let search = solver.search();
         if !search.is_optimal() {
             ensure!(
                 style != Style::Length,
@@ -136,7 +135,7 @@ impl Solve {
             !self.resume || style.format() != Format::Text,
             "--resume works on jsonl, json, csv and tsv: name the output FILE.jsonl, or give --format"
         );
-        run::run(&self, shared, &solver, search)
+        run::run(&self, shared, &solver)
     }
 
     fn notation(&self) -> Notation {

@@ -16,17 +16,16 @@ use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
-use tilepdb::{Error, Metric, Options, Progress, Solver};
+use tilepdb::{Error, Metric, Options, Progress, Search, Solver};
 use tilepdb_formats::records::{Format, Record, Shard, group};
-use tilepdb_formats::search::Search;
 use tilepdb_formats::units::counted;
 use tilepdb_platform::signals;
 
 /// The most searches that a resumed run names as having made its records.
 const MOST_MAKERS: usize = 3;
 
-pub fn run(args: &Solve, shared: &Shared, solver: &Solver, search: Search) -> Result<Exit> {
-    let started = Instant::now();
+pub fn run(args: &Solve, shared: &Shared, solver: &Solver) -> Result<Exit> {
+    let (started, search) = (Instant::now(), solver.search());
     let mut input = args.input.open(shared, Some(group::STORED))?;
     input.refuse_as_output(args.destination.path())?;
     let (sharded, boards) = (args.groups() & group::SHARD != 0, args.boards());
@@ -38,15 +37,8 @@ pub fn run(args: &Solve, shared: &Shared, solver: &Solver, search: Search) -> Re
     input.missing_later().for_each(terminal::note);
 
     let bars = Bars::new(sink.tally.records());
-    let worker = Worker {
-        args,
-        solver,
-        search,
-        share,
-        input: &input,
-        checkpoints: sink.checkpoints(),
-        bars: &bars,
-    };
+    let worker =
+        Worker { args, solver, share, input: &input, checkpoints: sink.checkpoints(), bars: &bars };
     let jobs = input
         .jobs()
         .filter(move |job| boards.holds(job.sequence) && !finished.is_finished(job.sequence));
@@ -185,7 +177,6 @@ fn share_fields(args: &Solve, search: Search, input: &Input) -> Result<Record> {
 struct Worker<'a> {
     args: &'a Solve,
     solver: &'a Solver,
-    search: Search,
     /// The fields that every record of a shard has.
     share: Record,
     input: &'a Input,
@@ -196,7 +187,7 @@ struct Worker<'a> {
 impl Worker<'_> {
     /// Whether `--anytime` could take its place.
     fn is_plain(&self) -> bool {
-        self.search.is_optimal()
+        self.solver.search().is_optimal()
             && self.args.bound.is_none()
             && !self.args.best_moves
             && !self.args.all

@@ -9,11 +9,11 @@ use crate::input::located;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::io::Read;
+use tilepdb::Search;
 use tilepdb::{Metric, Notation};
 use tilepdb_formats::records::{
     Fields, Format, Record, Status, StoredLines, group, header_line, is_whole, push_line, read_line,
 };
-use tilepdb_formats::search::Search;
 use tilepdb_formats::text::printable;
 use tilepdb_platform::signals;
 

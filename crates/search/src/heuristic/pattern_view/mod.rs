@@ -11,7 +11,7 @@ use std::sync::Arc;
 use tilepdb_puzzle::Size;
 use tilepdb_table::grid::{cells_of, slot};
 use tilepdb_table::labelled::{LabelKey, LabelTable};
-use tilepdb_table::{Contents, Index, Kind, MAX_CELLS, MAX_TILES, Place, Table, TableKey};
+use tilepdb_table::{Contents, Index, Kind, MAX_CELLS, MAX_TILES, Place, Subject, Table, TableKey};
 
 /// The open tables that a search may use.
 #[derive(Clone, Default)]
@@ -167,7 +167,6 @@ impl PatternView {
     }
 
     fn damaged(&self) -> SearchError {
-        let path = self.table.path().map(|path| path.display().to_string());
-        SearchError::DamagedTable(path.unwrap_or_else(|| "a table in memory".to_owned()))
+        SearchError::DamagedTable(Some(Subject::Table(*self.table.key())))
     }
 }

@@ -5,7 +5,7 @@
 
 use super::queue::{SavedIteration, Stage, Subtree, Work};
 use crate::suboptimal::Found;
-use crate::{Counts, Iteration, Outcome};
+use crate::{Counts, Iteration, Solution};
 use std::time::Duration;
 use tilepdb_puzzle::{METRICS, Metric, Move, Problem};
 
@@ -34,14 +34,14 @@ pub struct Checkpoint {
     pub(super) metric: Metric,
     weights: Vec<u32>,
     /// The heuristic, the automaton, the split and the share.
-    pub(super) search: String,
+    pub(crate) search: String,
     pub(crate) lower_bound: u32,
-    pub(super) iterations: Vec<Iteration>,
-    pub(super) iteration: SavedIteration,
+    pub(crate) iterations: Vec<Iteration>,
+    pub(crate) iteration: SavedIteration,
     /// What the beams have come to.
     pub(crate) found: Found,
     /// The time that all this has taken.
-    pub(super) time: Duration,
+    pub(crate) time: Duration,
 }
 
 fn config() -> impl bincode::config::Config {
@@ -96,18 +96,17 @@ impl Checkpoint {
     pub(super) fn new(
         problem: &Problem,
         search: String,
-        (so_far, found): (&Outcome, &Found),
+        (so_far, found): (&Solution, &Found),
         iteration: SavedIteration,
         time: Duration,
     ) -> Self {
-        let Outcome { lower_bound, iterations, .. } = so_far.clone();
         Checkpoint {
             problem: store_problem(problem),
             metric: problem.metric(),
             weights: weights(problem),
             search,
-            lower_bound,
-            iterations,
+            lower_bound: so_far.proved(),
+            iterations: so_far.iterations.clone(),
             iteration,
             found: found.clone(),
             time,

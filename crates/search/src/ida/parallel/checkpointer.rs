@@ -3,11 +3,8 @@
 use super::checkpoint::Checkpoint;
 use super::queue::SavedIteration;
 use crate::suboptimal::Found;
-use crate::{Control, Outcome, Result, SearchError, Stop};
-use std::io::ErrorKind;
-use std::path::Path;
-use std::time::{Duration, Instant};
-use tilepdb_platform::replace::replace_file;
+use crate::{Control, Result, SearchError, Solution, Stop};
+use std::time::Duration;
 use tilepdb_puzzle::Problem;
 
 /// A kill loses at most the sum of these two.
@@ -16,92 +13,63 @@ const CHECKPOINT_EVERY: Duration = Duration::from_secs(15);
 /// A search that meets a limit sooner is not worth a file.
 const WORTH_KEEPING: Duration = Duration::from_secs(1);
 
-fn error(path: Option<&Path>, cause: impl ToString) -> SearchError {
-    let path = path.map(Path::to_path_buf).unwrap_or_default();
-    SearchError::Checkpoint { path, cause: cause.to_string() }
-}
-
-fn refusal(path: Option<&Path>, cause: &str) -> SearchError {
-    error(path, format!("{cause}; remove it to start the board anew"))
-}
-
 /// The checkpoint names this search, but holds a place that the search does not have.
-pub(super) fn misfit(control: &Control) -> SearchError {
-    refusal(control.checkpoint, "it does not fit this search")
+pub fn misfit() -> SearchError {
+    SearchError::Checkpoint("it does not fit this search".to_owned())
 }
 
 impl Checkpoint {
-    /// The checkpoint at a path, if there is one. It must be sound, and for this problem.
-    pub(crate) fn read(path: Option<&Path>, problem: &Problem) -> Result<Option<Checkpoint>> {
-        let bytes = match path.map(std::fs::read) {
-            None => return Ok(None),
-            Some(Err(cause)) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-            Some(read) => read.map_err(|cause| error(path, cause))?,
-        };
-        let saved = Checkpoint::decode(&bytes).map_err(|cause| refusal(path, cause))?;
-        if saved.is_for(problem) {
-            Ok(Some(saved))
-        } else if saved.metric != problem.metric() {
-            Err(refusal(
-                path,
-                &format!("it is for the {} metric, not {}", saved.metric, problem.metric()),
-            ))
-        } else {
-            Err(refusal(path, "it is for another board or goal"))
-        }
+    /// The host's checkpoint, if it has one. It must be sound, and for this problem.
+    pub(crate) fn load(problem: &Problem, control: &Control) -> Result<Option<Checkpoint>> {
+        let bytes = control.has_checkpoint.then(|| control.host.load_checkpoint()).transpose()?;
+        let Some(bytes) = bytes.flatten() else { return Ok(None) };
+        Err(SearchError::Checkpoint(match Checkpoint::decode(&bytes) {
+            Ok(saved) if saved.is_for(problem) => return Ok(Some(saved)),
+            Ok(saved) if saved.metric != problem.metric() => {
+                format!("it is for the {} metric, not {}", saved.metric, problem.metric())
+            }
+            Ok(_) => "it is for another board or goal".to_owned(),
+            Err(cause) => cause.to_owned(),
+        }))
     }
 }
 
-pub(super) struct Checkpointer<'a> {
-    control: &'a Control<'a>,
+pub struct Checkpointer<'a> {
+    /// Its time counts from the start of the iterations below the frontier.
+    control: Control<'a>,
     problem: &'a Problem,
     /// What the next checkpoint calls the search, and what the beams have come to.
     pub search: String,
     pub found: Found,
     /// Whether even a short search is worth a file.
-    pub always: bool,
-    started: Instant,
-    written: Instant,
+    always: bool,
+    written: Duration,
 }
 
 impl<'a> Checkpointer<'a> {
-    pub fn new(control: &'a Control<'a>, problem: &'a Problem, found: Found) -> Checkpointer<'a> {
-        let now = Instant::now();
-        Checkpointer {
-            control,
-            problem,
-            search: String::new(),
-            found,
-            always: false,
-            started: now,
-            written: now,
-        }
+    pub fn new(control: &Control<'a>, problem: &'a Problem, found: Found, always: bool) -> Self {
+        let (control, search, written) = (control.restarted(), String::new(), Duration::ZERO);
+        Checkpointer { control, problem, search, found, always, written }
     }
 
     pub fn is_due(&self) -> bool {
-        self.control.checkpoint.is_some() && self.written.elapsed() >= CHECKPOINT_EVERY
+        self.control.has_checkpoint && self.control.elapsed() >= self.written + CHECKPOINT_EVERY
     }
 
     /// Whether a search that ends without its answer should leave a checkpoint.
     pub fn is_worthwhile(&self, stop: Option<Stop>) -> bool {
-        self.always || stop == Some(Stop::Cancelled) || self.started.elapsed() >= WORTH_KEEPING
+        self.always || stop == Some(Stop::Cancelled) || self.control.elapsed() >= WORTH_KEEPING
     }
 
-    pub fn write(&mut self, outcome: &Outcome, iteration: SavedIteration) {
-        let Some(path) = self.control.checkpoint else { return };
-        let time =
-            outcome.earlier_time + self.started.elapsed().saturating_sub(self.control.waited());
-        let bytes = Checkpoint::new(
-            self.problem,
-            self.search.clone(),
-            (outcome, &self.found),
-            iteration,
-            time,
-        )
-        .encode();
-        self.written = Instant::now();
-        let saved = replace_file(path, &bytes)
-            .map_err(|cause| error(Some(path), format!("it cannot be written: {cause}")));
-        self.control.on_save.inspect(|tell| tell(saved));
+    /// The seconds of `so_far` are those of the earlier tries.
+    pub fn write(&mut self, so_far: &Solution, iteration: SavedIteration) {
+        if self.control.has_checkpoint {
+            self.written = self.control.elapsed();
+            let (search, time) =
+                (self.search.clone(), Duration::from_secs_f64(so_far.seconds) + self.written);
+            let checkpoint =
+                Checkpoint::new(self.problem, search, (so_far, &self.found), iteration, time);
+            self.control.host.save_checkpoint(checkpoint.encode());
+        }
     }
 }

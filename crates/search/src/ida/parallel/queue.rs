@@ -13,7 +13,7 @@ const PROFILE: usize = 256;
 
 /// Work done, and the solution that ended it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Work {
+pub struct Work {
     pub counts: Counts,
     pub solution: Option<Vec<Move>>,
 }
@@ -28,7 +28,7 @@ impl Work {
 
 /// How far a subtree is known to have come.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) enum Stage {
+pub enum Stage {
     #[default]
     Fresh,
     Saved(Vec<u8>),
@@ -37,14 +37,14 @@ pub(super) enum Stage {
 
 /// A subtree as a checkpoint holds it: `work` is the work up to `stage`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Subtree {
+pub struct Subtree {
     pub work: Work,
     pub stage: Stage,
 }
 
 /// All that is needed to take up an iteration again.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct SavedIteration {
+pub struct SavedIteration {
     pub bound: u32,
     pub settled: usize,
     pub work: Work,
@@ -53,7 +53,7 @@ pub(super) struct SavedIteration {
 }
 
 /// What an iteration came to.
-pub(super) struct IterationResult {
+pub struct IterationResult {
     pub counts: Counts,
     pub solution: Option<Vec<Move>>,
     /// Every subtree was searched, and none has a solution within the bound.
@@ -68,7 +68,7 @@ struct Open {
 }
 
 #[derive(Default)]
-pub(super) struct WorkQueue {
+pub struct WorkQueue {
     bound: u32,
     subtrees: usize,
     /// The nodes that this iteration may generate.

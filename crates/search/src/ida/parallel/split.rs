@@ -80,7 +80,7 @@ pub fn identity(heuristic: &str, automaton: &Automaton, candidate: Option<usize>
 }
 
 /// Adds the share to a text.
-pub(super) fn with_share(text: &str, control: &Control) -> String {
+pub fn with_share(text: &str, control: &Control) -> String {
     let share = control.share.map_or("None".to_owned(), |Share { bound, index, count }| {
         format!("Some(Share {{ bound: {bound}, index: {index}, count: {count} }})")
     });
@@ -101,12 +101,12 @@ impl<'a> Split<'a> {
     }
 
     /// The same for all the shares of one search.
-    pub(super) fn text(&self) -> String {
+    pub fn text(&self) -> String {
         format!("{}; split {:016x}", self.identity, self.subtrees.fingerprint())
     }
 
     /// That text, and the share.
-    pub(super) fn search_text(&self, control: &Control) -> String {
+    pub fn search_text(&self, control: &Control) -> String {
         with_share(&self.text(), control)
     }
 

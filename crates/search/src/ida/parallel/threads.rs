@@ -5,16 +5,15 @@ use super::checkpointer::{Checkpointer, SAVE_SUBTREE_EVERY, misfit};
 use super::queue::{Stage, Subtree, WorkQueue};
 use super::split::{SubtreeSearch, WorkSplit};
 use crate::meter::REPORT_EVERY;
-use crate::{Control, Outcome, Progress, Result, SearchError, Stop};
+use crate::{Control, Progress, Result, SearchError, Solution, Stop};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 /// What the threads of one iteration read.
-pub(super) struct ParallelIteration<'a> {
+pub struct ParallelIteration<'a> {
     pub split: &'a dyn WorkSplit,
     pub control: &'a Control<'a>,
     /// The iterations before this one.
-    pub outcome: &'a Outcome,
+    pub so_far: &'a Solution,
     pub subtree_at: &'a (dyn Fn(usize) -> usize + Sync),
     pub bound: u32,
     /// The nodes between two looks at the clock and at the queue.
@@ -26,7 +25,7 @@ pub(super) struct ParallelIteration<'a> {
 
 /// What is left of the proof of a known solution, for the progress reports.
 #[derive(Clone, Copy)]
-pub(super) struct Outlook {
+pub struct Outlook {
     pub upper_bound: u32,
     /// The forecasts of this iteration, and of all the later ones.
     pub current: f64,
@@ -83,43 +82,43 @@ impl ParallelIteration<'_> {
         let shared = Mutex::new(Shared { queue, stop: None, fault: None });
         let own_monitor = Monitor { shared, changed: Condvar::new() };
         let monitor = &own_monitor;
-        match self.control.threads {
-            None => monitor.guard(|| self.lead(monitor, checkpointer, &|| ())),
-            Some(pool) => pool.rayon().in_place_scope(|scope| {
-                let start_helpers = || {
-                    while let Some(permit) = pool.spare_permit() {
-                        scope.spawn(move |_| {
-                            let (_permit, stay) = (permit, &mut || !pool.is_oversubscribed());
-                            let help = || self.search(&mut *self.split.searcher()?, monitor, stay);
-                            self.control.charged(|| monitor.guard(help));
-                        });
-                    }
-                };
-                monitor.guard(|| self.lead(monitor, checkpointer, &start_helpers));
-            }),
-        }
+        let host = self.control.host;
+        let help = || {
+            let stay = &mut || !host.is_oversubscribed();
+            monitor.guard(|| self.search(&mut *self.split.searcher()?, monitor, stay));
+        };
+        host.with_helpers(&help, &mut |recruit| {
+            monitor.guard(|| self.lead(monitor, checkpointer, recruit))
+        });
         let Shared { queue, stop, fault } =
             own_monitor.shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         fault.map_or(Ok(()), Err)?;
         let (result, stop) = (queue.result(), stop.filter(|_| !queue.is_closed()));
         if !result.exhausted && result.solution.is_none() && checkpointer.is_worthwhile(stop) {
-            checkpointer.write(self.outcome, queue.save());
+            checkpointer.write(self.so_far, queue.save());
         }
         Ok((queue, stop))
     }
 
-    /// `recruit` starts as many helpers as the pool can spare.
-    fn lead(&self, monitor: &Monitor, saver: &mut Checkpointer, recruit: &dyn Fn()) -> Result<()> {
-        let (mut searcher, mut reported) = (self.split.searcher()?, Instant::now());
+    /// `recruit` starts helpers on idle cores.
+    fn lead(
+        &self,
+        monitor: &Monitor,
+        saver: &mut Checkpointer,
+        recruit: &dyn Fn(usize),
+    ) -> Result<()> {
+        let (mut searcher, mut reported) = (self.split.searcher()?, self.control.elapsed());
         let mut between_steps = || {
             let shared = monitor.lock();
             let queue = &shared.queue;
-            let progress = (reported.elapsed() >= REPORT_EVERY).then(|| {
+            let is_due =
+                self.control.is_watched && self.control.elapsed() >= reported + REPORT_EVERY;
+            let progress = is_due.then(|| {
                 let (done, outlook) = (queue.done(self.profile), self.outlook);
                 Progress {
                     bound: self.bound,
                     done: Some(done),
-                    generated: self.outcome.counts().generated.saturating_add(queue.generated()),
+                    generated: self.so_far.counts().generated.saturating_add(queue.generated()),
                     upper_bound: outlook.map(|it| it.upper_bound),
                     nodes_left: outlook.and_then(|it| Some((1.0 - done) * it.current + it.later?)),
                 }
@@ -127,13 +126,13 @@ impl ParallelIteration<'_> {
             let (iteration, has_work) = (saver.is_due().then(|| queue.save()), queue.has_work());
             drop(shared);
             if has_work {
-                recruit();
+                recruit(usize::MAX);
             }
             if let Some(progress) = progress {
-                reported = Instant::now();
-                self.control.progress.inspect(|report| report(progress));
+                reported = self.control.elapsed();
+                self.control.host.report(progress);
             }
-            iteration.into_iter().for_each(|it| saver.write(self.outcome, it));
+            iteration.into_iter().for_each(|it| saver.write(self.so_far, it));
             true
         };
         loop {
@@ -178,9 +177,9 @@ impl ParallelIteration<'_> {
     ) -> Result<bool> {
         searcher.start((self.subtree_at)(rank), self.bound)?;
         if matches!(&stage, Stage::Saved(bytes) if !searcher.resume(bytes)) {
-            return Err(misfit(self.control));
+            return Err(misfit());
         }
-        let mut saved = Instant::now();
+        let mut saved = self.control.elapsed();
         loop {
             let step = searcher.advance(self.step)?;
             work.add(step.counts, step.solution);
@@ -195,11 +194,13 @@ impl ParallelIteration<'_> {
                 return Ok(goes_on);
             }
             let leaves = !(matters && goes_on);
-            if leaves || self.control.checkpoint.is_some() && saved.elapsed() >= SAVE_SUBTREE_EVERY
+            if leaves
+                || self.control.has_checkpoint
+                    && self.control.elapsed() >= saved + SAVE_SUBTREE_EVERY
             {
                 let subtree = Subtree { work: work.clone(), stage: Stage::Saved(searcher.save()) };
                 shared.queue.record(rank, subtree, leaves);
-                saved = Instant::now();
+                saved = self.control.elapsed();
             }
             if leaves {
                 return Ok(goes_on);

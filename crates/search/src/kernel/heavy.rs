@@ -5,15 +5,15 @@
 
 use super::{BATCH, Edge, EdgeLists, Head, Kernel, Lists, Node, Transitions};
 use crate::Result;
-use crate::heuristic::{Estimator, Term, WeightedPattern};
+use crate::heuristic::{Estimator, HeavyPattern, Term};
 use std::array::from_fn;
 use tilepdb_platform::cpu::{prefetch, with_best_instructions};
 use tilepdb_puzzle::{Problem, Size, distance};
 use tilepdb_table::labelled::{label_at, packed, slid};
 use tilepdb_table::{Automaton, Place};
 
-pub struct WeightedKernel<const V: usize, const P: usize> {
-    patterns: Vec<WeightedPattern>,
+pub struct HeavyKernel<const V: usize, const P: usize> {
+    patterns: Vec<HeavyPattern>,
     /// By view and tile, the number of the tile's pattern. A tile is named by its home XOR the blank's.
     pattern_of: Vec<[u8; 16]>,
     weights: [u16; 16],
@@ -50,7 +50,7 @@ impl AbstractState {
 /// A node whose `depth` holds the cost of the path to it, and not its number of steps.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct WeightedNode<const V: usize, const P: usize> {
+pub struct HeavyNode<const V: usize, const P: usize> {
     head: Head,
     board: u64,
     /// The value in each view. All are 0 only for the goal.
@@ -59,7 +59,7 @@ pub struct WeightedNode<const V: usize, const P: usize> {
     unit: u8,
 }
 
-impl<const V: usize, const P: usize> Node for WeightedNode<V, P> {
+impl<const V: usize, const P: usize> Node for HeavyNode<V, P> {
     fn head(&self) -> &Head {
         &self.head
     }
@@ -101,15 +101,15 @@ impl<const V: usize> Default for Scratch<V> {
     }
 }
 
-impl<const V: usize, const P: usize> WeightedKernel<V, P> {
+impl<const V: usize, const P: usize> HeavyKernel<V, P> {
     /// `None` unless the heuristic is weighted partitions that hold every tile, and fit a node.
     pub fn new(estimator: &Estimator, automaton: &Automaton) -> Option<Self> {
         let (geometry, terms) = (&estimator.geometry, estimator.plan.terms());
         let (size, blank_home, costs) = (geometry.size, geometry.blank_home, &geometry.costs);
-        let partitions = terms.iter().map(Term::weighted).collect::<Option<Vec<_>>>()?;
+        let partitions = terms.iter().map(Term::heavy).collect::<Option<Vec<_>>>()?;
         let views =
-            WeightedPattern::views(partitions.into_iter(), geometry, &estimator.tables).ok()?;
-        let tiles = |pattern: &WeightedPattern| pattern.cells.count_ones() as usize;
+            HeavyPattern::views(partitions.into_iter(), geometry, &estimator.tables).ok()?;
+        let tiles = |pattern: &HeavyPattern| pattern.cells.count_ones() as usize;
         let is_whole = |view: &Vec<_>| view.iter().map(tiles).sum::<usize>() + 1 == size.cells();
         let patterns = views.concat();
         // The word of a pattern of up to ten tiles fits 16 bits.
@@ -148,7 +148,7 @@ impl<const V: usize, const P: usize> WeightedKernel<V, P> {
     #[inline(always)]
     fn pass(
         &self,
-        nodes: &[WeightedNode<V, P>],
+        nodes: &[HeavyNode<V, P>],
         scratch: &mut Scratch<V>,
         count: usize,
         bound: u32,
@@ -222,8 +222,8 @@ impl<const V: usize, const P: usize> WeightedKernel<V, P> {
     }
 }
 
-impl<const V: usize, const P: usize> Kernel for WeightedKernel<V, P> {
-    type Node = WeightedNode<V, P>;
+impl<const V: usize, const P: usize> Kernel for HeavyKernel<V, P> {
+    type Node = HeavyNode<V, P>;
     type Scratch = Scratch<V>;
 
     fn size(&self) -> Size {
@@ -248,7 +248,7 @@ impl<const V: usize, const P: usize> Kernel for WeightedKernel<V, P> {
             *value = manhattan + own.map(|(_, state)| 2 * u16::from(state.value)).sum::<u16>();
         }
         let head = Head { parent: 0, state: self.transitions.start, depth: 0, blank: blank as u16 };
-        lists.nodes.push(WeightedNode { head, board, values, states, unit: self.unit as u8 });
+        lists.nodes.push(HeavyNode { head, board, values, states, unit: self.unit as u8 });
         Ok(values.into_iter().max().unwrap_or(0).into())
     }
 

@@ -1,16 +1,14 @@
 //! The names of the searches, as `--search` takes them and the field `search` gives them.
 //!
 //! To add a search, give it a variant and a name here, check the predicates below, and add its arm to
-//! `Engine::search` in `tilepdb`. Both front ends then know it by that name.
+//! `Engine::search` in `solve/mod.rs`. Both front ends then know it by that name.
 
-use crate::ParseError;
-use crate::text::quoted;
-use crate::units::parse_count;
 use std::fmt;
 use std::str::FromStr;
 
-/// An algorithm together with the settings that vary it.
+/// An algorithm together with the settings that vary it. It prints as its name, and is parsed from that.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Search {
     /// The default IDA*.
     Ida,
@@ -68,22 +66,23 @@ impl fmt::Display for Search {
 }
 
 impl FromStr for Search {
-    type Err = ParseError;
+    type Err = String;
 
-    fn from_str(text: &str) -> Result<Search, ParseError> {
+    fn from_str(text: &str) -> Result<Search, String> {
         let name = text.trim().to_ascii_lowercase();
-        let wrong = |cause: &str| ParseError(format!("search {}: {cause}", quoted(text)));
+        let wrong = |cause: &str| format!("search {text:?}: {cause}");
         let weight = |number: &str| {
             Search::weighted(number.parse().map_err(|_| wrong("the weight is not a number"))?)
         };
         let count = |number: &str, noun: &str, most: u64| {
             let most_words = if most < u64::MAX { format!(" to {most}") } else { String::new() };
-            let count = parse_count(number).ok().filter(|count| (1..=most).contains(count));
+            let count = number.replace('_', "").parse::<f64>().ok().filter(|it| it.fract() == 0.0);
+            let count = count.map(|it| it as u64).filter(|count| (1..=most).contains(count));
             count.ok_or_else(|| {
                 wrong(&format!("the {noun} must be a whole number from 1{most_words}"))
             })
         };
-        let astar = |factor, batch| -> Result<Search, ParseError> {
+        let astar = |factor, batch| -> Result<Search, String> {
             let batch = count(batch, "batch", LARGEST_BATCH)? as usize;
             Ok(Search::AStar { weight: weight(factor)?.factor(), batch })
         };
@@ -113,11 +112,11 @@ impl Search {
     pub const PLAIN_A_STAR: Search = Search::AStar { weight: 1.0, batch: 1 };
 
     /// Weighted IDA*, which at a weight of 1 is the default search.
-    pub fn weighted(weight: f64) -> Result<Search, ParseError> {
+    pub fn weighted(weight: f64) -> Result<Search, String> {
         match weight {
             1.0 => Ok(Search::Ida),
             1.0..=1000.0 => Ok(Search::Weighted(weight)),
-            _ => Err(ParseError(format!("the weight must be from 1 to 1000, not {weight}"))),
+            _ => Err(format!("the weight must be from 1 to 1000, not {weight}")),
         }
     }
 
@@ -141,7 +140,7 @@ impl Search {
     }
 
     /// Whether it needs the automaton that prunes duplicate paths.
-    pub fn needs_automaton(self) -> bool {
+    pub(crate) fn needs_automaton(self) -> bool {
         !self.remembers_boards() && self != Search::Textbook
     }
 

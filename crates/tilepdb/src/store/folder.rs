@@ -1,30 +1,31 @@
 //! The folder of stored files. Invariant: it touches only files with names of its own making,
 //! and never the unfinished file of a builder that may still be running.
 
-use crate::{Contents, EXTENSION, Fault, FileError, Indexes, Subject};
+use super::file::{self, FileError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 use tilepdb_platform::files;
 use tilepdb_platform::lock::{LOCK, Lock};
 use tilepdb_platform::replace::Writer;
+use tilepdb_table::{Contents, EXTENSION, Indexes, Subject};
 
 /// An unfinished file grows all the time, so one that has lain this long has no writer.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 /// A folder of tables, which need not exist yet.
-#[derive(Clone, Debug)]
-pub struct Folder(PathBuf);
+#[derive(Clone, Copy, Debug)]
+pub struct Folder<'a>(&'a Path);
 
-impl Folder {
+impl<'a> Folder<'a> {
     /// The folder at this path.
-    pub fn new(path: PathBuf) -> Folder {
-        Folder(if path.as_os_str().is_empty() { ".".into() } else { path })
+    pub fn new(path: &'a Path) -> Folder<'a> {
+        Folder(if path.as_os_str().is_empty() { Path::new(".") } else { path })
     }
 
     /// Where it is.
-    pub fn path(&self) -> &Path {
-        &self.0
+    pub fn path(self) -> &'a Path {
+        self.0
     }
 
     /// Where something is stored, or would be.
@@ -40,12 +41,11 @@ impl Folder {
         indexes: &Indexes,
     ) -> Result<Option<Contents>, FileError> {
         let path = self.path_of(subject);
-        match Contents::open(&path, indexes) {
-            Ok((header, contents)) if header.subject == *subject => {
+        match file::open(&path, Some(*subject), indexes) {
+            Ok((_, contents)) => {
                 files::set_read_only(&path, true);
                 Ok(Some(contents))
             }
-            Ok((header, _)) => Err(FileError { path, fault: Fault::Misplaced(header.subject) }),
             Err(error) if error.is_missing() => Ok(None),
             Err(error) => Err(error),
         }
@@ -58,7 +58,7 @@ impl Folder {
     }
 
     fn names(&self) -> io::Result<Vec<String>> {
-        let entries = match fs::read_dir(&self.0) {
+        let entries = match fs::read_dir(self.0) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries?.collect::<io::Result<Vec<_>>>()?,
         };
@@ -70,7 +70,7 @@ impl Folder {
 
     /// Creates the folder if need be, and takes a subject's lock unless someone holds it.
     pub fn try_lock(&self, subject: &Subject) -> io::Result<Option<Lock>> {
-        fs::create_dir_all(&self.0)?;
+        fs::create_dir_all(self.0)?;
         let lock = Lock::try_take(&self.path_of(subject))?;
         lock.iter().for_each(|lock| self.clear_drafts(&subject.file_name(), lock));
         Ok(lock)

@@ -17,7 +17,7 @@ use tilepdb_table::{Index, Place};
 
 /// One pattern's table, as the user's board sees it.
 #[derive(Clone)]
-pub(crate) struct WeightedPattern {
+pub(crate) struct HeavyPattern {
     pub table: Arc<LabelTable>,
     index: Arc<Index>,
     /// The goal cells of its tiles, on the user's board.
@@ -25,13 +25,13 @@ pub(crate) struct WeightedPattern {
     frame: [u8; 16],
 }
 
-impl WeightedPattern {
+impl HeavyPattern {
     /// The patterns of each view of some partitions.
     pub fn views<'a>(
         partitions: impl Iterator<Item = &'a Partition>,
         geometry: &Geometry,
         tables: &TableSet,
-    ) -> Result<Vec<Vec<WeightedPattern>>> {
+    ) -> Result<Vec<Vec<HeavyPattern>>> {
         let &Geometry { size, blank_home, ref costs, .. } = geometry;
         let open = |cells: u64| {
             let (key, frame) = weighted_key(size, blank_home, costs, cells);
@@ -39,12 +39,7 @@ impl WeightedPattern {
             let LabelIndex::Weighted(index) = table.index() else {
                 unreachable!("an index is of its key's kind")
             };
-            Ok(WeightedPattern {
-                index: index.clone(),
-                table,
-                cells,
-                frame: frame.map(|it| it as u8),
-            })
+            Ok(HeavyPattern { index: index.clone(), table, cells, frame: frame.map(|it| it as u8) })
         };
         let views = partitions.flat_map(|partition| partition.views(size, blank_home));
         views.map(|patterns| patterns.into_iter().map(open).collect()).collect()
@@ -73,16 +68,12 @@ impl WeightedPattern {
 }
 
 /// A state is the weighted Manhattan distance, and then the [`Entry`] of each pattern of each view.
-pub struct WeightedTables(pub(super) Vec<Vec<WeightedPattern>>);
+pub struct HeavyTables(pub(super) Vec<Vec<HeavyPattern>>);
 
-impl WeightedTables {
+impl HeavyTables {
     /// Lets `change` renew each pattern's entry, and gives the value.
     #[inline(always)]
-    fn value(
-        &self,
-        state: &mut [u32],
-        mut change: impl FnMut(&WeightedPattern, &mut [u32]),
-    ) -> Value {
+    fn value(&self, state: &mut [u32], mut change: impl FnMut(&HeavyPattern, &mut [u32])) -> Value {
         let (manhattan, mut entries) = (state[0], state[1..].chunks_exact_mut(Entry::WORDS));
         let sums = self.0.iter().map(|view| {
             let values = view.iter().zip(&mut entries).map(|(pattern, words)| {
@@ -95,7 +86,7 @@ impl WeightedTables {
     }
 }
 
-impl Evaluator for WeightedTables {
+impl Evaluator for HeavyTables {
     fn state_words(&self) -> usize {
         1 + Entry::WORDS * self.0.iter().map(Vec::len).sum::<usize>()
     }

@@ -1,14 +1,14 @@
 //! The kernels against each other.
 
-use super::candidate::{Candidates, shared};
-use super::{Estimator, Ida};
-use crate::heuristic::{Plan, TableSet};
+use super::default_search;
+use crate::heuristic::{Estimator, Plan, TableSet};
+use crate::ida::candidate::{Candidates, shared};
 use crate::kernel::Transitions;
 use crate::kernel::general::General;
 use crate::kernel::tables::{IndexTables, LookupTables, Moves, SixTileKernel, VectorKernel, Views};
-use crate::{Control, Stop};
+use crate::{Control, Host, Result, Solution, Stop};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 use tilepdb_builder::{BuildControl, build_automaton, build_table};
 use tilepdb_platform::simd::Portable;
 use tilepdb_puzzle::random::Rng;
@@ -36,30 +36,50 @@ fn plan(goal: &Board) -> Plan {
 
 /// The search with this processor's kernel, the vector kernel on portable lanes, the scalar kernel
 /// and the general one. So every kernel runs, whatever the processor.
-fn searches(goal: &Board) -> [Ida; 4] {
+fn searches(goal: &Board) -> [Candidates; 4] {
     let estimator = Arc::new(Estimator::new(&plan(goal), TABLES.clone()).unwrap());
     let automaton = Arc::new(build_automaton(goal.size(), 10));
     let views = Views::new(&estimator, goal.blank(), estimator.plan.terms()).unwrap();
     let index_tables = Arc::new(IndexTables::new([&views].into_iter(), &automaton).unwrap());
     let lookup = || LookupTables::new(&views, &index_tables).unwrap();
-    let candidates = [
+    let only = |kernel| Candidates::only(kernel, &estimator, &automaton);
+    [
         Candidates::new(&estimator, &automaton).unwrap(),
-        Candidates::only(shared(VectorKernel::new(Portable, lookup()).unwrap())),
-        Candidates::only(shared(lookup())),
-        Candidates::only(shared(General::new(estimator.clone(), Transitions::new(&automaton)))),
-    ];
-    candidates.map(|candidates| Ida {
-        estimator: estimator.clone(),
-        automaton: automaton.clone(),
-        candidates,
-        build_automaton,
-    })
+        only(shared(VectorKernel::new(Portable, lookup()).unwrap())),
+        only(shared(lookup())),
+        only(shared(General::new(estimator.clone(), Transitions::new(&automaton)))),
+    ]
+}
+
+fn solve(candidates: &Candidates, problem: &Problem, control: &Control) -> Solution {
+    default_search(candidates, problem, None, control).unwrap()
+}
+
+/// Cancels once, after the 70 or so looks of the kept tree.
+#[derive(Default)]
+struct Interrupting {
+    looks: AtomicU32,
+    saved: Mutex<Option<Vec<u8>>>,
+}
+
+impl Host for Interrupting {
+    fn is_cancelled(&self) -> bool {
+        self.looks.fetch_add(1, Ordering::Relaxed) == 100
+    }
+
+    fn load_checkpoint(&self) -> Result<Option<Vec<u8>>> {
+        Ok(self.saved.lock().unwrap().clone())
+    }
+
+    fn save_checkpoint(&self, bytes: Vec<u8>) {
+        *self.saved.lock().unwrap() = Some(bytes);
+    }
 }
 
 #[test]
 fn all_kernels_give_the_same_moves_and_counts() {
-    let (mut control, mut was_split) = (Control::default(), false);
-    control.limits.nodes = Some(1_000_000);
+    let (mut control, mut was_split) = (Control::new(&()), false);
+    control.node_limit = Some(1_000_000);
     for goal in BLANKS.map(goal) {
         let searches = searches(&goal);
         let walks = (0..40).filter_map(|moves| Rng::new(3, moves).walk(&goal, moves));
@@ -69,7 +89,7 @@ fn all_kernels_give_the_same_moves_and_counts() {
         for board in walks.chain(uniform).chain(upside_down) {
             let problem = Problem::new(&board, &goal).unwrap();
             let [native, vector, scalar, general] =
-                searches.each_ref().map(|ida| ida.solve(&problem, "", &control).unwrap());
+                searches.each_ref().map(|ida| solve(ida, &problem, &control));
 
             assert_eq!([&vector, &scalar, &general], [&native; 3], "{board}");
             assert!(native.stop.is_some() || problem.is_solved_by(native.moves.as_ref().unwrap()));
@@ -81,22 +101,17 @@ fn all_kernels_give_the_same_moves_and_counts() {
 
 #[test]
 fn each_table_kernel_goes_on_from_the_others_checkpoint() {
-    let (goal, folder) = (goal(0), tempfile::tempdir().unwrap());
+    let goal = goal(0);
     let [_, vector, scalar, _] = searches(&goal);
     let farthest = Board::new(goal.size(), [15, 10, 8, 12, 11, 14, 9, 13, 2, 6, 5, 1, 3, 7, 4, 0]);
     let problem = Problem::new(&farthest.unwrap(), &goal).unwrap();
-    let unbroken = scalar.solve(&problem, "", &Control::default()).unwrap();
-    for (name, first, second) in [("a", &vector, &scalar), ("b", &scalar, &vector)] {
-        let (path, looks) = (folder.path().join(name), AtomicU32::new(0));
-        let resume = Control { checkpoint: Some(&path), ..Control::default() };
-        // The kept tree takes about 70 looks, so this stops below the frontier.
-        let cancel = || looks.fetch_add(1, Ordering::Relaxed) > 100;
-        let stopped =
-            first.solve(&problem, "", &Control { cancel: Some(&cancel), ..resume }).unwrap();
-        assert!(stopped.stop == Some(Stop::Cancelled) && path.exists());
-        let mut resumed = second.solve(&problem, "", &resume).unwrap();
-        assert!(!std::mem::take(&mut resumed.earlier_time).is_zero());
-        assert_eq!(resumed, unbroken);
+    let unbroken = solve(&scalar, &problem, &Control::new(&()));
+    for (first, second) in [(&vector, &scalar), (&scalar, &vector)] {
+        let host = Interrupting::default();
+        let control = Control { has_checkpoint: true, ..Control::new(&host) };
+        assert_eq!(solve(first, &problem, &control).stop, Some(Stop::Cancelled));
+        assert_eq!(solve(second, &problem, &control), unbroken);
+        assert!(host.saved.lock().unwrap().is_some());
     }
 }
 
@@ -119,8 +134,8 @@ fn the_six_tile_kernel_searches_the_same_trees_as_the_general_one() {
         keys.iter().map(|key| Arc::new(build_table(key, BuildControl::default()).unwrap()));
     let (tables, automaton) =
         (TableSet::from_iter(tables), Arc::new(build_automaton(goal.size(), 8)));
-    let (mut control, mut solved) = (Control::default(), 0);
-    control.limits.nodes = Some(600_000);
+    let (mut control, mut solved) = (Control::new(&()), 0);
+    control.node_limit = Some(600_000);
     for (count, plan) in (1..).zip(plans) {
         let estimator = Arc::new(Estimator::new(&plan, tables.clone()).unwrap());
         let views = Views::new(&estimator, goal.blank(), plan.terms()).unwrap();
@@ -130,19 +145,13 @@ fn the_six_tile_kernel_searches_the_same_trees_as_the_general_one() {
         let moves: Arc<Moves> = native.speed_up().unwrap().clone();
         let portable = SixTileKernel::new(Portable, &views, moves, index_tables);
         let general = General::new(estimator.clone(), Transitions::new(&automaton));
-        let searches =
-            [native, Candidates::only(shared(portable)), Candidates::only(shared(general))];
-        let searches = searches.map(|candidates| Ida {
-            estimator: estimator.clone(),
-            automaton: automaton.clone(),
-            candidates,
-            build_automaton,
-        });
+        let only = |kernel| Candidates::only(kernel, &estimator, &automaton);
+        let searches = [native, only(shared(portable)), only(shared(general))];
         let mut rng = Rng::new(5, count as u64);
         for steps in (0..30).map(|number| 4 * number) {
             let problem = Problem::new(&rng.walk(&goal, steps).unwrap(), &goal).unwrap();
             let [native, portable, general] =
-                searches.each_ref().map(|ida| ida.solve(&problem, "", &control).unwrap());
+                searches.each_ref().map(|ida| solve(ida, &problem, &control));
             assert_eq!([&portable, &general], [&native; 2], "{count} views, {steps} steps");
             solved += usize::from(native.moves.is_some_and(|moves| problem.is_solved_by(&moves)));
         }

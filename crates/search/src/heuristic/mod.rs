@@ -1,7 +1,7 @@
 //! Heuristics: their names, and their values.
 //!
 //! A name goes through three forms. A [`Spec`] is the parsed string. A [`Plan`] is that spec resolved
-//! for one goal, and says which tables it needs. An [`Estimator`] is a plan with its tables open.
+//! for one goal, and says which tables it needs. An `Estimator` is a plan with its tables open.
 //!
 //! To add a heuristic, write a file like `manhattan.rs`, and add its line to `named!` below.
 

@@ -18,8 +18,8 @@ use tilepdb_puzzle::{Move, Problem, distance};
 const COPIED: u32 = 1 << 31;
 /// The fewest new nodes between two collections of the dead ones.
 const COLLECT_AFTER: usize = 1 << 13;
-/// The most words of rows that stay allocated for the next board.
-const SPARE_WORDS: usize = 1 << 22;
+/// The most items of [`Lists::rows`] that stay allocated for the next board.
+const SPARE_ITEMS: usize = 1 << 22;
 
 /// A kernel, and the memory of its finished trees, so that easy boards need not allocate.
 pub struct SharedKernel<K: Kernel> {
@@ -74,7 +74,7 @@ struct RequeueScratch {
 pub struct Tree<K: Kernel> {
     pub shared: Arc<SharedKernel<K>>,
     pub(super) lists: Lists<K>,
-    open: RequeueScratch,
+    requeued: RequeueScratch,
     /// The number of nodes at which to drop the dead ones.
     collect_at: usize,
 }
@@ -82,18 +82,18 @@ pub struct Tree<K: Kernel> {
 impl<K: Kernel> Drop for Tree<K> {
     fn drop(&mut self) {
         self.lists.clear();
-        self.open.moves.clear();
-        self.lists.rows.shrink_to(SPARE_WORDS);
+        self.requeued.moves.clear();
+        self.lists.rows.shrink_to(SPARE_ITEMS);
         let mut spare = self.shared.spare.lock().unwrap_or_else(PoisonError::into_inner);
-        spare.push((std::mem::take(&mut self.lists), std::mem::take(&mut self.open)));
+        spare.push((std::mem::take(&mut self.lists), std::mem::take(&mut self.requeued)));
     }
 }
 
 impl<K: Kernel> Tree<K> {
     pub fn new(shared: Arc<SharedKernel<K>>) -> Self {
         let spare = shared.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let (lists, open) = spare.unwrap_or_default();
-        Tree { shared, lists, open, collect_at: COLLECT_AFTER }
+        let (lists, requeued) = spare.unwrap_or_default();
+        Tree { shared, lists, requeued, collect_at: COLLECT_AFTER }
     }
 
     /// Adds the start board and its moves to an empty tree, and returns its heuristic value.
@@ -116,7 +116,7 @@ impl<K: Kernel> Tree<K> {
     /// node and direction. All were pruned by the same bound, so the deepest tend to have the lowest h.
     pub fn requeue(&mut self) {
         let (Lists { nodes, stack, .. }, RequeueScratch { moves, by_depth }) =
-            (&mut self.lists, &mut self.open);
+            (&mut self.lists, &mut self.requeued);
         let (known, kernel) = (moves.len(), &self.shared.kernel);
         moves.resize(nodes.len(), 0);
         let moves = &mut moves[..nodes.len()];

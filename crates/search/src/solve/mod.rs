@@ -213,12 +213,12 @@ fn default_search(
                 // whole iteration, since all lower bounds are exhausted.
                 let is_long = proof.solution.counts().generated >= LONG_SEARCH || is_share;
                 let has_beams = is_anytime || is_adaptive && is_long;
-                let share = if is_anytime { ANYTIME_SHARE } else { BEAM_SHARE };
+                let beam_share = if is_anytime { ANYTIME_SHARE } else { BEAM_SHARE };
                 if has_beams {
                     let is_before_choice = !is_anytime && proof.split.chosen.is_none();
                     proof.run_beams(
                         bound,
-                        share,
+                        beam_share,
                         if is_before_choice { BEFORE_CHOICE } else { f64::INFINITY },
                     )?;
                 }
@@ -228,7 +228,7 @@ fn default_search(
                 if is_open(&proof) {
                     proof.choose_tables(bound)?;
                     if has_beams {
-                        proof.run_beams(bound, share, f64::INFINITY)?;
+                        proof.run_beams(bound, beam_share, f64::INFINITY)?;
                     }
                 }
 

@@ -84,7 +84,7 @@ impl Solver {
 }
 
 impl Task<'_> {
-    /// The terms of a call with no limit.
+    /// The control of a search with no limit.
     fn control(&self) -> Control<'_> {
         let (is_auto, is_watched) = (self.solver.spec.is_auto(), self.options.progress.is_some());
         Control { heuristic: &self.heuristic, is_auto, is_watched, ..Control::new(self) }

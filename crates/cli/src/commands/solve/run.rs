@@ -185,7 +185,7 @@ struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    /// Whether `--anytime` could take its place.
+    /// Whether `--anytime` could replace this run's search.
     fn is_plain(&self) -> bool {
         self.solver.search().is_optimal()
             && self.args.bound.is_none()

@@ -1,6 +1,7 @@
 //! How a caller follows a build, and stops it.
 
 use crate::{BuildError, Result};
+use std::ops::Range;
 
 /// A caller's callbacks, to stop a build and to follow it.
 #[derive(Clone, Copy, Default)]
@@ -17,6 +18,12 @@ impl BuildControl<'_> {
             Some(is_cancelled) if is_cancelled() => Err(BuildError::Cancelled),
             _ => Ok(()),
         }
+    }
+
+    /// Does a part of the work, which takes this part of the time.
+    pub(crate) fn within<T>(self, part: Range<f64>, work: impl FnOnce(BuildControl) -> T) -> T {
+        let report = |depth, done| self.report(depth, part.start + (part.end - part.start) * done);
+        work(BuildControl { cancel: self.cancel, progress: Some(&report) })
     }
 
     pub(crate) fn report(&self, depth: usize, done: f64) {

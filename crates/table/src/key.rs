@@ -17,14 +17,40 @@ pub enum Kind {
     ZeroAware,
     /// By the tiles' cells alone; one byte an entry.
     Classic,
+    /// As a zero-aware table, with a [code](crate::residual) for the moves of all tiles; four bits an entry.
+    Residual,
 }
 
 impl Kind {
-    /// `zero-aware` or `classic`.
+    /// Every kind.
+    pub const ALL: [Kind; 3] = [Kind::ZeroAware, Kind::Classic, Kind::Residual];
+
+    /// An entry has 2 to this power bits.
+    #[inline(always)]
+    pub fn entry_shift(self) -> u32 {
+        match self {
+            Kind::ZeroAware => 0,
+            Kind::Classic => 3,
+            Kind::Residual => 2,
+        }
+    }
+
+    /// The most cells of a board that has such tables.
+    pub fn max_cells(self) -> usize {
+        if self == Kind::Residual { 16 } else { MAX_CELLS }
+    }
+
+    /// What follows a partition in the name of a heuristic with such tables.
+    pub fn modifier(self) -> String {
+        if self == Kind::ZeroAware { String::new() } else { format!(":{}", self.name()) }
+    }
+
+    /// `zero-aware`, `classic` or `residual`.
     pub fn name(self) -> &'static str {
         match self {
             Kind::ZeroAware => "zero-aware",
             Kind::Classic => "classic",
+            Kind::Residual => "residual",
         }
     }
 }
@@ -43,16 +69,20 @@ impl TableKey {
     ///
     /// The frame has no more columns than rows. Among such frames it has the lowest first cell of
     /// the blank's goal region, then the pattern on the fewest rows, then the lowest mask.
-    /// `None` unless the board has at most [`MAX_CELLS`] cells, and `pattern` is a non-empty set
+    /// In a residual table that region is the goal cell alone, since the blank's way there counts.
+    /// `None` unless the board has at most [`Kind::max_cells`] cells, and `pattern` is a non-empty set
     /// of them without `blank`. More than [`MAX_TILES`] tiles get a key, to be refused by size.
     pub fn new(size: Size, blank: usize, pattern: u64, kind: Kind) -> Option<(TableKey, Symmetry)> {
-        if size.cells() > MAX_CELLS || blank >= size.cells() {
+        if size.cells() > kind.max_cells() || blank >= size.cells() {
             return None;
         }
         if pattern == 0 || pattern >> size.cells() != 0 || pattern >> blank & 1 == 1 {
             return None;
         }
-        let region = Grid::new(size).region(pattern, blank);
+        let region = match kind {
+            Kind::Residual => 1 << blank,
+            _ => Grid::new(size).region(pattern, blank),
+        };
         let frames = Symmetry::all().map(|symmetry| {
             let blank = symmetry.mask(size, region).trailing_zeros() as usize;
             let pattern = symmetry.mask(size, pattern);
@@ -71,7 +101,7 @@ impl TableKey {
         self.size
     }
 
-    /// The first cell of the region that holds the blank's goal cell.
+    /// The first cell of the region that holds the blank's goal cell, or in a residual table that cell.
     pub fn blank(&self) -> usize {
         self.blank
     }

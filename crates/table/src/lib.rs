@@ -10,6 +10,7 @@ pub mod grid;
 mod index;
 mod key;
 pub mod labelled;
+pub mod residual;
 mod table;
 
 pub use anchors::{Anchors, Approach};

@@ -2,7 +2,9 @@
 //! index expects. The searches rely on that to read it without bounds checks.
 
 use crate::anchors::{self, Anchors};
+use crate::residual::TOP_CODE;
 use crate::{Index, Kind, TableKey};
+use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use tilepdb_platform::pages::Bytes;
@@ -25,10 +27,7 @@ impl Table {
     /// # Panics
     /// If the index or the payload's length does not fit the key.
     pub fn new(key: TableKey, index: Arc<Index>, histogram: Vec<u64>, payload: Bytes) -> Table {
-        let expected = match key.kind() {
-            Kind::ZeroAware => index.zero_aware_bytes(),
-            Kind::Classic => index.classic_bytes(),
-        };
+        let expected = index.payload_bytes(key.kind());
         let found = (index.grid().size(), index.tiles(), payload.len());
         assert_eq!(found, (key.size(), key.tiles(), expected));
         Table {
@@ -53,14 +52,36 @@ impl Table {
         &self.index
     }
 
-    /// The entries: exactly [`Index::zero_aware_bytes`] or [`Index::classic_bytes`] long.
+    /// The entries: exactly [`Index::payload_bytes`] long.
     /// A zero-aware entry is bit 1 of its depth, and 0 if no solvable board has it.
     #[inline]
     pub fn payload(&self) -> &[u8] {
         &self.payload
     }
 
-    /// The anchors of a zero-aware table, once they have been asked for so often that making them pays.
+    /// The number of entries with each code, if it is a residual table. It reads them all, on the current rayon pool.
+    pub fn codes(&self) -> Vec<u64> {
+        if self.key.kind() != Kind::Residual {
+            return Vec::new();
+        }
+        let count = |bytes: &[u8]| {
+            let mut counts = [0; 256];
+            bytes.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
+            counts
+        };
+        let mut codes = vec![0; TOP_CODE as usize + 1];
+        for counts in self.payload.par_chunks(1 << 22).map(count).collect::<Vec<[u64; 256]>>() {
+            for (byte, count) in counts.into_iter().enumerate() {
+                codes[byte >> 1 & 7] += count;
+                codes[byte >> 5] += count;
+            }
+        }
+        // The entries that no solvable board has look like those with code 0.
+        codes[0] = self.histogram.iter().sum::<u64>().saturating_sub(codes[1..].iter().sum());
+        codes
+    }
+
+    /// The anchors of a zero-aware or a residual table, once they have been asked for so often that making them pays.
     #[inline]
     pub fn anchors(&self) -> Option<&Anchors> {
         self.anchors.get().or_else(|| {

@@ -2,6 +2,7 @@
 
 use super::block::Block;
 use super::levels::Levels;
+use super::rows::Rows;
 use crate::memory::Need;
 use crate::{BuildControl, BuildError, Result};
 use bytemuck::cast_slice_mut;
@@ -22,7 +23,7 @@ pub(super) fn build(
     control: BuildControl,
 ) -> Result<(Vec<u64>, Pages)> {
     let cohorts = index.cohorts().list();
-    let mut levels = Levels::new(key, index, &cohorts, memory, 0)?;
+    let mut levels = Levels::new(key, index, (Rows::ByRegion, &cohorts), memory, 0)?;
     // The regions of a set of cells are on one side, in rows that follow each other.
     let (mut rows_by_mask, mut number) = (vec![0..0; index.cohorts().masks()], 0);
     for regions in cohorts.chunk_by(|a, b| a.mask == b.mask) {
@@ -33,9 +34,10 @@ pub(super) fn build(
     }
     drop(cohorts);
 
-    let (blocks, orders) = (levels.layout.blocks, index.classic_bytes() / rows_by_mask.len());
+    let bytes = index.payload_bytes(key.kind());
+    let (blocks, orders) = (levels.layout.blocks, bytes / rows_by_mask.len());
     let mut written = memory.allocate(rows_by_mask.len() * blocks * size_of::<Block>())?;
-    let mut payload = memory.allocate(index.classic_bytes())?;
+    let mut payload = memory.allocate(bytes)?;
     payload.par_chunks_mut(1 << 21).for_each(|bytes| bytes.fill(UNREACHED));
     let mut histogram = Vec::new();
     loop {

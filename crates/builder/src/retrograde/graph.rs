@@ -1,5 +1,6 @@
 //! The cohorts as a graph. Invariant: every edge joins the two sides, and has an edge back.
 
+use super::rows::Rows;
 use rayon::prelude::*;
 use tilepdb_platform::simd::{Simd, SimdTask, dispatch};
 use tilepdb_table::Index;
@@ -32,7 +33,8 @@ impl Edge {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Step {
     pub(super) main: Edge,
-    /// A second move that needs no shuffle, or `main` again if none is left.
+    /// A second move that needs no shuffle, or `main` again if none is left. With a row for each cell, a move of one of
+    /// the pattern's tiles is always a `main` one.
     pub(super) direct: Edge,
 }
 
@@ -59,12 +61,19 @@ pub(super) struct Graph {
 
 impl Graph {
     /// The graph for a search that starts with the tiles on the cells `home`.
-    pub(super) fn new(index: &Index, cohorts: &[Cohort], home: u64, run_rows: usize) -> Graph {
-        let (rows, by_row, split) = arrange(index.grid(), cohorts);
+    pub(super) fn new(
+        index: &Index,
+        kind: Rows,
+        cohorts: &[Cohort],
+        home: u64,
+        run_rows: usize,
+    ) -> Graph {
+        let (rows, by_row, split) = arrange(index.grid(), kind, cohorts);
         let cuts = &Cuts::new(index.grid(), home);
         let runs =
             [(&by_row[..split], split as u32), (&by_row[split..], 0)].map(|(own, others)| {
-                let link = |cohorts| dispatch(Link { index, cuts, rows: &rows, others, cohorts });
+                let link =
+                    |cohorts| dispatch(Link { index, kind, cuts, rows: &rows, others, cohorts });
                 own.par_chunks(run_rows).map(link).collect()
             });
         Graph { rows, split, run_rows, runs }
@@ -75,7 +84,7 @@ impl Graph {
 ///
 /// A move changes either the sum of the tiles' rows or the sum of their columns, by one. Sweeping
 /// the plane of those two sums in strips finds more neighbours in the cache than the index's order.
-fn arrange(grid: &Grid, cohorts: &[Cohort]) -> (Vec<u32>, Vec<Cohort>, usize) {
+fn arrange(grid: &Grid, kind: Rows, cohorts: &[Cohort]) -> (Vec<u32>, Vec<Cohort>, usize) {
     const STRIP: usize = 4;
     let (size, tiles) = (grid.size(), cohorts[0].mask.count_ones() as usize);
     let places = Vec::from_iter(
@@ -86,7 +95,7 @@ fn arrange(grid: &Grid, cohorts: &[Cohort]) -> (Vec<u32>, Vec<Cohort>, usize) {
     let mut rows = Vec::from_iter(cohorts.iter().map(|cohort| {
         let (down, across) = cells_of(cohort.mask)
             .fold((0, 0), |sum, cell| (sum.0 + places[cell].0, sum.1 + places[cell].1));
-        ((down + across) % 2 * per_side + down / STRIP * per_strip + across) as u32
+        (kind.side(grid, *cohort) * per_side + down / STRIP * per_strip + across) as u32
     }));
     // A counting sort, which turns each cohort's bucket into its row.
     let mut next = vec![0; 2 * per_side];
@@ -129,6 +138,7 @@ impl Cuts {
 /// Finding the edges of a run.
 struct Link<'a> {
     index: &'a Index,
+    kind: Rows,
     cuts: &'a Cuts,
     rows: &'a [u32],
     /// The first row of the other side.
@@ -148,15 +158,20 @@ impl SimdTask for Link<'_> {
                 let moved = mask ^ 1 << from ^ 1 << to;
                 let (old, new) = (slot(mask, from), slot(moved, to));
                 let pair = if old == new { 0 } else { (old * span + new) as u32 };
-                moves.push((moved, from as u32, pair));
+                moves.push((moved, from as u32, pair, pair == 0 && self.kind == Rows::ByRegion));
             }
+            // The other tiles lead out of a region only if that is one cell of a larger one.
+            let beside = grid.beside(region).into_iter().fold(0, |all, cells| all | cells);
+            moves.extend(
+                cells_of(beside & !mask & !region).map(|cell| (mask, cell as u32, 0, true)),
+            );
             starts.push(moves.len() as u32);
             earliest.push(self.cuts.least_moves(mask));
         }
         // The look-ups run in a separate loop without branches, so their cache misses overlap.
-        let edges = moves.iter().map(|&(moved, blank, pair)| {
-            let row = self.rows[self.index.cohorts().number(moved, blank as usize)];
-            Edge((row - self.others) << 7 | pair)
+        let edges = moves.iter().map(|&(moved, blank, pair, is_direct)| {
+            let row = self.rows[self.kind.number(self.index, moved, blank as usize)];
+            (Edge((row - self.others) << 7 | pair), is_direct)
         });
         let edges = Vec::from_iter(edges);
         let (mut steps, mut start) = (Vec::with_capacity(edges.len() * 2 / 3), 0);
@@ -172,11 +187,11 @@ impl SimdTask for Link<'_> {
     }
 }
 
-/// Adds the steps that follow all the edges of one row.
+/// Adds the steps that follow all the edges of one row. Each comes with whether it may be a direct one.
 #[inline(always)]
-fn pair_up(edges: &[Edge], steps: &mut Vec<Step>) {
-    let mut riders = edges.iter().copied().filter(|edge| edge.pair() == 0);
-    for &main in edges.iter().filter(|edge| edge.pair() != 0) {
+fn pair_up(edges: &[(Edge, bool)], steps: &mut Vec<Step>) {
+    let mut riders = edges.iter().filter(|edge| edge.1).map(|edge| edge.0);
+    for &(main, _) in edges.iter().filter(|edge| !edge.1) {
         steps.push(Step { main, direct: riders.next().unwrap_or(main) });
     }
     while let Some(main) = riders.next() {

@@ -4,7 +4,8 @@ use super::block::Block;
 use super::graph::Graph;
 use super::layout::Layout;
 use super::routes::Routes;
-use super::sweep::{Level, Sweep};
+use super::rows::Rows;
+use super::sweep::{Level, Sweep, Uphill};
 use crate::memory::Need;
 use crate::{BuildControl, Result};
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -21,42 +22,45 @@ const RUN_BLOCKS: usize = 1 << 15;
 const RUN_ROWS: usize = 1 << 11;
 
 /// A search in progress.
-pub(super) struct Levels {
+pub(super) struct Levels<'a> {
     pub(super) layout: Layout,
     pub(super) graph: Graph,
     /// The blocks of every row.
     pub(super) seen: Pages,
-    /// By row of the side last written: whether that level reached any of its entries.
+    /// By row: whether the last level of its side reached any of its entries.
     pub(super) changed: Vec<bool>,
     pub(super) depth: usize,
     /// The side last written.
     pub(super) side: usize,
+    /// Allows only some moves of the pattern's tiles.
+    pub(super) uphill: Option<Uphill<'a>>,
     routes: Routes,
     missing: Vec<u32>,
     found: u64,
     reachable: u64,
 }
 
-impl Levels {
+impl<'a> Levels<'a> {
     /// The search at depth 0. `seen` gets at least `room` bytes, so that the caller can reuse it.
     pub(super) fn new(
         key: &TableKey,
         index: &Index,
-        cohorts: &[Cohort],
+        (kind, cohorts): (Rows, &[Cohort]),
         memory: Need,
         room: usize,
-    ) -> Result<Levels> {
+    ) -> Result<Levels<'a>> {
         let layout = Layout::new(index);
         let mut seen =
             memory.allocate(room.max(cohorts.len() * layout.blocks * size_of::<Block>()))?;
         let run_rows = (RUN_BLOCKS / layout.blocks).clamp(1, RUN_ROWS);
-        let graph = Graph::new(index, cohorts, key.pattern(), run_rows);
+        let graph = Graph::new(index, kind, cohorts, key.pattern(), run_rows);
         let orders = index.orders().words() * index.orders().bits();
         let (mut missing, mut changed) =
             (vec![orders as u32; cohorts.len()], vec![false; cohorts.len()]);
 
         let home = index.place(&Vec::from_iter(cells_of(key.pattern()).map(|cell| cell as u8)));
-        let row = graph.rows[index.cohorts().number(key.pattern(), key.blank())] as usize;
+        let start = kind.number(index, key.pattern(), key.blank());
+        let row = graph.rows[start] as usize;
         let (lane, bit) = layout.locate(layout.own_word(home.word as usize), home.bit.into());
         cast_slice_mut::<u8, u64>(&mut seen[..(row + 1) * layout.blocks * size_of::<Block>()])
             [row * layout.blocks * 4 + lane] = 1 << bit;
@@ -66,9 +70,21 @@ impl Levels {
         // Two tiles outside the pattern can make up for either parity.
         let parities = if key.tiles() + 3 <= key.size().cells() { 1 } else { 2 };
         let reachable = cohorts.len() as u64 * orders as u64 / parities;
-        let side = index.grid().side(key.pattern());
+        let (side, uphill) = (kind.side(index.grid(), cohorts[start]), None);
         let (routes, depth, found) = (Routes::new(index, &layout), 0, 1);
-        Ok(Levels { routes, layout, graph, seen, changed, depth, side, missing, found, reachable })
+        Ok(Levels {
+            routes,
+            layout,
+            graph,
+            seen,
+            changed,
+            depth,
+            side,
+            uphill,
+            missing,
+            found,
+            reachable,
+        })
     }
 
     /// The length of a *plane*, which has one bit for every entry.
@@ -97,15 +113,18 @@ impl Levels {
         let (changed, other_changed) = sides(&mut self.changed, split, side);
         let (depth, routes) = (self.depth, &self.routes);
         let level = Level { depth, blocks, routes, seen: other_seen, changed: other_changed };
+        let uphill = self.uphill.map(|it| it.between(split, side));
         let mut marks =
             marks.map(|all| sides(all, split * blocks, side).0.chunks_mut(rows * blocks));
         let states =
             sides(&mut self.missing, split, side).0.chunks_mut(rows).zip(changed.chunks_mut(rows));
         let runs = self.graph.runs[side].iter().zip(seen.chunks_mut(rows * blocks)).zip(states);
-        let sweeps = Vec::from_iter(runs.map(|((run, seen), (missing, changed))| {
-            let marks = marks.as_mut().and_then(Iterator::next);
-            Sweep { level, run, seen, marks, missing, changed }
-        }));
+        let sweeps =
+            Vec::from_iter(runs.enumerate().map(|(number, ((run, seen), (missing, changed)))| {
+                let marks = marks.as_mut().and_then(Iterator::next);
+                let uphill = uphill.map(|it| Uphill { own: &it.own[number * rows..], ..it });
+                Sweep { level, run, seen, marks, uphill, missing, changed }
+            }));
         let counts = sweeps
             .into_par_iter()
             .with_max_len(1)

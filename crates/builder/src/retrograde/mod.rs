@@ -2,7 +2,7 @@
 //!
 //! The entries of a cohort are bits in a row of [`block::Block`]s, and one move takes the whole row to
 //! a neighbouring cohort. A cohort's *side* is the parity of the sum of its tiles' rows and columns.
-//! Every move changes it, so a level writes one side's
+//! With a row for each cell of the blank, it is that cell's colour. Every move changes it, so a level writes one side's
 //! rows while it reads only the other's. That needs no locks, and gives the same bytes on any
 //! number of threads.
 
@@ -13,7 +13,9 @@ mod fetch;
 mod graph;
 mod layout;
 mod levels;
+mod residual;
 mod routes;
+mod rows;
 mod sweep;
 mod transpose;
 mod zero_aware;
@@ -32,6 +34,7 @@ pub(crate) fn build_on(key: &TableKey, index: Arc<Index>, control: BuildControl)
     let (histogram, payload) = match key.kind() {
         Kind::ZeroAware => zero_aware::build(key, &index, memory, control)?,
         Kind::Classic => classic::build(key, &index, memory, control)?,
+        Kind::Residual => residual::build(key, &index, memory, control)?,
     };
     Ok(Table::new(*key, index, histogram, Bytes::Owned(payload)))
 }

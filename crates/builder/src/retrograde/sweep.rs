@@ -8,6 +8,7 @@ use super::block::{Block, admit, union};
 use super::fetch::Fetch;
 use super::graph::{Run, Step};
 use super::routes::{Routes, SEVEN_TILES};
+use std::array::from_fn;
 use std::hint::select_unpredictable;
 use std::mem::take;
 use tilepdb_platform::simd::{Simd, SimdTask, Vector};
@@ -30,6 +31,31 @@ pub(super) struct Level<'a> {
     pub(super) changed: &'a [bool],
 }
 
+/// Restricts a search by cell to the moves of the pattern's tiles that raise the zero-aware value, so that its paths
+/// move those tiles no more than they must.
+#[derive(Clone, Copy)]
+pub(super) struct Uphill<'a> {
+    /// Bit 1 of each zero-aware value, with a row for each region.
+    pub(super) bits: &'a [Block],
+    /// For each row being written, and each being read: its region's row, and whether the values there are odd.
+    pub(super) own: &'a [(u32, bool)],
+    pub(super) others: &'a [(u32, bool)],
+}
+
+impl<'a> Uphill<'a> {
+    /// Given all the rows as `own`, those of the level that writes this side.
+    pub(super) fn between(self, split: usize, side: usize) -> Uphill<'a> {
+        let (first, second) = self.own.split_at(split);
+        let (own, others) = if side == 0 { (first, second) } else { (second, first) };
+        Uphill { own, others, ..self }
+    }
+
+    #[inline(always)]
+    fn bits_of(&self, (region, _): (u32, bool), blocks: usize) -> &'a [Block] {
+        &self.bits[region as usize * blocks..][..blocks]
+    }
+}
+
 /// A run of the side being written.
 pub(super) struct Sweep<'a> {
     pub(super) level: Level<'a>,
@@ -37,6 +63,7 @@ pub(super) struct Sweep<'a> {
     pub(super) seen: &'a mut [Block],
     /// Where to mark the entries first reached, if anywhere.
     pub(super) marks: Option<&'a mut [Block]>,
+    pub(super) uphill: Option<Uphill<'a>>,
     /// By row: the entries not yet reached.
     pub(super) missing: &'a mut [u32],
     pub(super) changed: &'a mut [bool],
@@ -49,7 +76,7 @@ struct WorkList {
     visits: Vec<(u32, u32)>,
     /// The steps to neighbours that changed.
     steps: Vec<Step>,
-    /// The rows to prefetch for each step, followed by those for updating the row itself.
+    /// The rows to prefetch for each step, or for each half of an uphill one, followed by those for updating the row itself.
     reads: Vec<Fetch>,
 }
 
@@ -101,8 +128,17 @@ impl Sweep<'_> {
         let address = |plane: &[Block], row: usize| plane.as_ptr().wrapping_add(row * blocks);
         let marks = self.marks.as_deref().unwrap_or(self.seen);
         for (row, end) in visits.iter().map(|&(row, end)| (row as usize, end as usize)) {
-            let rows = |step: &Step| [step.main, step.direct].map(|edge| address(seen, edge.row()));
-            reads.extend(steps[start..end].iter().map(rows).map(Fetch::new));
+            for step in &steps[start..end] {
+                let [main, direct] = [step.main, step.direct].map(|edge| address(seen, edge.row()));
+                match self.uphill.filter(|it| it.others[step.main.row()] != it.own[row]) {
+                    None => reads.push(Fetch::new([main, direct])),
+                    Some(it) => {
+                        let [there, here] = [it.others[step.main.row()], it.own[row]]
+                            .map(|region| it.bits_of(region, blocks).as_ptr());
+                        reads.extend([[main, there], [direct, here]].map(Fetch::new));
+                    }
+                }
+            }
             reads.push(Fetch::new([address(self.seen, row), address(marks, row)]));
             start = end;
         }
@@ -117,6 +153,8 @@ impl Sweep<'_> {
         let (in_cache, zeros) = (Fetch::new([reached.as_ptr(); 2]), vec![[0; 4]; blocks]);
         let mut upcoming = || later.next().copied().unwrap_or(in_cache);
         let (mut total, mut start) = (0, 0);
+        let (mut moved, mut moved_bits) = (zeros.clone(), zeros.clone());
+        let (moved, moved_bits) = (&mut moved[..blocks], &mut moved_bits[..blocks]);
         self.changed.fill(false);
         for (row, end) in visits.iter().map(|&(row, end)| (row as usize, end as usize)) {
             for step in &steps[std::mem::replace(&mut start, end)..end] {
@@ -124,6 +162,40 @@ impl Sweep<'_> {
                 let direct = &self.level.seen[step.direct.row() * blocks..][..blocks];
                 let direct =
                     &select_unpredictable(step.direct.pair() == 0, direct, &zeros)[..blocks];
+                if let Some(uphill) = self.uphill
+                    && let (there, here) = (uphill.others[step.main.row()], uphill.own[row])
+                    && there != here
+                {
+                    let [there, here_bits] = [there, here].map(|it| uphill.bits_of(it, blocks));
+                    let direct = select_unpredictable(
+                        step.direct.row() == step.main.row(),
+                        &zeros[..blocks],
+                        direct,
+                    );
+                    let (mut fetch, pair) = (upcoming(), step.main.pair());
+                    if pair == 0 {
+                        fetch.during(
+                            blocks,
+                            #[inline(always)]
+                            |at| (moved[at], moved_bits[at]) = (main[at], there[at]),
+                        );
+                    } else {
+                        self.level.routes.pull(simd, pair, [main, &zeros], moved, fetch);
+                        self.level.routes.pull(simd, pair, [there, &zeros], moved_bits, in_cache);
+                    }
+                    // Bit 1 changes from an odd value to the even one above it, and stays from an even one.
+                    let stays = u64::from(here.1).wrapping_neg();
+                    upcoming().during(
+                        blocks,
+                        #[inline(always)]
+                        |at| {
+                            let (moved, bits) = (take(&mut moved[at]), take(&mut moved_bits[at]));
+                            let rose = from_fn(|i| moved[i] & (bits[i] ^ here_bits[at][i] ^ stays));
+                            reached[at] = union(reached[at], union(rose, direct[at]));
+                        },
+                    );
+                    continue;
+                }
                 match step.main.pair() {
                     0 => upcoming().during(
                         blocks,

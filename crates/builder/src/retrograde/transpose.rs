@@ -17,7 +17,7 @@ const TILE_COHORTS: usize = 512;
 /// The cohorts that a thread takes at a time.
 const PATCH_COHORTS: usize = 64 * TILE_COHORTS;
 
-/// Overwrites `payload` with the bits of `marks`, in which each cohort is at its place in `rows`.
+/// Overwrites `payload` with the bits of `marks`. For each bit of a payload's row, `rows` has the row of `marks` that it comes from.
 pub(super) fn transpose(
     index: &Index,
     layout: &Layout,
@@ -26,7 +26,8 @@ pub(super) fn transpose(
     payload: &mut [u8],
     control: BuildControl,
 ) -> Result<()> {
-    let (bits, row_bytes) = (index.orders().bits(), index.row_bytes());
+    let bits = index.orders().bits();
+    let row_bytes = payload.len() / (bits * layout.words.len());
     let mut by_word = Vec::from_iter(payload.chunks_mut(bits * row_bytes));
     let own_order = layout.words.iter().map(|&word| std::mem::take(&mut by_word[word as usize]));
     let mut words = Vec::from_iter(own_order);

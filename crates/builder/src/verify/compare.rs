@@ -59,36 +59,43 @@ impl Stored<'_> {
             .then(|| "it has a value for an entry that no solvable board has".to_owned())
     }
 
-    /// Checks every bit of a zero-aware table, 64 cohorts at a time.
-    pub(super) fn check_bits<'a>(&self, sets: impl Iterator<Item = &'a Set>) -> Option<String> {
+    /// Checks every bit of a zero-aware or a residual table. Each cohort is given as its occupied cells, its region,
+    /// and what `due` needs to give the entry of a rank.
+    pub(super) fn check_bits<T: Sync>(
+        &self,
+        cohorts: impl Iterator<Item = (u64, u64, T)>,
+        due: impl Fn(&T, usize) -> u64 + Sync,
+    ) -> Option<String> {
         let (index, payload) = (self.table.index(), self.table.payload());
-        let mut cohorts = Vec::from_iter(sets.flat_map(|set| {
-            set.regions.iter().map(|region| {
-                let blank = region.cells.trailing_zeros() as usize;
-                (index.cohorts().number(set.cells, blank), set.cells, blank, &region.marked)
-            })
+        let mut cohorts = Vec::from_iter(cohorts.map(|(cells, region, entries)| {
+            let blank = region.trailing_zeros() as usize;
+            (index.cohorts().number(cells, blank), cells, blank, entries)
         }));
         cohorts.sort_unstable_by_key(|cohort| cohort.0);
         if !cohorts.iter().map(|cohort| cohort.0).eq(0..index.cohorts().count()) {
             return Some("its index does not number each region once".to_owned());
         }
-        cohorts.par_chunks(64).enumerate().find_map_first(|(group, cohorts)| {
-            self.numbers.chunks(64).enumerate().find_map(|(word, numbers)| {
-                let marks = Vec::from_iter(cohorts.iter().map(|cohort| cohort.3[word]));
-                numbers.iter().enumerate().find_map(|(bit, &number)| {
-                    let due = (0..)
-                        .zip(&marks)
-                        .fold(0, |due, (place, marks)| due | (marks >> bit & 1) << place);
-                    let bytes = &payload[number as usize * index.row_bytes() + 8 * group..];
-                    let bytes = bytes[..cohorts.len().div_ceil(8)].iter().rev();
-                    let stored = bytes.fold(0, |stored, &byte| stored << 8 | u64::from(byte));
-                    Some(match cohorts.get(cells_of(due ^ stored).next()?) {
-                        Some(&(_, cells, blank, _)) => {
-                            let entry = describe(cells, word * 64 + bit);
-                            format!("the bit for {entry} with the blank on cell {blank} is flipped")
+        let (shift, row_bytes) =
+            (self.table.key().kind().entry_shift(), payload.len() / self.numbers.len());
+        // Eight bytes of each row at a time.
+        cohorts.par_chunks(64 >> shift).enumerate().find_map_first(|(group, cohorts)| {
+            self.numbers.iter().enumerate().find_map(|(rank, &number)| {
+                let entries = cohorts.iter().rev().map(|cohort| due(&cohort.3, rank));
+                let due = entries.fold(0, |later, entry| later << (1 << shift) | entry);
+                let bytes =
+                    payload[number as usize * row_bytes..][8 * group..row_bytes].iter().take(8);
+                let stored = bytes.rev().fold(0, |later, &byte| later << 8 | u64::from(byte));
+                let wrong = cells_of(due ^ stored).next()?;
+                Some(match cohorts.get(wrong >> shift) {
+                    Some(&(_, cells, blank, _)) => {
+                        let entry =
+                            format!("{} with the blank on cell {blank}", describe(cells, rank));
+                        match wrong % (1 << shift) {
+                            0 => format!("the bit for {entry} is flipped"),
+                            _ => format!("the code for {entry} is wrong"),
                         }
-                        None => "a bit past the last entry of a row is set".to_owned(),
-                    })
+                    }
+                    None => "a bit past the last entry of a row is set".to_owned(),
                 })
             })
         })

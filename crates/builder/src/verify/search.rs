@@ -14,7 +14,7 @@ pub(super) struct Set {
     pub(super) regions: Vec<Region>,
 }
 
-/// A region for the blank. Its three sets of orders have one bit for each rank.
+/// A region for the blank, or one cell of it. Its three sets of orders have one bit for each rank.
 pub(super) struct Region {
     pub(super) cells: u64,
     pub(super) seen: Vec<u64>,
@@ -31,6 +31,8 @@ struct Arrival {
     set: u32,
     region: u8,
     slots: [u8; 2],
+    /// Whether the tile is one of the pattern's.
+    is_own: bool,
 }
 
 /// The sets on the goal's side are an even number of moves from it, and the others odd.
@@ -38,19 +40,60 @@ pub(super) struct Search {
     sides: [Vec<Set>; 2],
     changes: HashMap<[u8; 2], SlotChange>,
     depth: usize,
+    key: TableKey,
+    is_by_cell: bool,
+}
+
+/// Which moves a level makes.
+#[derive(Clone, Copy)]
+enum Rule {
+    /// All. If it says so, the new entries are marked.
+    Any { mark: bool },
+    /// Those of other tiles, and those of the pattern's that raise the zero-aware depth to one of this parity.
+    Uphill { to_odd: bool },
+}
+
+/// The parity of the moves that take the tiles on one set of cells to another.
+fn parity(size: Size, from: u64, to: u64) -> usize {
+    cells_of(from ^ to).map(|cell| distance(size, 0, cell)).sum::<usize>() % 2
 }
 
 impl Search {
-    /// The search at depth 0.
+    /// The search by region, at depth 0.
     pub(super) fn new(key: &TableKey) -> Search {
         let (size, tiles) = (key.size(), key.tiles());
-        let parity =
-            |set: u64| cells_of(set).map(|cell| distance(size, 0, cell)).sum::<usize>() % 2;
         let mut sides = [Vec::new(), Vec::new()];
         subsets(size.cells(), tiles, 0, &mut |cells| {
             let regions = regions(size, cells, factorial(tiles).div_ceil(64));
-            sides[parity(cells ^ key.pattern())].push(Set { cells, regions });
+            sides[parity(size, cells, key.pattern())].push(Set { cells, regions });
         });
+        Search::start(key, sides, false)
+    }
+
+    /// Given a finished search by region, the search that counts the moves of all tiles, and in which those of the
+    /// pattern move no more than they must. Each cell is a region, whose side is its colour.
+    pub(super) fn by_cell(self) -> Search {
+        let (key, mut sides) = (&self.key, [Vec::new(), Vec::new()]);
+        let mut sets = Vec::from_iter(self.sides.into_iter().flatten());
+        sets.sort_unstable_by_key(|set| set.cells);
+        for Set { cells, regions } in sets {
+            let mut by_side = [Vec::new(), Vec::new()];
+            for region in regions {
+                for cell in cells_of(region.cells) {
+                    let side = parity(key.size(), 1 << cell, 1 << key.blank());
+                    by_side[side].push(Region::new(1 << cell, region.marked.clone()));
+                }
+            }
+            sides
+                .iter_mut()
+                .zip(by_side)
+                .for_each(|(side, regions)| side.push(Set { cells, regions }));
+        }
+        Search::start(key, sides, true)
+    }
+
+    fn start(key: &TableKey, mut sides: [Vec<Set>; 2], is_by_cell: bool) -> Search {
+        let (size, tiles) = (key.size(), key.tiles());
         for side in 0..2 {
             let (own, other) = split(&mut sides, side);
             own.par_iter_mut().for_each(|Set { cells, regions }| {
@@ -71,7 +114,7 @@ impl Search {
         let (set, region) = locate(&sides[0], key.pattern(), key.blank());
         let home = &mut sides[0][set].regions[region];
         (home.seen[0], home.frontier[0], home.frontier_len) = (1, 1, 1);
-        Search { sides, changes, depth: 0 }
+        Search { sides, changes, depth: 0, key: *key, is_by_cell }
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -95,15 +138,29 @@ impl Search {
     pub(super) fn advance(&mut self, control: BuildControl) -> Result<()> {
         self.depth += 1;
         let (own, other) = split(&mut self.sides, self.depth % 2);
-        own.par_iter_mut().flat_map_iter(|set| &mut set.regions).try_for_each(|region| {
-            region.advance(other, &self.changes, self.depth & 2 != 0);
+        own.par_iter_mut().try_for_each(|set| {
+            let to_odd = parity(self.key.size(), set.cells, self.key.pattern()) == 1;
+            let rule = match self.is_by_cell {
+                true => Rule::Uphill { to_odd },
+                false => Rule::Any { mark: self.depth & 2 != 0 },
+            };
+            set.regions.iter_mut().for_each(|region| region.advance(other, &self.changes, rule));
             control.check()
         })
     }
 }
 
 impl Region {
-    fn advance(&mut self, other: &[Set], changes: &HashMap<[u8; 2], SlotChange>, mark: bool) {
+    fn new(cells: u64, marked: Vec<u64>) -> Region {
+        let [seen, frontier] = [(); 2].map(|()| vec![0; marked.len()]);
+        Region { cells, seen, frontier, marked, frontier_len: 0, arrivals: Vec::new() }
+    }
+
+    pub(super) fn has_frontier(&self) -> bool {
+        self.frontier_len > 0
+    }
+
+    fn advance(&mut self, other: &[Set], changes: &HashMap<[u8; 2], SlotChange>, rule: Rule) {
         if std::mem::take(&mut self.frontier_len) > 0 {
             self.frontier.fill(0);
         }
@@ -114,12 +171,29 @@ impl Region {
                 continue;
             }
             any = true;
-            if arrival.slots[0] == arrival.slots[1] {
-                self.frontier.iter_mut().zip(&from.frontier).for_each(|(into, from)| *into |= from);
-            } else {
-                changes[&arrival.slots].apply(&from.frontier, &mut self.frontier);
+            let add = |from: &[u64], into: &mut [u64]| match changes.get(&arrival.slots) {
+                None => into.iter_mut().zip(from).for_each(|(into, from)| *into |= from),
+                Some(change) => change.apply(from, into),
+            };
+            let (Rule::Uphill { to_odd }, true) = (rule, arrival.is_own) else {
+                add(&from.frontier, &mut self.frontier);
+                continue;
+            };
+            // The marked entries move apart from the others. An odd depth has the mark of the one below it.
+            for was_marked in [false, true] {
+                let with_mark = |marks: u64, is_set: bool| if is_set { marks } else { !marks };
+                let part = from.frontier.iter().zip(&from.marked);
+                let part =
+                    Vec::from_iter(part.map(|(bits, &marks)| bits & with_mark(marks, was_marked)));
+                let mut moved = vec![0; part.len()];
+                add(&part, &mut moved);
+                for ((into, moved), &marks) in self.frontier.iter_mut().zip(moved).zip(&self.marked)
+                {
+                    *into |= moved & with_mark(marks, was_marked == to_odd);
+                }
             }
         }
+        let mark = matches!(rule, Rule::Any { mark: true });
         if any {
             for ((new, seen), marked) in
                 self.frontier.iter_mut().zip(&mut self.seen).zip(&mut self.marked)
@@ -159,10 +233,7 @@ fn regions(size: Size, occupied: u64, words: usize) -> Vec<Region> {
             waiting = neighbours(size, cell).fold(waiting, |set, next| set | 1 << next) & !taken;
         }
         if taken != before {
-            let [seen, frontier, marked] = [(); 3].map(|()| vec![0; words]);
-            let cells = taken ^ before;
-            let (frontier_len, arrivals) = (0, Vec::new());
-            regions.push(Region { cells, seen, frontier, marked, frontier_len, arrivals });
+            regions.push(Region::new(taken ^ before, vec![0; words]));
         }
     }
     regions
@@ -177,15 +248,13 @@ fn locate(side: &[Set], cells: u64, blank: usize) -> (usize, usize) {
 /// A move leaves the blank on the cell that the tile came from, beside the cell that it went to.
 fn arrivals(size: Size, occupied: u64, region: u64, other: &[Set]) -> Vec<Arrival> {
     let moves = cells_of(region).flat_map(|from| neighbours(size, from).map(move |to| (from, to)));
-    let arrivals = moves.filter(|(_, to)| occupied >> to & 1 == 1).map(|(from, to)| {
-        let before = occupied & !(1 << to) | 1 << from;
+    let arrivals = moves.filter(|(_, to)| region >> to & 1 == 0).map(|(from, to)| {
+        let is_own = occupied >> to & 1 == 1;
+        let before = if is_own { occupied & !(1 << to) | 1 << from } else { occupied };
         let (set, region) = locate(other, before, to);
         let slot = |set, cell| cells_of(set).take_while(|&other| other < cell).count() as u8;
-        Arrival {
-            set: set as u32,
-            region: region as u8,
-            slots: [slot(before, from), slot(occupied, to)],
-        }
+        let slots = if is_own { [slot(before, from), slot(occupied, to)] } else { [0; 2] };
+        Arrival { set: set as u32, region: region as u8, slots, is_own }
     });
     arrivals.collect()
 }

@@ -56,7 +56,11 @@ fn describe(info: &TableInfo) -> String {
     );
     let Some(&most) = histogram.iter().max() else { return text };
     let (entries, deepest) = (show_count(info.entries()), histogram.len() - 1);
-    text += &format!("entries  {entries}, of mean {:.3} and at most {deepest}\n\n", info.mean());
+    text += &format!("entries  {entries}, of mean {:.3} and at most {deepest}\n", info.mean());
+    for (code, &count) in info.codes.iter().enumerate() {
+        text += &format!("code {code}   {}\n", show_count(count));
+    }
+    text += "\n";
     let columns = [
         Column::right("depth"),
         Column::right("entries").width(show_count(most).len()),

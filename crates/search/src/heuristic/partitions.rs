@@ -1,4 +1,4 @@
-//! Additive pattern tables of either kind, in any number of partitions and views.
+//! Additive pattern tables of any kind, in any number of partitions and views.
 //!
 //! A slide changes one entry in each view. A *dual* look-up (Felner and others, 2005) evaluates
 //! the inverse permutation instead. That is as far from the goal as the board itself only when the
@@ -79,6 +79,22 @@ impl Partitions {
     #[inline(always)]
     fn entry_at(&self, pattern: usize) -> usize {
         1 + self.views.len() + Entry::WORDS * pattern
+    }
+
+    /// Whether the codes of a view rule out every solution of at most `left` moves, although its sum does not.
+    #[inline(always)]
+    fn is_infeasible(&self, view: usize, state: &[u32], blank: usize, left: u32) -> bool {
+        // Every solution has the parity of the sum.
+        let (patterns, sum) = (self.views[view].patterns.clone(), state[1 + view]);
+        let spare_pairs = (left - sum) / 2;
+        let needs_more = |&number: &usize| {
+            let (pattern, entry) =
+                (&self.patterns[number], Entry::read(&state[self.entry_at(number)..]));
+            let code = pattern.entry(entry.place, blank).code();
+            pattern.base.least_moves(entry.value, code) > sum + 2 * spare_pairs
+        };
+        (spare_pairs as usize) < patterns.len()
+            && patterns.filter(needs_more).count() > spare_pairs as usize
     }
 
     /// The best value of the inverse of a board, after `slide` if there is one. It is 0 unless the blank is at home.
@@ -164,7 +180,7 @@ impl Evaluator for Partitions {
             let value = match (memo.get(number), pattern.table().key().kind()) {
                 (Some(&value), _) if value != UNKNOWN => value.into(),
                 (_, Kind::Classic) => pattern.classic_value(place),
-                (_, Kind::ZeroAware) => {
+                _ => {
                     places.push((pattern, place));
                     unknown.push(number);
                     0
@@ -199,7 +215,7 @@ impl Evaluator for Partitions {
                 let place = pattern.slide(old.place, slide.from, slide.to);
                 let value = match view.kind {
                     Kind::Classic => pattern.classic_value(place),
-                    Kind::ZeroAware => pattern.entry(place, slide.from).value(old.value),
+                    _ => pattern.entry(place, slide.from).value(old.value),
                 };
                 Entry { place, value }.write(&mut after[self.entry_at(moved)..]);
                 sum + value - old.value
@@ -212,6 +228,11 @@ impl Evaluator for Partitions {
             }
             if best >= enough {
                 return Ok(best);
+            }
+            if view.kind == Kind::Residual
+                && self.is_infeasible(number, after, slide.from, enough - 1)
+            {
+                return Ok(enough);
             }
             number = if number + 1 == self.views.len() { 0 } else { number + 1 };
         }

@@ -86,6 +86,15 @@ impl Plan {
         Ok(Plan { name, costs, ..Plan::of_terms(size, blank_home, terms) })
     }
 
+    /// What `auto` stands for where the tables of this plan are stored: its partitions with residual tables. They pay only
+    /// in single-tile moves on 4x4.
+    pub fn residual_auto(goal: &Board, metric: Metric) -> Option<Plan> {
+        let pays =
+            (goal.size().rows(), goal.size().columns(), metric) == (4, 4, Metric::SingleTile);
+        let modifiers = Modifiers { kind: Kind::Residual, ..Modifiers::NONE };
+        pays.then(|| Plan::new(&Spec { terms: vec![(Base::Auto, modifiers)] }, goal).ok())?
+    }
+
     /// The largest of some terms, with no name, in the single-tile metric.
     pub(crate) fn of_terms(size: Size, blank_home: usize, terms: Vec<Term>) -> Plan {
         let (costs, goal_test, name, backward) = Default::default();
@@ -116,7 +125,7 @@ impl Plan {
 
     /// Whether a move changes its value by at most one.
     pub fn is_consistent(&self) -> bool {
-        self.partitions().all(|partition| partition.kind == Kind::ZeroAware)
+        self.partitions().all(|partition| partition.kind != Kind::Classic)
     }
 
     /// The heuristic for the way back to a board whose blank is on this cell, and a goal to resolve it for.
@@ -136,6 +145,8 @@ impl Plan {
             Term::Heavy(_) | Term::Classes(_) => None,
             &Term::Partition(Partition { ref patterns, kind, reflect, dual }) => {
                 let tiles = |&cells: &u64| cells_of(cells).map(|cell| named_by[cell]).collect();
+                // A best-first search has no bound to test the codes against.
+                let kind = if kind == Kind::Residual { Kind::ZeroAware } else { kind };
                 Some((
                     Base::Tiles(patterns.iter().map(tiles).collect()),
                     Modifiers { kind, reflect, dual },
@@ -287,13 +298,22 @@ fn resolve(
                  several; use auto or classes="
             ));
         }
-        Metric::Heavy if kind == Kind::Classic => {
-            return refuse(
-                "the heavy metric has only zero-aware pattern tables; leave out :classic",
-            );
+        Metric::Heavy if kind != Kind::ZeroAware => {
+            let modifier = kind.modifier();
+            return refuse(format!(
+                "the heavy metric has only zero-aware pattern tables; leave out {modifier}"
+            ));
         }
         Metric::Heavy => {
             check_cells("heavy pattern tables", goal.size()).map(|()| Term::Heavy(partition))?
+        }
+        _ if goal.size().cells() > kind.max_cells() => {
+            let (most, size) = (kind.max_cells(), goal.size());
+            return refuse(format!(
+                "{} tables stop at {most} cells, and {size} has {}",
+                kind.name(),
+                size.cells()
+            ));
         }
         _ => Term::Partition(partition),
     };
@@ -321,7 +341,7 @@ fn resolve_classes(
     if compressed && (size.rows(), size.columns(), costs.metric()) != (4, 4, Metric::MultiTile) {
         return refuse("compressed tables are for 4x4 boards in the multi-tile metric");
     }
-    if modifiers.kind == Kind::Classic || compressed && !modifiers.reflect {
+    if modifiers.kind != Kind::ZeroAware || compressed && !modifiers.reflect {
         return refuse(format!("auto uses classes here, so it does not take {modifiers}"));
     }
     let mut classes = cells_of_tiles(tiles, goal)?;

@@ -105,11 +105,8 @@ impl Modifiers {
 
 impl fmt::Display for Modifiers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let all = [
-            (self.kind == Kind::Classic, ":classic"),
-            (!self.reflect, ":no-reflect"),
-            (self.dual, ":dual"),
-        ];
+        f.write_str(&self.kind.modifier())?;
+        let all = [(!self.reflect, ":no-reflect"), (self.dual, ":dual")];
         all.iter().filter(|(set, _)| *set).try_for_each(|(_, name)| f.write_str(name))
     }
 }
@@ -209,11 +206,17 @@ fn term(word: &str) -> Result<(Base, Modifiers)> {
                     "classes take the modifiers no-reflect and compressed, not {part:?}"
                 ));
             }
-            ("classic", _) => modifiers.kind = Kind::Classic,
+            ("classic" | "residual", _) => {
+                let kind = if part == "classic" { Kind::Classic } else { Kind::Residual };
+                if ![Kind::ZeroAware, kind].contains(&std::mem::replace(&mut modifiers.kind, kind))
+                {
+                    return refuse("a residual table is zero-aware, so it cannot also be classic");
+                }
+            }
             ("dual", _) => modifiers.dual = true,
             _ => {
                 return refuse(format!(
-                    "unknown modifier {part:?}; the modifiers are classic, no-reflect and dual"
+                    "unknown modifier {part:?}; the modifiers are classic, residual, no-reflect and dual"
                 ));
             }
         }
@@ -221,7 +224,7 @@ fn term(word: &str) -> Result<(Base, Modifiers)> {
     if matches!(base, Base::Classes(_, true)) && !modifiers.reflect {
         return refuse("a compressed table is looked up for both axes, so it takes no :no-reflect");
     }
-    if modifiers.dual && modifiers.kind == Kind::ZeroAware {
+    if modifiers.dual && modifiers.kind != Kind::Classic {
         return refuse(
             "dual look-ups need :classic tables, which count single-tile moves, because a one-bit \
              table gives a value only from that of a neighbouring board",

@@ -11,7 +11,7 @@ pub struct Head {
     pub state: u32,
     /// The edges of the path to it, unless the kernel says otherwise. [`Node::cost`] is the path's length.
     pub depth: u16,
-    /// The blank's cell. The vector kernel needs only the low byte, and keeps its residues in the other.
+    /// The blank's cell. The vector kernel needs only four bits, and keeps its codes in the rest.
     pub blank: u16,
 }
 

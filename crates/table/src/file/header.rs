@@ -49,6 +49,7 @@ const CLASSIC: u32 = 1;
 const AUTOMATON: u32 = 2;
 /// The number of the first of [`LabelKind::ALL`].
 const LABELLED: u32 = 3;
+const RESIDUAL: u32 = 8;
 
 fn encoding() -> impl Config {
     config::standard().with_little_endian().with_fixed_int_encoding().with_limit::<HEADER_BYTES>()
@@ -65,7 +66,11 @@ impl Header {
         let (size, kind, blank_or_depth, pattern) = match self.subject {
             Subject::Automaton(size, depth) => (size, AUTOMATON, depth, 0),
             Subject::Table(key) => {
-                let kind = if key.kind() == Kind::Classic { CLASSIC } else { ZERO_AWARE };
+                let kind = match key.kind() {
+                    Kind::ZeroAware => ZERO_AWARE,
+                    Kind::Classic => CLASSIC,
+                    Kind::Residual => RESIDUAL,
+                };
                 (key.size(), kind, key.blank(), key.pattern())
             }
             Subject::Labelled(key) => {
@@ -130,6 +135,7 @@ impl Fields {
         let kind = match self.kind {
             ZERO_AWARE => Kind::ZeroAware,
             CLASSIC => Kind::Classic,
+            RESIDUAL => Kind::Residual,
             AUTOMATON => {
                 let whole_states = self.payload_bytes.is_multiple_of(STATE_BYTES as u64);
                 let sound = whole_states && self.pattern == 0 && self.histogram.is_empty();

@@ -11,4 +11,4 @@ pub use header::{HEADER_BYTES, Header};
 pub use subject::{EXTENSION, Subject};
 
 /// The latest version of the format. This release reads every version from 1 to that.
-const LATEST_VERSION: u32 = 2;
+const LATEST_VERSION: u32 = 3;

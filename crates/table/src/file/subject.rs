@@ -23,7 +23,11 @@ pub enum Subject {
 impl Subject {
     /// The version of its file's format: the first that had its kind.
     pub fn version(&self) -> u32 {
-        if matches!(self, Subject::Labelled(_)) { 2 } else { 1 }
+        match self {
+            Subject::Table(key) if key.kind() == Kind::Residual => 3,
+            Subject::Labelled(_) => 2,
+            _ => 1,
+        }
     }
 
     /// The metric that it serves.
@@ -74,8 +78,7 @@ impl Subject {
                 Subject::Automaton(size.parse().ok()?, depth.strip_prefix("depth")?.parse().ok()?)
             }
             [size, kind, blank, cells] => {
-                let kind =
-                    [Kind::ZeroAware, Kind::Classic].into_iter().find(|k| k.name() == kind)?;
+                let kind = Kind::ALL.into_iter().find(|k| k.name() == kind)?;
                 let (blank, mut pattern) = (blank.strip_prefix("blank")?.parse().ok()?, 0);
                 for run in cells.strip_prefix("cells")?.split('+') {
                     let (first, last) = run.split_once('-').unwrap_or((run, run));

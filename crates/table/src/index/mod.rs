@@ -36,7 +36,7 @@ mod table_size;
 pub use table_size::TableSize;
 
 use crate::grid::{Grid, mask_of, slot};
-use crate::{MAX_TILES, TableKey};
+use crate::{Kind, MAX_TILES, TableKey};
 use cohorts::Cohorts;
 use orders::{Order, Orders};
 use std::collections::HashMap;
@@ -144,27 +144,20 @@ impl Index {
         self.cohorts.count().div_ceil(8)
     }
 
-    /// The length of a zero-aware payload.
-    pub fn zero_aware_bytes(&self) -> usize {
-        self.orders_count * self.row_bytes()
+    /// The length of a payload. A residual one is a zero-aware one with wider entries. A classic one has a row for each
+    /// set of cells and in it one byte for each order, which is 255 if no solvable board has the entry.
+    pub fn payload_bytes(&self, kind: Kind) -> usize {
+        self.orders_count
+            * match kind {
+                Kind::Classic => self.cohorts.masks(),
+                _ => self.row_bytes() << kind.entry_shift(),
+            }
     }
 
-    /// The byte of a zero-aware payload that holds an entry, and the bit in that byte.
+    /// The number of an entry of a zero-aware or a residual payload.
     #[inline(always)]
-    pub fn zero_aware_position(&self, place: Place, blank: usize) -> (usize, usize) {
-        self.position_in_cohort(place, self.cohorts.number(place.mask, blank))
-    }
-
-    /// The same, where the number of the cohort is known.
-    #[inline(always)]
-    pub fn position_in_cohort(&self, place: Place, cohort: usize) -> (usize, usize) {
-        (self.order_number(place) * self.row_bytes() + cohort / 8, cohort % 8)
-    }
-
-    /// The length of a classic payload, which has a row for each set of cells and in it one byte
-    /// for each order. An entry that no solvable board has is 255.
-    pub fn classic_bytes(&self) -> usize {
-        self.cohorts.masks() * self.orders_count
+    pub fn entry_number(&self, place: Place, cohort: usize) -> u64 {
+        self.order_number(place) as u64 * 8 * self.row_bytes() as u64 + cohort as u64
     }
 
     /// The byte of a classic payload that holds an entry.

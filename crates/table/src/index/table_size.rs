@@ -31,8 +31,8 @@ impl TableSize {
         let (masks, cohorts) = masks_and_regions(key);
         let orders = arrangements(key.tiles(), key.tiles()) as u64;
         let (entries, bytes) = match key.kind() {
-            Kind::ZeroAware => (cohorts, cohorts.div_ceil(8)),
             Kind::Classic => (masks, masks),
+            kind => (cohorts, cohorts.div_ceil(8) << kind.entry_shift()),
         };
         let [entries, payload_bytes] = [entries, bytes].map(|count| count.saturating_mul(orders));
         TableSize { masks, cohorts, orders, entries, payload_bytes }

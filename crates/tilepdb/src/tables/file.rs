@@ -24,13 +24,18 @@ pub enum TableKind {
     Compressed,
     /// A pattern table of the heavy metric. An entry is half the excess over the weighted Manhattan distance.
     Weighted,
+    /// A zero-aware table that also bounds the moves of all tiles, at four bits an entry.
+    Residual,
 }
 
 impl TableKind {
     pub(super) fn of(subject: Subject) -> TableKind {
         match subject {
-            Subject::Table(key) if key.kind() == Kind::Classic => TableKind::Classic,
-            Subject::Table(_) => TableKind::ZeroAware,
+            Subject::Table(key) => match key.kind() {
+                Kind::ZeroAware => TableKind::ZeroAware,
+                Kind::Classic => TableKind::Classic,
+                Kind::Residual => TableKind::Residual,
+            },
             Subject::Labelled(key) => match key.kind() {
                 LabelKind::Relabelled(_) => TableKind::Relabelled,
                 LabelKind::Compressed => TableKind::Compressed,
@@ -46,6 +51,7 @@ impl fmt::Display for TableKind {
         f.pad(match self {
             TableKind::ZeroAware => Kind::ZeroAware.name(),
             TableKind::Classic => Kind::Classic.name(),
+            TableKind::Residual => Kind::Residual.name(),
             TableKind::Automaton => "automaton",
             TableKind::Relabelled => LabelKind::Relabelled(Metric::SingleTile).name(),
             TableKind::Compressed => LabelKind::Compressed.name(),
@@ -107,6 +113,8 @@ pub struct TableInfo {
     pub metric: Metric,
     /// The number of entries at each distance, from 0. An automaton has none.
     pub histogram: Vec<u64>,
+    /// The number of entries with each code, if it is a residual table and was [read](super::Tables::read) whole.
+    pub codes: Vec<u64>,
     /// The length of the file.
     pub bytes: u64,
     /// The version of the file's format.

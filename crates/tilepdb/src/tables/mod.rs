@@ -152,7 +152,12 @@ impl<'a> Tables<'a> {
 
     /// What a file holds, once the checksum of the whole file has matched.
     pub fn read(&self, file: &TableFile) -> Result<TableInfo> {
-        self.info(file, self.open(file).map_err(|error| file.explain(&error))?.0)
+        let (header, contents) = self.open(file).map_err(|error| file.explain(&error))?;
+        let codes = match contents {
+            Contents::Table(table) => self.0.store.threads.install(|| table.codes()),
+            _ => Vec::new(),
+        };
+        Ok(TableInfo { codes, ..self.info(file, header)? })
     }
 
     /// Works out every value again, by a search that shares no moves with the builder, and compares
@@ -286,6 +291,7 @@ impl<'a> Tables<'a> {
             classes,
             metric,
             histogram,
+            codes: Vec::new(),
             bytes,
             version,
             checksum,

@@ -55,7 +55,6 @@ impl Pattern {
 
     /// A heuristic that has this table and no other.
     pub fn heuristic(&self, kind: Kind) -> String {
-        let modifier = if kind == Kind::Classic { ":classic" } else { "" };
-        partition_name(&[self.cells], &self.goal) + modifier
+        partition_name(&[self.cells], &self.goal) + &kind.modifier()
     }
 }

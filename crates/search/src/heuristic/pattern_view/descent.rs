@@ -3,7 +3,7 @@
 //! A vertical move leads to a distant part of the table. So the descents of one board take turns, and
 //! each starts to load its next entries before it gives way.
 
-use super::PatternView;
+use super::{Entry, PatternView};
 use crate::Result;
 use tilepdb_platform::cpu::{prefetch, with_best_instructions};
 use tilepdb_table::Place;
@@ -14,8 +14,7 @@ use tilepdb_table::grid::cells_of;
 struct Step<'a> {
     place: Place,
     blank: u8,
-    bit: u8,
-    byte: &'a u8,
+    entry: Entry<'a>,
 }
 
 /// A descent on its way, in the table's frame.
@@ -36,7 +35,7 @@ impl<'a> Descent<'a> {
         let ahead = Vec::with_capacity(2 * pattern.index.tiles());
         let descent =
             Descent { pattern, place, blank: pattern.turn(blank), residue: 0, steps: 0, ahead };
-        prefetch(descent.step(place, descent.blank).byte);
+        prefetch(descent.step(place, descent.blank).entry.byte);
         descent
     }
 
@@ -48,7 +47,8 @@ impl<'a> Descent<'a> {
                 for descent in &mut descents {
                     let Descent { pattern, place, blank, .. } = *descent;
                     let odd = pattern.index.grid().side(place.mask ^ pattern.home.mask);
-                    descent.residue = 2 * pattern.stored_bit(place, blank) + odd as u32;
+                    descent.residue =
+                        2 * descent.step(place, blank).entry.stored_bit() + odd as u32;
                     descent.move_horizontally()?;
                 }
                 while descents.iter().any(|descent| !descent.ahead.is_empty()) {
@@ -64,14 +64,13 @@ impl<'a> Descent<'a> {
 
     #[inline(always)]
     fn step(&self, place: Place, blank: usize) -> Step<'a> {
-        let (byte, bit) = self.pattern.index.zero_aware_position(place, blank);
-        let byte = &self.pattern.table.payload()[byte];
-        Step { place, blank: blank as u8, bit: bit as u8, byte }
+        let cohort = self.pattern.index.cohorts().number(place.mask, blank);
+        Step { place, blank: blank as u8, entry: self.pattern.entry_in_cohort(place, cohort) }
     }
 
     #[inline(always)]
     fn is_downhill(&self, step: &Step) -> bool {
-        u32::from(step.byte >> step.bit & 1) == self.residue.wrapping_sub(self.steps + 1) >> 1 & 1
+        step.entry.stored_bit() == self.residue.wrapping_sub(self.steps + 1) >> 1 & 1
     }
 
     #[inline(always)]
@@ -122,7 +121,7 @@ impl<'a> Descent<'a> {
                 for from in cells_of(tiles & place.mask) {
                     let next = pattern.index.slide(place, from, from.wrapping_add_signed(offset));
                     let step = self.step(next, from);
-                    prefetch(step.byte);
+                    prefetch(step.entry.byte);
                     self.ahead.push(step);
                 }
             }

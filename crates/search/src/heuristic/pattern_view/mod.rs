@@ -11,6 +11,7 @@ use std::sync::Arc;
 use tilepdb_puzzle::Size;
 use tilepdb_table::grid::{cells_of, slot};
 use tilepdb_table::labelled::{LabelKey, LabelTable};
+use tilepdb_table::residual::{Base, TOP_CODE};
 use tilepdb_table::{Contents, Index, Kind, MAX_CELLS, MAX_TILES, Place, Subject, Table, TableKey};
 
 /// The open tables that a search may use.
@@ -70,7 +71,18 @@ impl TableSet {
         let home_region = index.grid().region(key.pattern(), key.blank());
         let mut homes = [0; MAX_TILES];
         cells_of(pattern).for_each(|it| homes[slot(home.mask, frame[it].into())] = it as u8);
-        Ok(PatternView { table, index, pattern, frame, homes, home, home_region })
+        let (entry_shift, base) = (kind.entry_shift(), Base::of(index.tiles()));
+        Ok(PatternView {
+            table,
+            index,
+            entry_shift,
+            base,
+            pattern,
+            frame,
+            homes,
+            home,
+            home_region,
+        })
     }
 }
 
@@ -79,6 +91,8 @@ impl TableSet {
 pub(crate) struct PatternView {
     table: Arc<Table>,
     index: Arc<Index>,
+    entry_shift: u32,
+    pub base: Base,
     pattern: u64,
     frame: [u8; MAX_CELLS],
     /// The homes of its tiles, in the order of the table.
@@ -87,18 +101,30 @@ pub(crate) struct PatternView {
     home_region: u64,
 }
 
-/// Where a zero-aware entry is stored.
+/// Where a zero-aware or a residual entry is stored.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry<'a> {
     pub byte: &'a u8,
-    bit: usize,
+    bit: u8,
 }
 
 impl Entry<'_> {
+    /// Bit 1 of its value.
+    #[inline(always)]
+    pub fn stored_bit(self) -> u32 {
+        (self.byte >> self.bit & 1).into()
+    }
+
+    /// The code of a residual entry.
+    #[inline(always)]
+    pub fn code(self) -> u32 {
+        u32::from(self.byte >> self.bit >> 1) & TOP_CODE
+    }
+
     /// Its value, given that of a neighbouring entry.
     #[inline(always)]
     pub fn value(self, neighbour: u32) -> u32 {
-        let rose = u32::from(self.byte >> self.bit & 1) == (neighbour + 1) >> 1 & 1;
+        let rose = self.stored_bit() == (neighbour + 1) >> 1 & 1;
         (neighbour + 2 * u32::from(rose)).saturating_sub(1)
     }
 }
@@ -153,17 +179,16 @@ impl PatternView {
         self.table.payload()[self.index.classic_position(place)].into()
     }
 
-    /// An entry of a zero-aware table, which is not read yet.
+    /// An entry of a zero-aware or a residual table, which is not read yet.
     #[inline(always)]
     pub fn entry(&self, place: Place, blank: usize) -> Entry<'_> {
-        let (byte, bit) = self.index.zero_aware_position(place, self.turn(blank));
-        Entry { byte: &self.table.payload()[byte], bit }
+        self.entry_in_cohort(place, self.index.cohorts().number(place.mask, self.turn(blank)))
     }
 
     #[inline(always)]
-    fn stored_bit(&self, place: Place, turned_blank: usize) -> u32 {
-        let (byte, bit) = self.index.zero_aware_position(place, turned_blank);
-        u32::from(self.table.payload()[byte] >> bit & 1)
+    fn entry_in_cohort(&self, place: Place, cohort: usize) -> Entry<'_> {
+        let bit = self.index.entry_number(place, cohort) << self.entry_shift;
+        Entry { byte: &self.table.payload()[(bit / 8) as usize], bit: bit as u8 % 8 }
     }
 
     fn damaged(&self) -> SearchError {

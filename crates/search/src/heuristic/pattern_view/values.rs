@@ -64,12 +64,11 @@ fn way_to_anchor<'a>(
     entries: &mut Vec<Entry<'a>>,
 ) -> Option<Way<'a>> {
     let (anchors, index, first) = (pattern.table.anchors()?, &*pattern.index, entries.len());
-    let (payload, mut cohort) =
-        (pattern.table.payload(), index.cohorts().number(place.mask, pattern.turn(blank)));
+    let mut cohort = index.cohorts().number(place.mask, pattern.turn(blank));
     loop {
-        let (byte, bit) = index.position_in_cohort(place, cohort);
-        prefetch(&payload[byte]);
-        entries.push(Entry { byte: &payload[byte], bit });
+        let entry = pattern.entry_in_cohort(place, cohort);
+        prefetch(entry.byte);
+        entries.push(entry);
         let Some(Approach { cohort: nearer, slots }) = anchors.next_move(cohort) else { break };
         // From here on the cohort stands for the mask, and only the order is kept up to date.
         (place, cohort) = (index.reorder(place, slots[0].into(), slots[1].into()), nearer as usize);

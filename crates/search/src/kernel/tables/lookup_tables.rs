@@ -13,6 +13,7 @@ use std::sync::Arc;
 use tilepdb_puzzle::{Move, Problem, Size, neighbour};
 use tilepdb_table::Kind;
 use tilepdb_table::grid::cells_of;
+use tilepdb_table::residual::Base;
 
 /// One move of one pattern's tile, in the table's frame.
 #[derive(Clone, Copy, Default)]
@@ -31,6 +32,7 @@ pub struct Slide {
     /// Where a mask's record has the region of the blank's new cell.
     pub region_byte: u8,
     pub region_shift: u8,
+    pub base: Base,
 }
 
 /// The edges of a node, as node 0 would have them: up to three, and in the last place their number.
@@ -68,7 +70,9 @@ pub struct LookupTables<const N: usize, const V: usize, const P: usize> {
     /// By the blank's cell, a set of moves, and whether there are two views with equal sums.
     pub(super) successors: [[[Successors; 2]; 16]; N],
     pub views: usize,
-    pub is_classic: bool,
+    /// The number of each view's first pattern, and then of none.
+    pub(super) view_starts: Vec<usize>,
+    pub kind: Kind,
     pub size: Size,
     pub(super) other_terms: Option<Arc<Estimator>>,
     /// Each with its view. They also keep open the tables that `slides` points into.
@@ -88,7 +92,9 @@ impl<const N: usize, const V: usize, const P: usize> LookupTables<N, V, P> {
             cells.sort_unstable();
             cells == tiles
         };
-        let fits = size.cells() <= N && views.iter().map(Vec::len).sum::<usize>() <= P;
+        let fits = size.cells() <= N
+            && N <= all.kind().max_cells()
+            && views.iter().map(Vec::len).sum::<usize>() <= P;
         if !(fits && right_views && views.iter().all(is_partition)) {
             return None;
         }
@@ -124,14 +130,16 @@ impl<const N: usize, const V: usize, const P: usize> LookupTables<N, V, P> {
             })
         });
         let (index_tables, views) = (index_tables.clone(), views.len());
-        let is_classic = all.kind() == Kind::Classic;
+        let view_starts =
+            Vec::from_iter((0..=views).map(|view| patterns.partition_point(|it| it.0 < view)));
         Some(Self {
             index_tables,
             slides,
             pattern_of,
             successors,
             views,
-            is_classic,
+            view_starts,
+            kind: all.kind(),
             size,
             other_terms: other_terms.clone(),
             patterns,
@@ -151,11 +159,16 @@ impl<const N: usize, const V: usize, const P: usize> LookupTables<N, V, P> {
             *state = AbstractState { mask: place.mask as u32, word, bit: place.bit, below: 0 };
             places.push((pattern, place));
         }
-        let values = match self.is_classic {
+        let values = match self.kind == Kind::Classic {
             true => places.iter().map(|(pattern, place)| pattern.classic_value(*place)).collect(),
             false => values_at(&places, problem.blank())?,
         };
-        for (((view, ..), state), value) in self.patterns.iter().zip(&mut states).zip(values) {
+        let entries = self.patterns.iter().zip(&mut states).zip(places.iter().zip(values));
+        for (((view, ..), state), (&(pattern, place), value)) in entries {
+            if self.kind == Kind::Residual {
+                let code = pattern.entry(place, problem.blank()).code();
+                state.mask |= pattern.base.least_moves(value, code) << AbstractState::LEAST_MOVES;
+            }
             state.below = (value as u8).wrapping_sub(1);
             sums[*view] += value as u16;
         }
@@ -173,8 +186,9 @@ fn slide(size: Size, pattern: &PatternView, origin: Origin, edge: Edge) -> Optio
         (1 << from | 1 << to, pattern.table().payload().as_ptr().expose_provenance());
     let first_order = u64::from(origin.word) * AbstractState::BITS;
     let (row_bits, first_bit) = match pattern.table().key().kind() {
-        Kind::ZeroAware => {
-            (8 * index.row_bytes() as u64, first_order * 8 * index.row_bytes() as u64)
+        kind @ (Kind::ZeroAware | Kind::Residual) => {
+            let row_bits = (8 * index.row_bytes() as u64) << kind.entry_shift();
+            (row_bits, first_order * row_bits)
         }
         Kind::Classic => {
             let orders = (index.orders().words() * index.orders().bits()) as u64;
@@ -191,5 +205,6 @@ fn slide(size: Size, pattern: &PatternView, origin: Origin, edge: Edge) -> Optio
         row_bits: row_bits as u32,
         region_byte: 4 + domino / 2,
         region_shift: domino % 2 * 4,
+        base: pattern.base,
     })
 }

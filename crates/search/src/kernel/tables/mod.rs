@@ -25,6 +25,10 @@
 //! the whole distance, which a move may change by any odd number. Only `scalar` takes those, and
 //! heuristics that have `other_terms`.
 //!
+//! A [residual](tilepdb_table::residual) entry also bounds the moves of all tiles in those solutions of its pattern
+//! that attain its value. If that is more than the bound has left, the pattern adds two to the sum in step 4. This
+//! *penalty* belongs to one bound, so a node keeps only the codes.
+//!
 //! `scalar` takes one move at a time. `vector`, for 4x4, and `six_tiles`, for 5x5, take eight. All read
 //! without bounds checks, which rests on the invariant of [`Lists`]. What the tables *contain* affects
 //! only values, never an address.
@@ -70,7 +74,7 @@ impl Views {
         kinds.next().filter(|&first| kinds.all(|kind| kind == first))
     }
 
-    fn kind(&self) -> Kind {
+    pub fn kind(&self) -> Kind {
         self.patterns[0][0].table().key().kind()
     }
 

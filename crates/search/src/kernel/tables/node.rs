@@ -6,6 +6,7 @@ use crate::kernel::{Head, Node};
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(8))]
 pub struct AbstractState {
+    /// In a node of up to 16 cells, the upper half has a residual entry's bound on the moves of all tiles.
     pub mask: u32,
     /// Numbered as in the joined [`IndexTables`](super::IndexTables).
     pub word: u16,
@@ -19,16 +20,25 @@ impl AbstractState {
     /// The rows of a table for each word. With fewer than five tiles there is only word 0.
     pub const BITS: u64 = 120;
 
+    /// Where the upper half of the mask starts.
+    pub const LEAST_MOVES: u32 = 16;
+
+    /// The same without the bound on all moves, if a node of `N` cells has one.
+    #[inline(always)]
+    pub fn without_least_moves<const N: usize>(self) -> AbstractState {
+        AbstractState { mask: if N <= 16 { self.mask & 0xffff } else { self.mask }, ..self }
+    }
+
     /// The hash of the board that has these states, and its blank on this cell.
     #[inline(always)]
-    pub fn hash(states: &[AbstractState], blank: usize) -> u64 {
-        let number = |it: &AbstractState| {
+    pub fn hash(states: impl Iterator<Item = AbstractState>, blank: usize) -> u64 {
+        let number = |it: AbstractState| {
             u64::from(it.mask) << 32
                 | u64::from(it.word) << 16
                 | u64::from(it.bit) << 8
                 | blank as u64
         };
-        crate::hash::hash(states.iter().map(number))
+        crate::hash::hash(states.map(number))
     }
 }
 

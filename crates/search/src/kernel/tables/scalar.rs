@@ -15,6 +15,8 @@ use std::hint::select_unpredictable;
 use std::ptr::with_exposed_provenance;
 use tilepdb_platform::cpu::{prefetch, with_best_instructions};
 use tilepdb_puzzle::{Problem, Size};
+use tilepdb_table::Kind;
+use tilepdb_table::residual::TOP_CODE;
 
 /// The look-ups that are started together. More would overflow the queue of cache misses.
 const PREFETCH_GROUP: usize = 32;
@@ -31,7 +33,8 @@ struct Probe {
     /// The offset of the move's [`Slide`], in bytes.
     slide: u32,
     shuffle: u16,
-    /// The bound minus the parent's depth and its sum in this view. It is even.
+    /// The bound minus the parent's depth and its sum in this view, and minus the penalties of the patterns that
+    /// stay. It is even.
     spare: i16,
     /// Half of what the move adds to f: 1 if it raises the table's value by one, and 0 if it lowers it by one.
     half_rise: i8,
@@ -53,6 +56,12 @@ impl<const V: usize> Default for Half<V> {
     }
 }
 
+/// The moves that the bound leaves to a child of this node.
+#[inline(always)]
+fn moves_left(bound: u16, parent: &impl Node) -> u32 {
+    bound.wrapping_sub(parent.head().depth + 1).into()
+}
+
 /// Step 1, first part: finds the pattern of the moving tile, in the view that the edge names.
 ///
 /// # Safety
@@ -70,10 +79,18 @@ unsafe fn find_pattern<const N: usize, const V: usize, const P: usize>(
         let (node, view) = (&*nodes.add(edge.node()), edge.view() % V);
         let tile = *node.tiles.get_unchecked(edge.cell());
         let pattern = usize::from(lookup.pattern_of.get_unchecked(usize::from(tile))[view]);
-        (probe.state, probe.edge) = (*node.states.get_unchecked(pattern), edge);
+        (probe.state, probe.edge) =
+            (node.states.get_unchecked(pattern).without_least_moves::<N>(), edge);
         probe.slide =
             ((pattern * Edge::MOVES + edge.cell_and_direction()) * size_of::<Slide>()) as u32;
         probe.spare = bound.wrapping_sub(node.head.depth).wrapping_sub(node.sums[view]) as i16;
+        if N <= 16 && lookup.kind == Kind::Residual {
+            let left = moves_left(bound, node);
+            for other in lookup.view_starts[view]..lookup.view_starts[view + 1] {
+                let least = node.states.get_unchecked(other).mask >> AbstractState::LEAST_MOVES;
+                probe.spare -= 2 * i16::from((other != pattern) & (least > left));
+            }
+        }
     }
 }
 
@@ -115,7 +132,12 @@ unsafe fn slide<const LOADS_RECORD: bool>(
 /// # Safety
 /// The probes have just been through [`slide`].
 #[inline(always)]
-unsafe fn rank(index_tables: &IndexTables, slides: *const Slide, probes: &mut [Probe]) {
+unsafe fn rank(
+    index_tables: &IndexTables,
+    slides: *const Slide,
+    entry_shift: u32,
+    probes: &mut [Probe],
+) {
     let (records, shuffles) = (index_tables.records.as_ptr(), index_tables.shuffles.as_ptr());
     for probe in probes {
         // SAFETY: the record is that of a real mask, and the blank's new cell is free in it.
@@ -127,7 +149,7 @@ unsafe fn rank(index_tables: &IndexTables, slides: *const Slide, probes: &mut [P
             let cohort = first + (regions.wrapping_shr(slide.region_shift.into()) & 15);
             let bit = *shuffles.add(usize::from(probe.shuffle) + usize::from(probe.state.bit));
             let row = u64::from(probe.state.word) * AbstractState::BITS + u64::from(bit);
-            let offset = row * u64::from(slide.row_bits) + u64::from(cohort);
+            let offset = row * u64::from(slide.row_bits) + u64::from(cohort << entry_shift);
             (probe.state.bit, probe.target) = (bit, slide.payload.wrapping_add(offset));
             prefetch(with_exposed_provenance::<u8>((probe.target / 8) as usize));
         }
@@ -180,12 +202,17 @@ impl<const V: usize> Half<V> {
                     find_pattern(lookup, nodes, edges(before, first + number), bound, probe);
                 }
                 let (index_tables, slides) = (&*lookup.index_tables, lookup.slides.as_ptr());
-                if lookup.is_classic {
+                if lookup.kind == Kind::Classic {
                     slide::<false>(index_tables, slides, probes);
                     rank_classic(index_tables, slides, probes);
                 } else {
                     slide::<true>(index_tables, slides, probes);
-                    rank(index_tables, slides, probes);
+                    rank(
+                        index_tables,
+                        slides,
+                        if N <= 16 { lookup.kind.entry_shift() } else { 0 },
+                        probes,
+                    );
                 }
             }
         }
@@ -196,19 +223,34 @@ impl<const V: usize> Half<V> {
     /// # Safety
     /// The pass was just started.
     #[inline(always)]
-    unsafe fn prune(&mut self, pass: usize, is_classic: bool) {
-        let mut count = 0;
+    unsafe fn prune<const N: usize, const P: usize>(
+        &mut self,
+        pass: usize,
+        lookup: &LookupTables<N, V, P>,
+        nodes: *const ScalarNode<N, V, P>,
+        bound: u16,
+    ) {
+        let (mut count, kind) = (0, lookup.kind);
         // SAFETY: each target is the address of an entry of a table that the look-up tables keep open.
         unsafe {
             for (number, probe) in (0..).zip(self.by_pass[pass].get_unchecked_mut(..self.count)) {
                 let byte = *with_exposed_provenance::<u8>((probe.target / 8) as usize);
-                probe.half_rise = match is_classic {
+                probe.half_rise = match kind == Kind::Classic {
                     true => {
                         ((i16::from(byte) - i16::from(probe.state.below.wrapping_add(1)) + 1) >> 1)
                             as i8
                     }
                     false => ((byte >> (probe.target % 8) ^ probe.state.below >> 1) & 1) as i8,
                 };
+                if N <= 16 && kind == Kind::Residual {
+                    let value = probe.state.below.wrapping_add(2 * probe.half_rise as u8);
+                    let code = u32::from(byte >> (probe.target % 8) >> 1) & TOP_CODE;
+                    let base = (*lookup.slides.as_ptr().byte_add(probe.slide as usize)).base;
+                    let least = base.least_moves(value.into(), code);
+                    probe.state.mask |= least << AbstractState::LEAST_MOVES;
+                    probe.spare -=
+                        2 * i16::from(least > moves_left(bound, &*nodes.add(probe.edge.node())));
+                }
                 let survives = probe.spare >= 2 * i16::from(probe.half_rise);
                 *self.alive[pass].get_unchecked_mut(count) = (probe.edge, number);
                 count += usize::from(survives);
@@ -302,8 +344,9 @@ impl<const N: usize, const V: usize, const P: usize> Kernel for LookupTables<N, 
     #[inline]
     fn hash(&self, lists: &Lists<Self>, node: usize) -> u64 {
         // The patterns of the first view hold every tile.
-        let (node, patterns) = (&lists.nodes[node], self.patterns.partition_point(|it| it.0 == 0));
-        AbstractState::hash(&node.states[..patterns], node.blank())
+        let node = &lists.nodes[node];
+        let states = node.states[..self.view_starts[1]].iter();
+        AbstractState::hash(states.map(|state| state.without_least_moves::<N>()), node.blank())
     }
 
     fn expand(&self, lists: &mut Lists<Self>, count: usize, bound: u32) -> Result<bool> {
@@ -345,7 +388,7 @@ unsafe fn expand<const N: usize, const V: usize, const P: usize>(
         }
         for pass in 1..views {
             for half in halves.iter_mut() {
-                half.prune(pass - 1, lookup.is_classic);
+                half.prune(pass - 1, lookup, ends.nodes, bound);
                 let survivor = |alive: &[(Edge, u32)], number: usize| {
                     alive.get_unchecked(number).0.in_next_view::<V>(views)
                 };
@@ -353,7 +396,7 @@ unsafe fn expand<const N: usize, const V: usize, const P: usize>(
             }
         }
         for half in halves {
-            half.prune(views - 1, lookup.is_classic);
+            half.prune(views - 1, lookup, ends.nodes, bound);
             if let Some(estimator) = &lookup.other_terms {
                 let nodes = std::slice::from_raw_parts(ends.nodes, ends.node_count);
                 let alive = &mut half.alive[views - 1][..half.count];

@@ -14,12 +14,15 @@ use super::{Ends, with_ends};
 use crate::Result;
 use crate::kernel::{Edge, Kernel, Lists, Node};
 use bytemuck::cast;
-use scratch::{BIT, BLANK, EDGE, PATTERNS, Probes, REST, STATE, SUMS, Scratch, VectorNode, WORD};
+use scratch::{
+    BIT, BLANK, EDGE, PATTERNS, Probes, REST, STATE, Scratch, VALUES, VectorNode, WORD, penalty,
+};
 use std::array::from_fn;
 use std::ptr::with_exposed_provenance;
 use tilepdb_platform::cpu::prefetch;
 use tilepdb_platform::simd::{LANES, Lanes, Simd, Vector};
 use tilepdb_puzzle::{Problem, Size};
+use tilepdb_table::Kind;
 
 /// The look-up tables, with what differs between patterns laid out for vectors. Patterns 0 and 1
 /// are those of view 0, and patterns 2 and 3 those of view 1.
@@ -33,7 +36,9 @@ pub struct VectorKernel<S> {
     /// A lane for each pattern: where its index starts in the joined tables, and its row's length.
     high_origins: Lanes,
     first_rows: Lanes,
-    row_bits: Lanes,
+    row_entries: Lanes,
+    /// If the tables are residual, a lane for each pattern: the base of its codes.
+    bases: Option<Lanes>,
     /// The address of each pattern's table.
     payloads: [usize; PATTERNS],
 }
@@ -44,7 +49,7 @@ impl<S: Simd> VectorKernel<S> {
         let patterns: &[_; PATTERNS] = lookup.patterns[..].try_into().ok()?;
         let indexes = patterns.each_ref().map(|(_, pattern, _)| pattern.table().index());
         let fits = (lookup.size.rows(), lookup.size.columns()) == (4, 4)
-            && !lookup.is_classic
+            && lookup.kind != Kind::Classic
             && lookup.other_terms.is_none()
             && patterns.each_ref().map(|(view, ..)| *view) == [0, 0, 1, 1]
             && indexes.iter().all(|index| (7..=8).contains(&index.tiles()))
@@ -62,7 +67,9 @@ impl<S: Simd> VectorKernel<S> {
             first_rows: from_fn(|lane| {
                 u32::from(patterns[lane % PATTERNS].2.word) * AbstractState::BITS as u32
             }),
-            row_bits: from_fn(|lane| 8 * indexes[lane % PATTERNS].row_bytes() as u32),
+            bases: (lookup.kind == Kind::Residual)
+                .then(|| from_fn(|lane| patterns[lane % PATTERNS].1.base.0 as u32)),
+            row_entries: from_fn(|lane| 8 * indexes[lane % PATTERNS].row_bytes() as u32),
             payloads: from_fn(|number| {
                 patterns[number].1.table().payload().as_ptr().expose_provenance()
             }),
@@ -166,7 +173,10 @@ impl<S: Simd> VectorKernel<S> {
         let cohort = first_cohort + (regions >> (simd.vector(probes.region_shift) & 31) & 15);
         let order = (state >> WORD) * AbstractState::BITS as u32 + bit;
         let row = order - simd.vector(self.first_rows).permute(pattern);
-        probes.entry = (row * simd.vector(self.row_bits).permute(pattern) + cohort).lanes();
+        let entry = row * simd.vector(self.row_entries).permute(pattern) + cohort;
+        let entry_shift = self.lookup.kind.entry_shift();
+        probes.entry_word = (entry >> (5 - entry_shift)).lanes();
+        probes.entry_shift = (entry << entry_shift & 31).lanes();
         for field in 0..PATTERNS {
             let choices = [half.batch.get(simd, field, group), state | bit << BIT];
             let is_moved = pattern.equals(simd.splat(field as u32));
@@ -179,7 +189,7 @@ impl<S: Simd> VectorKernel<S> {
     fn prefetch(&self, probes: &mut Probes) {
         for lane in 0..LANES {
             let payload = self.payloads[probes.pattern[lane] as usize % PATTERNS];
-            probes.address[lane] = payload + probes.entry[lane] as usize / 32 * 4;
+            probes.address[lane] = payload + probes.entry_word[lane] as usize * 4;
             prefetch(with_exposed_provenance::<u8>(probes.address[lane]));
         }
     }
@@ -189,7 +199,12 @@ impl<S: Simd> VectorKernel<S> {
     /// # Safety
     /// They have survived both passes, and there is room for them and three edges each.
     #[inline(always)]
-    unsafe fn push_children(&self, half: &mut Scratch, ends: &mut Ends<VectorNode>) -> bool {
+    unsafe fn push_children(
+        &self,
+        half: &mut Scratch,
+        ends: &mut Ends<VectorNode>,
+        bound: u32,
+    ) -> bool {
         let (simd, next, mut goals) =
             (self.simd, self.lookup.index_tables.transitions.next.as_ptr(), 0);
         for group in half.batch.groups() {
@@ -197,15 +212,26 @@ impl<S: Simd> VectorKernel<S> {
             let (edge, number) = (fields[EDGE], ends.node_count + group * LANES);
             let (cell, transition) = (edge >> 2 & 15, (fields[STATE] >> 4 << 2) | (edge & 3));
             fields[EDGE] = edge >> Edge::NODE;
-            fields[REST] = ((fields[REST] & !(0xff << BLANK)) | cell << BLANK) + 1;
+            fields[REST] = ((fields[REST] & !(15 << BLANK)) | cell << BLANK) + 1;
             // SAFETY: every lane has a state of the automaton, and the spill has room for those
             // that are not in use.
             unsafe {
                 fields[STATE] = simd.gather(next, transition);
                 store_fields(fields, ends.nodes.add(number));
             }
-            let (first, second, zero) = (fields[SUMS] & 0xffff, fields[SUMS] >> 16, simd.splat(0));
+            let sums = (fields[VALUES] & 0xff_00ff) + (fields[VALUES] >> 8 & 0xff_00ff);
+            let (mut first, mut second, zero) = (sums & 0xffff, sums >> 16, simd.splat(0));
             goals |= (first.equals(zero) | second.equals(zero)).signs() & half.batch.used(group);
+            if let Some(bases) = self.bases {
+                let left = simd.splat(bound.wrapping_sub(1)) - (fields[REST] & 0xffff);
+                let bases = simd.vector(bases);
+                first = first
+                    + penalty(simd, &fields, zero, bases, left)
+                    + penalty(simd, &fields, zero + 1, bases, left);
+                second = second
+                    + penalty(simd, &fields, zero + 2, bases, left)
+                    + penalty(simd, &fields, zero + 3, bases, left);
+            }
             // Two fields now make way for what the edges need: the child's number and best view,
             // and the place of its list in `successors`.
             let numbers = simd.vector([0, 1, 2, 3, 4, 5, 6, 7]) + number as u32;
@@ -247,15 +273,15 @@ impl<S: Simd> VectorKernel<S> {
                 popped = popped.add(count);
             }
             for half in halves.iter_mut() {
-                half.prune(self.simd, bound);
+                half.prune(self.simd, bound, self.bases);
                 self.start_pass(half, 1);
                 for &state in &half.batch.fields[STATE][..half.batch.count] {
                     prefetch(next.wrapping_add(state as usize / 16 * 4));
                 }
             }
             for half in halves {
-                half.prune(self.simd, bound);
-                reached_goal |= self.push_children(half, ends);
+                half.prune(self.simd, bound, self.bases);
+                reached_goal |= self.push_children(half, ends, bound);
             }
         }
         reached_goal
@@ -271,13 +297,13 @@ impl<S: Simd> Kernel for VectorKernel<S> {
     }
 
     fn push_root(&self, problem: &Problem, lists: &mut Lists<Self>) -> Result<u32> {
-        let root = VectorNode::from(self.lookup.root(problem)?);
+        let root = VectorNode::new(self.lookup.root(problem)?, self.bases.unwrap_or_default());
         lists.nodes.push(root);
         Ok(root.largest_sum().into())
     }
 
     fn hash(&self, lists: &Lists<Self>, node: usize) -> u64 {
-        AbstractState::hash(&lists.nodes[node].first_view(), lists.nodes[node].blank())
+        AbstractState::hash(lists.nodes[node].first_view().into_iter(), lists.nodes[node].blank())
     }
 
     fn expand(&self, lists: &mut Lists<Self>, count: usize, bound: u32) -> Result<bool> {

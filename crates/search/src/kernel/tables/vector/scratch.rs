@@ -6,18 +6,19 @@ use crate::kernel::{BATCH, Edge, Head, Node};
 use std::mem::offset_of;
 use std::ptr::with_exposed_provenance;
 use tilepdb_platform::simd::{LANES, Lanes, Simd, Vector};
+use tilepdb_table::residual::TOP_CODE;
 
 pub const PATTERNS: usize = 4;
 const GROUPS: usize = BATCH / 2 / LANES;
 
 /// The 32-bit fields of a node, after its states. In the scratch batch the edge stands in for the parent.
-pub const SUMS: usize = 4;
+pub const VALUES: usize = 4;
 pub const EDGE: usize = 5;
 pub const STATE: usize = 6;
 pub const REST: usize = 7;
 /// Where the parts of `REST` start, above the depth.
 pub const BLANK: u32 = 16;
-const RESIDUES: u32 = 24;
+const CODES: u32 = 20;
 /// Where the parts of a state start, above the mask.
 pub const WORD: u32 = 16;
 pub const BIT: u32 = 25;
@@ -26,45 +27,43 @@ pub const BIT: u32 = 25;
 ///
 /// ```text
 ///  0 to 3  each pattern:  | bit (7)      | word (9)  | mask (16)         |
-///  SUMS                   | sum of view 1 (16)       | sum of view 0     |
+///  VALUES                 | the value of each pattern, a byte each       |
 ///  EDGE                   | parent, or in the scratch batch the edge     |
 ///  STATE                  | the automaton's state                        |
-///  REST                   | residues (8) | blank (8) | depth (16)        |
+///  REST                   | codes (4 x 3) | blank (4) | depth (16)       |
 /// ```
-///
-/// A pattern's *residue* is the lowest two bits of its [`AbstractState::below`], which is all that
-/// decoding a stored bit needs.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub struct VectorNode {
     states: [u32; PATTERNS],
-    sums: [u16; 2],
-
+    values: [u8; PATTERNS],
     head: Head,
 }
 
 const _: () = {
     assert!(size_of::<VectorNode>() == size_of::<Lanes>());
-    assert!(offset_of!(VectorNode, sums) == 4 * SUMS);
+    assert!(offset_of!(VectorNode, values) == 4 * VALUES);
     assert!(offset_of!(VectorNode, head.parent) == 4 * EDGE);
     assert!(offset_of!(VectorNode, head.state) == 4 * STATE);
     assert!(offset_of!(VectorNode, head.blank) == 4 * REST + BLANK as usize / 8);
 };
 
-impl From<ScalarNode<16, 2, PATTERNS>> for VectorNode {
-    fn from(node: ScalarNode<16, 2, PATTERNS>) -> VectorNode {
-        let residues =
-            node.states.iter().rfold(0, |later, it| later << 2 | u16::from(it.below & 3));
-        let pack = |s: AbstractState| s.mask | u32::from(s.word) << WORD | u32::from(s.bit) << BIT;
-        VectorNode {
-            states: node.states.map(pack),
-            sums: node.sums,
-            head: Head { blank: residues << 8 | node.head.blank, ..node.head },
-        }
-    }
-}
-
 impl VectorNode {
+    /// `bases` has a lane for each pattern.
+    pub fn new(node: ScalarNode<16, 2, PATTERNS>, bases: Lanes) -> VectorNode {
+        let values = node.states.map(|state| state.below.wrapping_add(1));
+        let code = |pattern: usize| match node.states[pattern].mask >> AbstractState::LEAST_MOVES {
+            0 => 0,
+            least => (least.wrapping_sub(bases[pattern]) / 2 - u32::from(values[pattern])) as u16,
+        };
+        let codes = (0..PATTERNS).rfold(0, |later, pattern| later << 3 | code(pattern));
+        let pack = |s: AbstractState| {
+            s.mask & 0xffff | u32::from(s.word) << WORD | u32::from(s.bit) << BIT
+        };
+        let blank = codes << (CODES - BLANK) | node.head.blank;
+        VectorNode { states: node.states.map(pack), values, head: Head { blank, ..node.head } }
+    }
+
     /// The states of the patterns of view 0, without their values.
     pub fn first_view(&self) -> [AbstractState; 2] {
         [self.states[0], self.states[1]].map(|state| {
@@ -84,11 +83,12 @@ impl Node for VectorNode {
     }
 
     fn sums(&self) -> impl Iterator<Item = u16> {
-        self.sums.into_iter()
+        let [a, b, c, d] = self.values.map(u16::from);
+        [a + b, c + d].into_iter()
     }
 
     fn blank(&self) -> usize {
-        usize::from(self.head.blank as u8)
+        usize::from(self.head.blank % 16)
     }
 }
 
@@ -104,9 +104,10 @@ pub struct Probes {
     pub record: Lanes,
     /// The shift that selects the blank's region in that record.
     pub region_shift: Lanes,
-    /// The entry's number in its table.
-    pub entry: Lanes,
-    /// The address of the 32 bits that hold the entry.
+    /// The number of the 32 bits of its table that hold the entry, and where it starts in them.
+    pub entry_word: Lanes,
+    pub entry_shift: Lanes,
+    /// The address of those bits.
     pub address: [usize; LANES],
 }
 
@@ -151,12 +152,13 @@ impl Scratch {
         }
     }
 
-    /// Step 4: reads the entries of a pass, and keeps the children that stay within the bound.
+    /// Step 4: reads the entries of a pass, and keeps the children that stay within the bound. Residual tables come
+    /// with their bases.
     ///
     /// # Safety
     /// Every group has the addresses of its entries.
     #[inline(always)]
-    pub unsafe fn prune<S: Simd>(&mut self, simd: S, bound: u32) {
+    pub unsafe fn prune<S: Simd>(&mut self, simd: S, bound: u32, bases: Option<Lanes>) {
         let mut alive = 0;
         for group in self.batch.groups() {
             let (mut fields, used, probes) =
@@ -164,18 +166,50 @@ impl Scratch {
             // SAFETY: each address is in a table that the look-up tables keep open, and a table of seven
             // tiles or more is a whole number of these words.
             let read = |lane: usize| unsafe { *with_exposed_provenance(probes.address[lane]) };
-            let stored = simd.collect(read) >> (simd.vector(probes.entry) & 31);
-            let pattern = simd.vector(probes.pattern) & 3;
-            let (residue_at, sum_at) = ((pattern << 1) + RESIDUES, (pattern & 2) << 3);
-            let below = fields[REST] >> residue_at;
-            // The change is 1 where the stored bit differs from bit 1 of the residue, else -1.
+            let stored = simd.collect(read) >> simd.vector(probes.entry_shift);
+            let (moved, other) = (simd.vector(probes.pattern), simd.vector(probes.pattern) ^ 1);
+            // The value falls if the stored bit is bit 1 of the number below it, and otherwise rises.
+            let below = (fields[VALUES] >> (moved << 3)) - 1;
             let change = ((stored << 1 ^ below) & 2) - 1;
-            fields[REST] = fields[REST] ^ (((below + change) ^ below) & 3) << residue_at;
-            fields[SUMS] = fields[SUMS] + (change << sum_at);
-            let (depth, sum) = (fields[REST] & 0xffff, fields[SUMS] >> sum_at & 0xffff);
-            let within = simd.splat(bound).exceeds(depth + sum).signs();
+            fields[VALUES] = fields[VALUES] + (change << (moved << 3));
+            let left = simd.splat(bound.wrapping_sub(1)) - (fields[REST] & 0xffff);
+            let mut sum = value_of(&fields, moved) + value_of(&fields, other);
+            if let Some(bases) = bases {
+                let code_at = code_at(moved);
+                let difference = (fields[REST] >> code_at ^ stored >> 1) & TOP_CODE;
+                fields[REST] = fields[REST] ^ difference << code_at;
+                let bases = simd.vector(bases);
+                sum = sum
+                    + penalty(simd, &fields, moved, bases, left)
+                    + penalty(simd, &fields, other, bases, left);
+            }
+            let within = !sum.exceeds(left).signs();
             self.batch.put_survivors::<S, LANES>(simd, fields, used & within, &mut alive);
         }
         self.batch.count = alive;
     }
+}
+
+#[inline(always)]
+fn value_of<V: Vector>(fields: &[V; LANES], pattern: V) -> V {
+    fields[VALUES] >> (pattern << 3) & 0xff
+}
+
+#[inline(always)]
+fn code_at<V: Vector>(pattern: V) -> V {
+    (pattern << 1) + pattern + CODES
+}
+
+/// 2 where a pattern's code asks for more moves than are left, and otherwise 0.
+#[inline(always)]
+pub fn penalty<S: Simd>(
+    simd: S,
+    fields: &[S::Vector; LANES],
+    pattern: S::Vector,
+    bases: S::Vector,
+    left: S::Vector,
+) -> S::Vector {
+    let code = fields[REST] >> code_at(pattern) & TOP_CODE;
+    let least = ((value_of(fields, pattern) + code) << 1) + bases.permute(pattern);
+    least.exceeds(left) & code.exceeds(simd.splat(0)) & 2
 }

@@ -25,11 +25,15 @@ fn true_length(fields: &[u8]) -> Option<u64> {
     };
     let size = Size::new(rows.into(), columns.into()).ok()?;
     let pattern = u64::from_le_bytes(*pattern.first_chunk()?);
-    if let Some(place) = usize::from(kind).checked_sub(3) {
+    if let Some(place) = usize::from(kind).checked_sub(3).filter(|_| kind != 8) {
         let (key, _) = LabelKey::new(size, *LabelKind::ALL.get(place)?, blank.into(), pattern)?;
         return (key.entries() <= LARGEST).then(|| key.payload_bytes());
     }
-    let kind = *[Kind::ZeroAware, Kind::Classic].get(usize::from(kind))?;
+    let kind = if kind == 8 {
+        Kind::Residual
+    } else {
+        *[Kind::ZeroAware, Kind::Classic].get(usize::from(kind))?
+    };
     let (key, _) = TableKey::new(size, blank.into(), pattern, kind)?;
     (key.tiles() <= 6).then(|| TableSize::of(&key).payload_bytes).filter(|&bytes| bytes <= LARGEST)
 }
@@ -37,11 +41,8 @@ fn true_length(fields: &[u8]) -> Option<u64> {
 fn check(bytes: &[u8]) {
     match Contents::from_bytes(bytes) {
         Ok((_, Contents::Table(table))) => {
-            let needed = match table.key().kind() {
-                Kind::ZeroAware => table.index().zero_aware_bytes(),
-                Kind::Classic => table.index().classic_bytes(),
-            };
-            assert_eq!(table.payload().len() as u64, needed as u64);
+            assert_eq!(table.payload().len(), table.index().payload_bytes(table.key().kind()));
+            assert_eq!(table.codes().is_empty(), table.key().kind() != Kind::Residual);
         }
         Ok((_, Contents::Labelled(table))) => {
             table.value(table.key().entries() as usize - 1);

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use tilepdb::{Batch, Board, Options, Progress};
+use tilepdb::{Batch, Board, Options, Progress, Solution};
 use tilepdb_formats::units::show_length;
 
 const TICK: Duration = Duration::from_millis(50);
@@ -23,8 +23,19 @@ pub type Tick = Option<Py<PyAny>>;
 pub fn map<T: Send + 'static>(
     py: Python,
     batch: Batch<usize, (usize, T)>,
-    (rows, goal, tick): (Range<usize>, &Board, Tick),
+    job: (Range<usize>, &Board, Tick),
     work: impl Fn(usize, &Options) -> Result<T, Failure> + Sync,
+) -> Result<Vec<T>, Failure> {
+    map_prepared(py, batch, job, |_, _| Vec::new(), |index, _, options| work(index, options))
+}
+
+/// The same, with [`Batch::run_prepared`].
+pub fn map_prepared<T: Send + 'static>(
+    py: Python,
+    batch: Batch<usize, (usize, T)>,
+    (rows, goal, tick): (Range<usize>, &Board, Tick),
+    prepare: impl Fn(&[usize], &Options) -> Vec<Option<Solution>> + Sync,
+    work: impl Fn(usize, Option<Solution>, &Options) -> Result<T, Failure> + Sync,
 ) -> Result<Vec<T>, Failure> {
     let (start, count, words) = (rows.start, rows.len(), Mutex::new(String::new()));
     let words = || words.lock().unwrap_or_else(PoisonError::into_inner);
@@ -59,7 +70,7 @@ pub fn map<T: Send + 'static>(
         };
         Python::attach(|py| py.check_signals().and_then(|()| call(py))).map_err(Failure::Raised)
     };
-    let numbered = |index, options: &Options| {
+    let numbered = |index, easy, options: &Options| {
         let report = |progress: Progress| match progress {
             Progress::Interrupted(solution) => {
                 let moves = solution.moves.as_ref().or(solution.upper_bound_moves.as_ref());
@@ -79,10 +90,11 @@ pub fn map<T: Send + 'static>(
             }
             other => report(other),
         };
-        Ok((index, work(index, &options.progress(&report))?))
+        Ok((index, work(index, easy, &options.progress(&report))?))
     };
     let options = Options::default().goal(goal);
-    let ended = py.detach(|| batch.in_order(false).run(0..count, &options, numbered, emit));
+    let ended = py
+        .detach(|| batch.in_order(false).run_prepared(0..count, &options, prepare, numbered, emit));
     if let Err(Failure::Raised(error)) = &ended {
         let notes = held.into_inner().unwrap_or_else(PoisonError::into_inner);
         notes.into_iter().try_for_each(|note| error.add_note(py, note)).map_err(Failure::Raised)?;

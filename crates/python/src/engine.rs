@@ -159,15 +159,54 @@ impl Engine {
         (Piece { size: self.goal.size(), tiles, start }, tick)
     }
 
-    /// Solves the board of one row. A limit is a failure, unless it is to be marked.
-    fn label(
+    /// What `then` makes of the solution of each row. The easy boards of a batch are solved together.
+    fn solve_each<T: Send + 'static>(
         &self,
+        py: Python,
+        (piece, tick): (Piece, Tick),
+        (best_moves, max_solutions): (bool, Option<usize>),
+        then: impl Fn(usize, Solution) -> Result<T, Failure> + Sync,
+    ) -> Result<Vec<T>, Failure> {
+        fn with_ties(options: Options, best_moves: bool, max_solutions: Option<usize>) -> Options {
+            max_solutions
+                .into_iter()
+                .fold(options.best_moves(best_moves), Options::shortest_solutions)
+        }
+        let solve = |index, easy: Option<Solution>, options: &Options| match easy {
+            Some(solution) => then(index, solution),
+            None => {
+                let options = with_ties(*options, best_moves, max_solutions);
+                then(index, self.solver().solve_with(&piece.board(index)?, &options)?)
+            }
+        };
+        if piece.count() == 1 {
+            return self.map(py, piece.rows(), tick, |index, options| solve(index, None, options));
+        }
+        let prepare = |indexes: &[usize], options: &Options| {
+            let boards = Vec::from_iter(indexes.iter().map(|&index| piece.board(index).ok()));
+            let boards = boards.iter().map(|board| Some((board.as_ref()?, &*self.goal)));
+            self.solver().solve_easy(
+                &Vec::from_iter(boards),
+                &with_ties(*options, best_moves, max_solutions),
+            )
+        };
+        batch::map_prepared(
+            py,
+            self.solver().batch(),
+            (piece.rows(), &self.goal, tick),
+            prepare,
+            solve,
+        )
+        .map_err(|it| self.with_cause(it))
+    }
+
+    /// The solution of one row as a label. A limit is a failure, unless it is to be marked.
+    fn label(
         piece: Piece,
         index: usize,
         mark: bool,
-        options: &Options,
+        solution: Solution,
     ) -> Result<Solution, Failure> {
-        let solution = self.solver().solve_with(&piece.board(index)?, options)?;
         match solution.status {
             Status::Optimal | Status::Unsolvable => Ok(solution),
             Status::Limit if mark => Ok(solution),
@@ -270,21 +309,17 @@ impl Engine {
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
         let (piece, tick) = self.piece(job);
         let notation: Notation = notation.parse().map_err(Failure::settings)?;
-        let records = self.map(py, piece.rows(), tick, |index, options| {
-            let options = max_solutions
-                .into_iter()
-                .fold(options.best_moves(best_moves), Options::shortest_solutions);
-            let board = piece.board(index)?;
-            let solution = self.solver().solve_with(&board, &options)?;
-            Ok(self.record(board, solution, notation))
-        })?;
+        let records =
+            self.solve_each(py, (piece, tick), (best_moves, max_solutions), |index, solution| {
+                Ok(self.record(piece.board(index)?, solution, notation))
+            })?;
         SOLUTION.keywords(py, &records)
     }
 
     fn distances(&self, py: Python, job: Job, mark: bool) -> PyResult<Vec<u8>> {
         let (piece, tick) = self.piece(job);
-        let lengths = self.map(py, piece.rows(), tick, |index, options| {
-            let solution = self.label(piece, index, mark, options)?;
+        let lengths = self.solve_each(py, (piece, tick), (false, None), |index, solution| {
+            let solution = Engine::label(piece, index, mark, solution)?;
             Ok(match solution.status {
                 Status::Limit => LIMIT,
                 _ => solution.length().map_or(UNSOLVABLE, u32::cast_signed),
@@ -296,8 +331,8 @@ impl Engine {
     /// Four `i8` a board.
     fn best_moves(&self, py: Python, job: Job, mark: bool) -> PyResult<Vec<u8>> {
         let (piece, tick) = self.piece(job);
-        let rows = self.map(py, piece.rows(), tick, |index, options| {
-            let solution = self.label(piece, index, mark, &options.best_moves(true))?;
+        let rows = self.solve_each(py, (piece, tick), (true, None), |index, solution| {
+            let solution = Engine::label(piece, index, mark, solution)?;
             let best = solution.best_moves.unwrap_or_default();
             Ok(match solution.status {
                 Status::Limit => [LIMIT as u8; 4],

@@ -34,7 +34,8 @@ pub struct Anchors {
 }
 
 impl Anchors {
-    pub(crate) fn new(key: &TableKey, index: &Index) -> Anchors {
+    /// `stored` has the value of every anchor, or of none.
+    pub(crate) fn new(key: &TableKey, index: &Index, stored: &[u8]) -> Anchors {
         let (grid, cohorts, mask) = (index.grid(), index.cohorts(), key.pattern());
         let (mut moves, home) = (vec![None; cohorts.count()], cohorts.number(mask, key.blank()));
         let mut queue =
@@ -50,8 +51,9 @@ impl Anchors {
                 }
             }
         }
-        let orders = index.orders().words() * index.orders().bits();
-        Anchors { home, moves, values: (0..orders).map(|_| AtomicU8::new(0)).collect() }
+        let value =
+            |order| AtomicU8::new(stored.get(order).map_or(0, |value: &u8| value.wrapping_add(1)));
+        Anchors { home, moves, values: (0..index.orders_count()).map(value).collect() }
     }
 
     /// The move to make next. There is none in the goal's cohort.

@@ -59,6 +59,12 @@ impl Table {
         &self.payload
     }
 
+    /// The two parts of the payload. Only a residual table stores its anchors. One that no solvable board has is 0.
+    pub fn entries_and_anchors(&self) -> (&[u8], &[u8]) {
+        let anchors = if self.key.kind() == Kind::Residual { self.index.orders_count() } else { 0 };
+        self.payload.split_at(self.payload.len() - anchors)
+    }
+
     /// The number of entries with each code, if it is a residual table. It reads them all, on the current rayon pool.
     pub fn codes(&self) -> Vec<u64> {
         if self.key.kind() != Kind::Residual {
@@ -70,7 +76,9 @@ impl Table {
             counts
         };
         let mut codes = vec![0; TOP_CODE as usize + 1];
-        for counts in self.payload.par_chunks(1 << 22).map(count).collect::<Vec<[u64; 256]>>() {
+        for counts in
+            self.entries_and_anchors().0.par_chunks(1 << 22).map(count).collect::<Vec<[u64; 256]>>()
+        {
             for (byte, count) in counts.into_iter().enumerate() {
                 codes[byte >> 1 & 7] += count;
                 codes[byte >> 5] += count;
@@ -88,8 +96,11 @@ impl Table {
             let is_due =
                 self.asked.fetch_add(1, Ordering::Relaxed) == self.index.cohorts().count() / 32;
             let is_small = self.index.tiles() <= anchors::MOST_TILES;
-            (is_due && is_small)
-                .then(|| self.anchors.get_or_init(|| Anchors::new(&self.key, &self.index)))
+            (is_due && is_small).then(|| {
+                self.anchors.get_or_init(|| {
+                    Anchors::new(&self.key, &self.index, self.entries_and_anchors().1)
+                })
+            })
         })
     }
 

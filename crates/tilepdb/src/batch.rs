@@ -28,8 +28,12 @@ const GATHERING: Duration = Duration::from_micros(500);
 const OVERHEAD: usize = 512;
 /// So few items are read before the work starts, which spares a thread.
 const FEW_ITEMS: usize = 256;
+/// The most items that are prepared together.
+const GROUP: usize = 256;
 /// As much as a main thread has, for the sake of a user's heuristic.
 const STACK: usize = 8 << 20;
+
+type Prepare<'a, T, P> = Option<&'a (dyn Fn(&[T], &Options) -> Vec<Option<P>> + Sync)>;
 
 /// Works on a stream of items of type `T` in parallel, and hands on results of type `U`.
 ///
@@ -97,6 +101,31 @@ impl<T: Send + 'static, U: Send + 'static> Batch<T, U> {
         items: impl Iterator<Item = T> + Send + 'static,
         options: &Options,
         work: impl Fn(T, &Options) -> Result<U, E> + Sync,
+        emit: impl FnMut(Vec<U>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let work = |item, _: Option<()>, options: &Options| work(item, options);
+        self.start(items, options, None, work, emit)
+    }
+
+    /// [`Batch::run`], where several items that are waiting first go to `prepare` together. What that gives for an item, if
+    /// anything, comes to `work` with it. No item waits for others to arrive. See [`Solver::solve_easy`](crate::Solver::solve_easy).
+    pub fn run_prepared<P: Send + 'static, E: From<Error> + Send + 'static>(
+        self,
+        items: impl Iterator<Item = T> + Send + 'static,
+        options: &Options,
+        prepare: impl Fn(&[T], &Options) -> Vec<Option<P>> + Sync,
+        work: impl Fn(T, Option<P>, &Options) -> Result<U, E> + Sync,
+        emit: impl FnMut(Vec<U>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.start(items, options, Some(&prepare), work, emit)
+    }
+
+    fn start<P: Send + 'static, E: From<Error> + Send + 'static>(
+        self,
+        items: impl Iterator<Item = T> + Send + 'static,
+        options: &Options,
+        prepare: Prepare<T, P>,
+        work: impl Fn(T, Option<P>, &Options) -> Result<U, E> + Sync,
         mut emit: impl FnMut(Vec<U>) -> Result<(), E>,
     ) -> Result<(), E> {
         let cannot_start =
@@ -113,11 +142,14 @@ impl<T: Send + 'static, U: Send + 'static> Batch<T, U> {
         }
         let is_closed = AtomicBool::new(false);
         let is_cancelled = || is_closed.load(Ordering::Relaxed) || options.is_cancelled();
-        let work = |item| work(item, &options.cancel(&is_cancelled));
         let emitted = thread::scope(|scope| {
             let start = |_| {
                 let worker = thread::Builder::new().stack_size(STACK);
-                worker.spawn_scoped(scope, || pipe.work(&work)).map(drop)
+                worker
+                    .spawn_scoped(scope, || {
+                        pipe.work(prepare, &work, &options.cancel(&is_cancelled))
+                    })
+                    .map(drop)
             };
             let started =
                 (0..threads).try_for_each(start).map_err(|error| E::from(cannot_start(error)));
@@ -180,8 +212,10 @@ fn caught<R, E>(call: impl FnOnce() -> Result<R, E>) -> Result<R, Failure<E>> {
 
 /// What the threads of a batch share.
 #[derive_where::derive_where(Default)]
-struct State<T, U, E> {
+struct State<T, P, U, E> {
     items: VecDeque<(T, usize)>,
+    /// Those that have their numbers, and count as being at work.
+    prepared: VecDeque<(u64, T, Option<P>)>,
     /// The results from number `first` on that wait for an earlier one; `None` is still at work.
     waiting: VecDeque<Option<(U, usize)>>,
     ready: Vec<U>,
@@ -194,29 +228,29 @@ struct State<T, U, E> {
     ready_bytes: usize,
     /// The bytes of `waiting` and `ready`.
     result_bytes: usize,
-    /// The numbers of the items at work.
-    working: Vec<u64>,
+    /// The numbers of the items at work, in order.
+    working: VecDeque<u64>,
     idle_workers: usize,
     reader_waits: bool,
     emitter_waits: bool,
     closed: bool,
 }
 
-struct Pipe<T, U, E> {
+struct Pipe<T, P, U, E> {
     batch: Batch<T, U>,
-    state: Mutex<State<T, U, E>>,
+    state: Mutex<State<T, P, U, E>>,
     reader: Condvar,
     workers: Condvar,
     emitter: Condvar,
 }
 
-impl<T, U, E> Pipe<T, U, E> {
+impl<T, P, U, E> Pipe<T, P, U, E> {
     fn new(batch: Batch<T, U>) -> Self {
         let (state, reader, workers, emitter) = Default::default();
         Pipe { batch, state, reader, workers, emitter }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State<T, U, E>> {
+    fn lock(&self) -> MutexGuard<'_, State<T, P, U, E>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -248,16 +282,21 @@ impl<T, U, E> Pipe<T, U, E> {
         self.emitter.notify_one();
     }
 
-    fn work(&self, work: &impl Fn(T) -> Result<U, E>) {
+    fn work(
+        &self,
+        prepare: Prepare<T, P>,
+        work: &impl Fn(T, Option<P>, &Options) -> Result<U, E>,
+        options: &Options,
+    ) {
         let (mut state, mut since_waiting) = (self.lock(), 0);
         while !state.closed {
             let may_start = state.failure.is_none() && state.result_bytes < BACKLOG;
-            let next = state.items.pop_front_if(|_| may_start);
-            if (next.is_none() || state.ready_bytes >= WORTH_WAKING) && state.emitter_waits {
+            let is_idle = state.prepared.is_empty() && (state.items.is_empty() || !may_start);
+            if (is_idle || state.ready_bytes >= WORTH_WAKING) && state.emitter_waits {
                 state.emitter_waits = false;
                 self.emitter.notify_one();
             }
-            let Some((item, bytes)) = next else {
+            if is_idle {
                 // If several items came in a row, more are probably on their way. A short sleep lets them gather, where
                 // waking this worker for each one would slow the thread that reads them.
                 if std::mem::take(&mut since_waiting) > 1 && !state.input_ended {
@@ -270,23 +309,55 @@ impl<T, U, E> Pipe<T, U, E> {
                 state.idle_workers += 1;
                 state = self.workers.wait(state).unwrap_or_else(PoisonError::into_inner);
                 continue;
-            };
-            (since_waiting, state.item_bytes) = (since_waiting + 1u64, state.item_bytes - bytes);
-            if state.reader_waits && state.item_bytes <= READ_AHEAD / 2 {
-                state.reader_waits = false;
-                self.reader.notify_one();
             }
-            let number = state.taken;
-            state.taken += 1;
-            state.working.push(number);
-            if self.batch.in_order {
-                state.waiting.push_back(None);
+            if state.prepared.is_empty() {
+                let count =
+                    prepare.map_or(1, |_| (state.items.len() / self.batch.threads).clamp(1, GROUP));
+                let first = state.taken;
+                let items = Vec::from_iter((0..count).filter_map(|_| self.take(&mut state)));
+                let mut prepared = Vec::new();
+                if let Some(prepare) = prepare.filter(|_| count > 1) {
+                    drop(state);
+                    let result = caught(|| Ok(prepare(&items, options)));
+                    state = self.lock();
+                    prepared = result.unwrap_or_else(|panic| {
+                        state.failure.get_or_insert((first, panic));
+                        Vec::new()
+                    });
+                    // Any worker may take these, so that none waits behind a hard one.
+                    state.idle_workers = 0;
+                    self.workers.notify_all();
+                }
+                let mut prepared = prepared.into_iter();
+                state.prepared.extend(
+                    (first..)
+                        .zip(items)
+                        .map(|(number, item)| (number, item, prepared.next().flatten())),
+                );
             }
+            let Some((number, item, prepared)) = state.prepared.pop_front() else { continue };
+            since_waiting += 1u64;
             drop(state);
-            let result = caught(|| work(item));
+            let result = caught(|| work(item, prepared, options));
             state = self.lock();
             state.finish(&self.batch, number, result);
         }
+    }
+
+    /// The next item, which gets the next number.
+    fn take(&self, state: &mut State<T, P, U, E>) -> Option<T> {
+        let (item, bytes) = state.items.pop_front()?;
+        state.item_bytes -= bytes;
+        if state.reader_waits && state.item_bytes <= READ_AHEAD / 2 {
+            state.reader_waits = false;
+            self.reader.notify_one();
+        }
+        state.working.push_back(state.taken);
+        state.taken += 1;
+        if self.batch.in_order {
+            state.waiting.push_back(None);
+        }
+        Some(item)
     }
 
     /// Hands on results until the batch is over. Returns whether every item has been worked on.
@@ -325,13 +396,16 @@ impl<T, U, E> Pipe<T, U, E> {
     }
 }
 
-impl<T, U, E> State<T, U, E> {
+impl<T, P, U, E> State<T, P, U, E> {
     fn is_complete(&self) -> bool {
         self.input_ended && self.items.is_empty() && self.working.is_empty()
     }
 
     fn finish(&mut self, batch: &Batch<T, U>, number: u64, result: Result<U, Failure<E>>) {
-        self.working.retain(|&other| other != number);
+        self.working
+            .binary_search(&number)
+            .into_iter()
+            .for_each(|place| _ = self.working.remove(place));
         let result = match result {
             Ok(result) => result,
             Err(error) => {

@@ -62,6 +62,8 @@ pub(super) fn build(
         return Err(BuildError::TooLarge(Subject::Table(*key), limit));
     }
     let Levels { layout, graph, seen: mut uncoded, .. } = levels;
+    let home = graph.rows[index.cohorts().number(key.pattern(), key.blank())] as usize;
+    let anchors = even_values(index, &layout, home, [bits, higher]);
 
     // Step 2. Search by cell, and move the pattern's tiles only to higher values. The depth is T.
     let cells = Rows::ByCell.list(index);
@@ -103,8 +105,28 @@ pub(super) fn build(
     let mut payload = memory.allocate(index.payload_bytes(key.kind()))?;
     let of_entry = |&row: &u32| [0, 1, 2, 3].map(|plane| row + plane * cohorts.len() as u32);
     let rows = Vec::from_iter(graph.rows.iter().flat_map(of_entry));
-    transpose(index, &layout, &rows, cast_slice(&planes), &mut payload, control)?;
+    let (entries, rest) = payload.split_at_mut(index.payload_bytes(key.kind()) - anchors.len());
+    transpose(index, &layout, &rows, cast_slice(&planes), entries, control)?;
+    rest.copy_from_slice(&anchors);
     Ok((histogram, payload))
+}
+
+/// The value of each order in a row whose values are even, given the planes of bit 1 and of the higher bits.
+fn even_values(
+    index: &Index,
+    layout: &Layout,
+    row: usize,
+    [bits, higher]: [&[Block]; 2],
+) -> Vec<u8> {
+    let planes = Vec::from_iter([bits].into_iter().chain(higher.chunks(bits.len())));
+    let value = |order: usize| {
+        let (word, bit) = (order / index.orders().bits(), order % index.orders().bits());
+        let (lane, bit) = layout.locate(layout.own_word(word), bit);
+        let bits =
+            planes.iter().map(|plane| plane[row * layout.blocks..].as_flattened()[lane] >> bit & 1);
+        bits.rfold(0, |higher, bit| (higher | bit as u8) << 1)
+    };
+    (0..index.orders_count()).map(value).collect()
 }
 
 /// The planes, while their values turn into codes.

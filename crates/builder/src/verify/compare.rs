@@ -59,6 +59,14 @@ impl Stored<'_> {
             .then(|| "it has a value for an entry that no solvable board has".to_owned())
     }
 
+    /// Checks the anchors of a residual table, given the values in the goal's region by rank.
+    pub(super) fn check_anchors(&self, values: &[u8]) -> Option<String> {
+        let (_, stored) = self.table.entries_and_anchors();
+        let rank =
+            (0..values.len()).find(|&rank| stored[self.numbers[rank] as usize] != values[rank])?;
+        Some(format!("the anchor for {} is wrong", describe(self.table.key().pattern(), rank)))
+    }
+
     /// Checks every bit of a zero-aware or a residual table. Each cohort is given as its occupied cells, its region,
     /// and what `due` needs to give the entry of a rank.
     pub(super) fn check_bits<T: Sync>(
@@ -66,7 +74,7 @@ impl Stored<'_> {
         cohorts: impl Iterator<Item = (u64, u64, T)>,
         due: impl Fn(&T, usize) -> u64 + Sync,
     ) -> Option<String> {
-        let (index, payload) = (self.table.index(), self.table.payload());
+        let (index, (payload, _)) = (self.table.index(), self.table.entries_and_anchors());
         let mut cohorts = Vec::from_iter(cohorts.map(|(cells, region, entries)| {
             let blank = region.trailing_zeros() as usize;
             (index.cohorts().number(cells, blank), cells, blank, entries)

@@ -85,6 +85,13 @@ fn first_difference(table: &Table, control: BuildControl) -> Result<Option<Strin
         }
         Kind::Classic => stored.check_unreached(found),
         Kind::Residual => {
+            let is_home =
+                |it: &&Entries| it.occupied == key.pattern() && it.region >> key.blank() & 1 == 1;
+            if let Some(wrong) =
+                residual.iter().filter(is_home).find_map(|it| stored.check_anchors(&it.bytes))
+            {
+                return Ok(Some(wrong));
+            }
             let (mut search, mut found) = (search.by_cell(), 0);
             let states = entries as f64 / table_size.cohorts as f64
                 * (table_size.masks * (key.size().cells() - key.tiles()) as u64) as f64;

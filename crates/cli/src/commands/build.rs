@@ -3,7 +3,7 @@
 use super::each_table::{FormatArg, Printer, files_of};
 use crate::args::Shared;
 use crate::program::{Exit, is_closed_pipe};
-use crate::terminal::progress;
+use crate::terminal::{note, progress};
 use anyhow::Result;
 use std::time::Instant;
 use tilepdb::Tables;
@@ -12,7 +12,8 @@ use tilepdb_formats::records::Value;
 
 /// Ends the program's `--help`.
 pub const EXAMPLES: &str = "Examples:
-  pdb-build                                  the tables that 4x4 boards need
+  pdb-build                                  the fastest tables for 4x4 boards
+  pdb-build 7-8                              only the plain ones, a quarter of the size
   pdb-build --size 5x5                       those that 5x5 boards need
   pdb-build 6-6-3:classic                    those of a named heuristic
   pdb-build tiles=1-4/5-8 --size 3x3         those of your own patterns
@@ -41,8 +42,14 @@ impl Build {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let solver = shared.solver()?;
         let tables = Tables::of(&solver);
-        let files = files_of(tables, &self.heuristics, shared)?;
+        let [mut files, optional] = files_of(tables, &self.heuristics, shared)?;
         tables.check_room(&files, self.force)?;
+        match tables.check_room(&[&files[..], &optional].concat(), self.force) {
+            Ok(()) => files.extend(optional),
+            Err(error) => note(format_args!(
+                "the residual tables, which halve the time of a search, are left out: {error}"
+            )),
+        }
         let mut printer =
             Printer::new(&self.format, &[Column::right("seconds"), Column::left("built")]);
         for file in &files {

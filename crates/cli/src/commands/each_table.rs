@@ -39,8 +39,12 @@ fn add_new(all: &mut Vec<TableFile>, files: impl IntoIterator<Item = TableFile>)
     }
 }
 
-/// The files of some heuristics, each once.
-pub fn files_of(tables: Tables, heuristics: &[String], shared: &Shared) -> Result<Vec<TableFile>> {
+/// The files that some heuristics need, and then the others that they use where those are stored, each once.
+pub fn files_of(
+    tables: Tables,
+    heuristics: &[String],
+    shared: &Shared,
+) -> Result<[Vec<TableFile>; 2]> {
     let mut all = Vec::new();
     for heuristic in heuristics {
         let files = tables.needed_by(heuristic, shared.size)?;
@@ -49,11 +53,16 @@ pub fn files_of(tables: Tables, heuristics: &[String], shared: &Shared) -> Resul
         }
         add_new(&mut all, files);
     }
-    Ok(all)
+    let needed = all.len();
+    for heuristic in heuristics {
+        add_new(&mut all, tables.optional_for(heuristic, shared.size)?);
+    }
+    let optional = all.split_off(needed);
+    Ok([all, optional])
 }
 
 /// The files that some words stand for, each of which is a heuristic or a file. A heuristic's
-/// automaton is among them only if it is stored, since solvers can do without.
+/// automaton and optional tables are among them only if they are stored, since solvers can do without.
 pub fn files_named(tables: Tables, words: &[PathBuf], shared: &Shared) -> Result<Vec<TableFile>> {
     let mut all = Vec::new();
     for word in words {
@@ -71,6 +80,10 @@ pub fn files_named(tables: Tables, words: &[PathBuf], shared: &Shared) -> Result
         };
         ensure!(files.iter().any(is_table), "{text} uses no tables on this size");
         add_new(&mut all, files.into_iter().filter(|file| is_table(file) || file.path.exists()));
+        add_new(
+            &mut all,
+            tables.optional_for(&text, shared.size)?.into_iter().filter(|file| file.path.exists()),
+        );
     }
     Ok(all)
 }

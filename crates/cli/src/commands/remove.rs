@@ -22,7 +22,8 @@ pub struct Remove {
 impl Remove {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let solver = shared.solver()?;
-        let mut files = files_of(Tables::of(&solver), &self.heuristics, shared)?;
+        let [mut files, optional] = files_of(Tables::of(&solver), &self.heuristics, shared)?;
+        files.extend(optional.into_iter().filter(|file| file.path.exists()));
         // An automaton goes with the last table of its size.
         files.sort_by_key(|file| !is_table(file));
         let mut writer =

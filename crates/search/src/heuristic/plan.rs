@@ -123,6 +123,11 @@ impl Plan {
         &self.goal_test
     }
 
+    /// Whether it has residual tables.
+    pub fn is_residual(&self) -> bool {
+        self.partitions().any(|partition| partition.kind == Kind::Residual)
+    }
+
     /// Whether a move changes its value by at most one.
     pub fn is_consistent(&self) -> bool {
         self.partitions().all(|partition| partition.kind != Kind::Classic)

@@ -3,6 +3,7 @@
 use super::as_pruned::AsPruned;
 use super::kept_tree::KeptTree;
 use super::sample::{Sample, Sampling, sample};
+use super::together;
 use super::tree::{SharedKernel, Tree};
 use crate::error::refuse;
 use crate::heuristic::{Estimator, Term};
@@ -13,7 +14,7 @@ use crate::kernel::tables::{IndexTables, LookupTables, Moves, SixTileKernel, Vec
 use crate::kernel::{Kernel, Transitions};
 use crate::meter::Meter;
 use crate::suboptimal::{Beam, Request};
-use crate::{Result, SearchError, Stop};
+use crate::{Result, SearchError, Solution, Stop};
 use std::sync::{Arc, OnceLock};
 use tilepdb_platform::simd::{Simd, SimdTask, dispatch};
 use tilepdb_puzzle::{Move, Problem};
@@ -26,7 +27,15 @@ pub trait Candidate: Beam {
 
     /// A sample of one iteration, from the start board down.
     fn sample(self: Arc<Self>, problem: &Problem, sampling: Sampling) -> Result<Sample>;
+
+    /// See [`Kernel::is_residual`].
+    fn is_residual(&self) -> bool;
+
+    /// See [`together::search`]. The list is empty if the kernel would gain nothing.
+    fn together(self: Arc<Self>, jobs: &[Job]) -> Result<Vec<Option<Solution>>>;
 }
+
+pub use together::Job;
 
 type Begun = Result<(Box<dyn KeptTree>, u32)>;
 
@@ -44,6 +53,14 @@ impl<K: Kernel> Candidate for SharedKernel<K> {
         let mut tree = Tree::new(self);
         tree.add_root(problem)?;
         sample(&tree, sampling)
+    }
+
+    fn is_residual(&self) -> bool {
+        self.kernel.is_residual()
+    }
+
+    fn together(self: Arc<Self>, jobs: &[Job]) -> Result<Vec<Option<Solution>>> {
+        if K::JOINS_BATCHES { together::search(&self, jobs) } else { Ok(Vec::new()) }
     }
 
     fn begin(self: Arc<Self>, problem: &Problem, order: FrontierOrder) -> Begun {
@@ -162,6 +179,12 @@ impl Candidates {
                 moves,
             })
         }))
+    }
+
+    /// Its candidate, if it has the same one for every board.
+    pub fn only_one(&self) -> Option<&Arc<dyn Candidate>> {
+        let [only] = &self.forward.ordinary.get()?[..] else { return None };
+        self.backward.is_empty().then_some(only)
     }
 
     /// Those for a board whose blank is on this cell, each with whether it searches backward.

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `candidate` | Picks a kernel for each direction and partition that may search |
 //! | `portfolio`, `tree` | The first iterations, which keep their whole tree |
+//! | `together` | The same for several easy boards in one batch |
 //! | `frontier`, `parallel` | The later ones, in subtrees, on every idle core and with checkpoints |
 //! | `sample`, `choice` | Forecast an iteration, and choose tables for it |
 //! | `depth_first` | The plain search of the textbook's IDA* and of the weighted one |
@@ -23,6 +24,7 @@ pub mod parallel;
 pub mod portfolio;
 pub mod release_1;
 pub mod sample;
+mod together;
 mod tree;
 
 pub use candidate::Candidates;

@@ -12,7 +12,7 @@ use super::candidate::{Candidate, FrontierOrder};
 use super::kept_tree::KeptTree;
 use super::parallel::{Split, identity};
 use super::tree::Run;
-use crate::kernel::scale_of;
+use crate::kernel::{BATCH, scale_of};
 use crate::meter::Meter;
 use crate::{Result, Solution};
 use std::sync::Arc;
@@ -25,7 +25,20 @@ const KEPT_NODES: u64 = 1 << 18;
 /// The choice is made once the cheapest candidate has generated this many nodes.
 const CHOOSE_AFTER: u64 = 10_000;
 /// The nodes after which a candidate's batches are sized anew, and its allowance is checked.
-const STEP: u64 = 1 << 12;
+pub(super) const STEP: u64 = 1 << 12;
+
+/// The sizes of the batches of a kept tree that has generated so many nodes: [`Run::batch`] and [`Run::dive_batch`].
+///
+/// A wide batch hides more latency, but wastes more on the last dive to the goal. The trees of residual tables are
+/// smaller, and as a rule share their batches with others.
+pub(super) fn widths(generated: u64, is_residual: bool) -> (usize, usize) {
+    let width = generated.isqrt() as usize;
+    if is_residual {
+        ((width / 4).max(32), (width / 16).max(4))
+    } else {
+        ((width / 2).max(64), (width / 8).max(8))
+    }
+}
 
 /// One candidate at work on the board.
 struct CandidateRun {
@@ -34,6 +47,7 @@ struct CandidateRun {
     number: usize,
     /// Whether it searches from the goal to the board.
     reversed: bool,
+    is_residual: bool,
     generated: u64,
     /// Whether it has searched any bound yet.
     has_begun: bool,
@@ -63,7 +77,15 @@ impl<'a> Portfolio<'a> {
             if let Some(neighbour) = meter.control.neighbour.filter(|_| !reversed) {
                 tree.rule_out(neighbour.back);
             }
-            entries.push(CandidateRun { tree, number, reversed, generated: 0, has_begun: false });
+            let is_residual = candidate.is_residual();
+            entries.push(CandidateRun {
+                tree,
+                number,
+                reversed,
+                is_residual,
+                generated: 0,
+                has_begun: false,
+            });
             values.push(h);
         }
         let kept_nodes = KEPT_NODES / scale_of(problem.size()) as u64;
@@ -114,12 +136,15 @@ impl<'a> Portfolio<'a> {
         if std::mem::replace(&mut entry.has_begun, true) {
             entry.tree.requeue();
         }
+        // A neighbouring board whose length is known may rule out a goal within this bound.
         let holds_no_goal = meter.control.neighbour.is_some_and(|it| bound < it.least_length);
         loop {
-            // A wide batch hides more latency, but wastes more on the last dive to the goal.
-            let width = if holds_no_goal { usize::MAX } else { entry.generated.isqrt() as usize };
-            let (batch, dive_batch, step_end) =
-                ((width / 2).max(64), (width / 8).max(8), entry.generated + STEP);
+            let (batch, dive_batch) = if holds_no_goal {
+                (BATCH, BATCH)
+            } else {
+                widths(entry.generated, entry.is_residual)
+            };
+            let step_end = entry.generated + STEP;
             while entry.generated < step_end {
                 let nodes = match meter.allowance(bound) {
                     Ok(nodes) => nodes.min(step_end - entry.generated),

@@ -176,12 +176,17 @@ impl<K: Kernel> Tree<K> {
             let nodes = &self.lists.nodes;
             counts += Counts { generated: count as u64, expanded: (nodes.len() - before) as u64 };
             if reached_goal {
-                // A table with wrong values can claim the goal for another board, which the replay of the solution catches.
-                let nearness = |&node: &usize| (!nodes[node].is_goal(), nodes[node].cost());
-                return Ok((counts, (before..nodes.len()).min_by_key(nearness)));
+                return Ok((counts, self.goal_from(before)));
             }
         }
         Ok((counts, None))
+    }
+
+    /// The cheapest goal among the nodes from `first` on, which the kernel says have one. A table with wrong values can
+    /// claim the goal for another board, which the replay of the solution catches.
+    pub(super) fn goal_from(&self, first: usize) -> Option<usize> {
+        let nodes = &self.lists.nodes;
+        (first..nodes.len()).min_by_key(|&node| (!nodes[node].is_goal(), nodes[node].cost()))
     }
 
     /// The number of edges in the next batch. The stack must not be empty.

@@ -152,6 +152,10 @@ impl Kernel for General {
     type Node = GeneralNode;
     type Scratch = Scratch;
 
+    fn is_residual(&self) -> bool {
+        self.estimator.plan.is_residual()
+    }
+
     fn size(&self) -> Size {
         self.estimator.geometry.size
     }

@@ -31,6 +31,9 @@ use tilepdb_table::Automaton;
 /// The most edges in a batch.
 pub const BATCH: usize = 256;
 
+/// The most trees that share a batch.
+pub const PARTS: usize = 8;
+
 /// The largest bound that every kernel takes, in its units. The table kernels compare in 16 signed bits.
 pub const LARGEST_BOUND: u32 = 30_000;
 
@@ -40,7 +43,15 @@ pub trait Kernel: Sized + Send + Sync + 'static {
     /// Working memory for one batch.
     type Scratch: Default + Send + Sync;
 
+    /// Whether [`Kernel::expand_each`] is faster than its parts one by one.
+    const JOINS_BATCHES: bool = false;
+
     fn size(&self) -> Size;
+
+    /// Whether it tests the codes of residual tables.
+    fn is_residual(&self) -> bool {
+        false
+    }
 
     /// The words of [`Lists::rows`] that belong to each node.
     fn row_words(&self) -> usize {
@@ -73,6 +84,21 @@ pub trait Kernel: Sized + Send + Sync + 'static {
     /// it pushes the node and then the moves that the automaton allows, in the order U, D, L, R.
     /// Returns whether a new node is the goal.
     fn expand(&self, lists: &mut Lists<Self>, count: usize, bound: u32) -> Result<bool>;
+
+    /// [`Kernel::expand`] for up to [`PARTS`] trees, with at most [`BATCH`] edges in all. Returns the set of the parts
+    /// that have reached the goal.
+    fn expand_each(&self, parts: &mut [Part<Self>]) -> Result<u8> {
+        (0..).zip(parts).try_fold(0, |goals, (number, part)| {
+            Ok(goals | u8::from(self.expand(part.lists, part.count, part.bound)?) << number)
+        })
+    }
+}
+
+/// One tree's part of a batch.
+pub struct Part<'a, K: Kernel> {
+    pub lists: &'a mut Lists<K>,
+    pub count: usize,
+    pub bound: u32,
 }
 
 /// The lists of one search tree.

@@ -5,6 +5,7 @@
 //! Invariant: every decision depends on counts and on seeded samples, and never on the clock.
 
 mod beams;
+mod easy;
 mod fast;
 mod forecast;
 mod proof;

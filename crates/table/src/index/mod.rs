@@ -131,6 +131,12 @@ impl Index {
         Place { word: moved.word() as u32, bit, ..place }
     }
 
+    /// The number of the orders of the tiles.
+    #[inline]
+    pub fn orders_count(&self) -> usize {
+        self.orders_count
+    }
+
     /// The number of the order of the tiles, which is its row in a zero-aware payload.
     #[inline(always)]
     pub fn order_number(&self, place: Place) -> usize {
@@ -144,13 +150,15 @@ impl Index {
         self.cohorts.count().div_ceil(8)
     }
 
-    /// The length of a payload. A residual one is a zero-aware one with wider entries. A classic one has a row for each
+    /// The length of a payload. A residual one is a zero-aware one with wider entries, and then a byte for each
+    /// order: the value of its [anchor](crate::Anchors). A classic one has a row for each
     /// set of cells and in it one byte for each order, which is 255 if no solvable board has the entry.
     pub fn payload_bytes(&self, kind: Kind) -> usize {
         self.orders_count
             * match kind {
                 Kind::Classic => self.cohorts.masks(),
-                _ => self.row_bytes() << kind.entry_shift(),
+                Kind::ZeroAware => self.row_bytes(),
+                Kind::Residual => 4 * self.row_bytes() + 1,
             }
     }
 

@@ -32,7 +32,8 @@ impl TableSize {
         let orders = arrangements(key.tiles(), key.tiles()) as u64;
         let (entries, bytes) = match key.kind() {
             Kind::Classic => (masks, masks),
-            kind => (cohorts, cohorts.div_ceil(8) << kind.entry_shift()),
+            Kind::ZeroAware => (cohorts, cohorts.div_ceil(8)),
+            Kind::Residual => (cohorts, 4 * cohorts.div_ceil(8) + 1),
         };
         let [entries, payload_bytes] = [entries, bytes].map(|count| count.saturating_mul(orders));
         TableSize { masks, cohorts, orders, entries, payload_bytes }

@@ -10,12 +10,14 @@ pub use builder::{Algorithm, SolverBuilder};
 pub(crate) use host::Task;
 pub(crate) use solve::shortest;
 
-use crate::store::Store;
+use crate::store::{Store, build_command};
 use crate::{Board, Error, Estimate, Metric, Options, Result, Search, Solution};
 use memory::Memory;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, PoisonError, RwLock};
+use tilepdb_builder::cost;
+use tilepdb_platform::memory::available;
 use tilepdb_puzzle::METRICS;
 use tilepdb_search::heuristic::{Plan, Pool, Spec};
 use tilepdb_search::{Engine, Engines, Wanted, check_for_bae};
@@ -78,9 +80,22 @@ impl Solver {
             boards.iter().for_each(|board| assumed.add(board, None, self.settings.metric));
             assumed.check()?;
         }
-        self.batch().map(0..boards.len(), &Options::default(), |number, options| {
-            self.solve_with(&boards[number], options)
-        })
+        let prepare = |numbers: &[usize], options: &Options| {
+            let goal = self.settings.goal.board(boards[numbers[0]].size()).ok();
+            let boards = numbers.iter().map(|&number| Some((&boards[number], goal.as_ref()?)));
+            self.solve_easy(&Vec::from_iter(boards), options)
+        };
+        let solve = |number: usize, easy: Option<Solution>, options: &Options| {
+            easy.map_or_else(|| self.solve_with(&boards[number], options), Ok)
+        };
+        let mut all = Vec::with_capacity(boards.len());
+        let collect = |solutions| {
+            all.extend(solutions);
+            Ok(())
+        };
+        self.batch()
+            .run_prepared(0..boards.len(), &Options::default(), prepare, solve, collect)
+            .map(|()| all)
     }
 
     /// A batch for this solver's searches. It has the solver's threads, but takes one board at a time
@@ -197,6 +212,9 @@ impl Solver {
         if self.spec.is_auto() && plan.pool().is_some_and(|pool| self.lacking(pool).is_some()) {
             plan = Plan::new(&parse_heuristic("two-way")?, goal).map_err(Error::of_search)?;
         }
+        if let Some(residual) = self.residual_plan(goal, metric).filter(|it| self.can_open(it)) {
+            plan = residual;
+        }
         if self.search == Search::Bae {
             check_for_bae(&plan).map_err(Error::of_search)?;
         }
@@ -208,6 +226,32 @@ impl Solver {
             by_goal.clear();
         }
         Ok(by_goal.entry(goal.clone()).or_insert(named).clone())
+    }
+
+    /// What its heuristic stands for where residual tables are stored, if that differs.
+    fn residual_plan(&self, goal: &Board, metric: Metric) -> Option<Plan> {
+        (self.spec.is_auto() && self.settings.custom.is_none())
+            .then(|| Plan::residual_auto(goal, metric))?
+    }
+
+    /// Whether the tables of a plan are stored, and fit in half of the memory.
+    fn can_open(&self, plan: &Plan) -> bool {
+        let tables = plan.subjects();
+        let bytes = || tables.iter().map(|&table| cost(table).file_bytes).sum::<u64>();
+        tables.iter().all(|&table| self.store.has(table))
+            && available().is_none_or(|it| bytes() <= it / 2)
+    }
+
+    /// The command that builds residual tables for this goal, if the solver's searches would then take about half the time.
+    pub fn faster_tables(&self, goal: &Board, options: &Options) -> Option<String> {
+        let plan = self
+            .residual_plan(goal, self.metric_of(options))
+            .filter(|_| self.search == Search::Ida)?;
+        let missing = Vec::from_iter(plan.subjects().into_iter().filter(|&it| !self.store.has(it)));
+        let is_possible = !missing.is_empty()
+            && self.store.can_store()
+            && self.store.check_room(&missing).is_ok();
+        is_possible.then(|| build_command(plan.name(), goal, Metric::SingleTile, self.store.path()))
     }
 
     /// A table of an adaptive heuristic's pool that is not stored, and that this solver may not build.

@@ -2,13 +2,14 @@
 
 use super::{Solver, Task};
 use crate::{
-    Board, Error, Estimate, Forecast, Move, Options, Progress, Result, Search, Solution,
+    Board, Error, Estimate, Forecast, Metric, Move, Options, Progress, Result, Search, Solution,
     Solvability, Status, Stop,
 };
 use std::sync::atomic::Ordering::Relaxed;
 use tilepdb_formats::units::show_length;
+use tilepdb_puzzle::Problem;
 use tilepdb_puzzle::solvability::is_solvable;
-use tilepdb_search::{Control, SMALL_BOARD, Wanted, beam_bytes};
+use tilepdb_search::{Checkpoint, Control, Engine, Host, SMALL_BOARD, Wanted, beam_bytes};
 
 /// About the most that the kept tree of a small board takes, and that of a larger one.
 const TREE_BYTES: [u64; 2] = [24 << 20, 96 << 20];
@@ -19,23 +20,14 @@ const NARROWED: &str = "a lack of free memory or disk space narrowed the search,
 impl Solver {
     /// [`Solver::solve`], with options for this call.
     pub fn solve_with(&self, board: &Board, options: &Options) -> Result<Solution> {
-        let task = Task::new(self, board, options)?;
+        let mut task = Task::new(self, board, options)?;
         self.check_options(options)?;
+        task.keep_to_plain_tables()?;
         let tree_bytes = TREE_BYTES[usize::from(board.size().cells() > SMALL_BOARD)];
         let beam_bytes = task.engine.plan.pool().map_or(0, |_| beam_bytes(u64::MAX));
         let (_memory, _permit) =
             (self.memory.reserve(tree_bytes + beam_bytes, options)?, self.store.threads.permit());
-        let control = Control {
-            may_skip_tables: self.may_skip_tables,
-            time_limit: self.settings.time_limit,
-            node_limit: self.node_limit(options),
-            // Under a heuristic that may overestimate, the bound in a checkpoint would be taken for a proved one.
-            has_checkpoint: options.checkpoint.is_some() && self.settings.is_admissible(),
-            share: options.share,
-            best_moves: options.best_moves,
-            solutions: options.solutions,
-            ..task.control()
-        };
+        let control = task.limited_control();
         let solved = task.charged(|| task.engine.solve(&task.problem, self.search, &control));
         let solved =
             solved.map_err(|error| task.explain(error)).and_then(|solution| task.finish(solution));
@@ -44,6 +36,39 @@ impl Solver {
             (Err(Error::Cancelled), Some(fault)) => Err(Error::Checkpoint(fault)),
             (solved, _) => solved,
         }
+    }
+
+    /// Solves those of some boards that are easy, each with its goal, in much less time than one by one. That is so for
+    /// most 4x4 boards under the default heuristic and search, once the tables are open. The others get `None`, and are
+    /// left to [`Solver::solve_with`], which would also give each of these the same moves and counts.
+    ///
+    /// It takes milliseconds for a hundred boards, and reads no checkpoint. The time is divided between the solutions by
+    /// their nodes. Call it from [`Batch::run_prepared`](crate::Batch::run_prepared).
+    pub fn solve_easy(
+        &self,
+        boards: &[Option<(&Board, &Board)>],
+        options: &Options,
+    ) -> Vec<Option<Solution>> {
+        let mut solutions = vec![None; boards.len()];
+        let Some(&(board, goal)) = boards.iter().flatten().next() else { return solutions };
+        let (options, metric) = (&options.goal(goal), self.metric_of(options));
+        let is_default =
+            self.search == Search::Ida && metric == Metric::SingleTile && !options.measures_cpu;
+        let suits = is_default && board.size().cells() == SMALL_BOARD;
+        let Some(Ok(task)) = suits.then(|| Task::new(self, board, options)) else {
+            return solutions;
+        };
+        let problem = |(number, it): (usize, &Option<(&Board, &Board)>)| {
+            Some((number, Problem::new(it.filter(|it| it.1 == goal)?.0, goal).ok()?))
+        };
+        let (numbers, problems): (Vec<_>, Vec<_>) =
+            boards.iter().enumerate().filter_map(problem).unzip();
+        let (_memory, _permit) =
+            (self.memory.reserve(TREE_BYTES[1], options), self.store.threads.permit());
+        // A board that meets an error here meets it again by itself.
+        let solved = task.engine.solve_easy(&problems, &task.limited_control()).unwrap_or_default();
+        numbers.into_iter().zip(solved).for_each(|(number, solution)| solutions[number] = solution);
+        solutions
     }
 
     fn check_options(&self, options: &Options) -> Result<()> {
@@ -88,6 +113,39 @@ impl Task<'_> {
     fn control(&self) -> Control<'_> {
         let (is_auto, is_watched) = (self.solver.spec.is_auto(), self.options.progress.is_some());
         Control { heuristic: &self.heuristic, is_auto, is_watched, ..Control::new(self) }
+    }
+
+    /// The control of a search with the solver's limits and the call's options.
+    fn limited_control(&self) -> Control<'_> {
+        let Task { solver, options, .. } = *self;
+        Control {
+            may_skip_tables: solver.may_skip_tables,
+            time_limit: solver.settings.time_limit,
+            node_limit: solver.node_limit(options),
+            // Under a heuristic that may overestimate, the bound in a checkpoint would be taken for a proved one.
+            has_checkpoint: options.checkpoint.is_some() && solver.settings.is_admissible(),
+            share: options.share,
+            best_moves: options.best_moves,
+            solutions: options.solutions,
+            ..self.control()
+        }
+    }
+
+    /// Under `auto`, goes without residual tables where the work must fit other work that may have had none: in one of several
+    /// shares, and after a checkpoint of the plain tables.
+    fn keep_to_plain_tables(&mut self) -> Result<()> {
+        let is_shared = self.options.share.is_some_and(|share| share.count > 1);
+        if !(self.solver.spec.is_auto() && self.engine.plan.is_residual()) {
+            return Ok(());
+        }
+        let saved = || Checkpoint::decode(&self.load_checkpoint().ok()??).ok();
+        if is_shared || saved().is_some_and(|saved| !saved.has_heuristic(&self.heuristic)) {
+            let engine = Engine::named("auto", self.goal.clone().into_owned(), Metric::SingleTile);
+            let engine = engine.map_err(Error::of_search)?;
+            (self.heuristic, self.engine) =
+                (engine.plan.name().into(), self.solver.engines.share(engine));
+        }
+        Ok(())
     }
 
     /// Why there is no solution.

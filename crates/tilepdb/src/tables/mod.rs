@@ -65,10 +65,25 @@ impl<'a> Tables<'a> {
     /// the size or the goal is an [`Error::Unsupported`].
     pub fn needed_by(&self, heuristic: &str, size: Option<Size>) -> Result<Vec<TableFile>> {
         let (plan, goal) = self.plan(heuristic, size)?;
+        self.files_of(&plan, &goal)
+    }
+
+    /// The further tables that a heuristic uses where they are stored, and that no solver builds for it. Those are the
+    /// residual tables of `auto` on 4x4. The arguments and errors are those of [`Tables::needed_by`].
+    pub fn optional_for(&self, heuristic: &str, size: Option<Size>) -> Result<Vec<TableFile>> {
+        let ((_, goal), is_auto) =
+            (self.plan(heuristic, size)?, parse_heuristic(heuristic)?.is_auto());
+        let plan = Plan::residual_auto(&goal, self.0.settings.metric).filter(|_| is_auto);
+        let mut files = plan.map_or(Ok(Vec::new()), |plan| self.files_of(&plan, &goal))?;
+        files.retain(|file| file.kind == Some(TableKind::Residual));
+        Ok(files)
+    }
+
+    fn files_of(&self, plan: &Plan, goal: &Board) -> Result<Vec<TableFile>> {
         // A table for the search from the goal to a board belongs to another goal.
         let tables = plan.tables().into_iter().map(|table| {
             let pattern =
-                (table.blank_home == goal.blank()).then(|| Pattern::new(&goal, table.pattern));
+                (table.blank_home == goal.blank()).then(|| Pattern::new(goal, table.pattern));
             (Subject::Table(table.key), pattern)
         });
         let own = plan.tables();
@@ -85,7 +100,7 @@ impl<'a> Tables<'a> {
             .then_some((Subject::Automaton(goal.size(), STORED_AUTOMATON), None));
         let file = |(subject, pattern)| {
             let folder = self.0.store.folder()?;
-            let command = build_command(plan.name(), &goal, metric, Some(folder.path()));
+            let command = build_command(plan.name(), goal, metric, Some(folder.path()));
             let file =
                 TableFile::new(folder.path_of(&subject), Some(subject), pattern, Some(command));
             Ok(TableFile { size: Some(goal.size()), ..file })

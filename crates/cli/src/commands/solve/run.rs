@@ -16,13 +16,15 @@ use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
-use tilepdb::{Error, Metric, Options, Progress, Search, Solver};
+use tilepdb::{Error, Metric, Options, Progress, Search, Solution, Solver};
 use tilepdb_formats::records::{Format, Record, Shard, group};
 use tilepdb_formats::units::counted;
 use tilepdb_platform::signals;
 
 /// The most searches that a resumed run names as having made its records.
 const MOST_MAKERS: usize = 3;
+/// The nodes after which a run says what faster tables would save: a few seconds' work.
+const LONG_BATCH: u64 = 100_000_000;
 
 pub fn run(args: &Solve, shared: &Shared, solver: &Solver) -> Result<Exit> {
     let (started, search) = (Instant::now(), solver.search());
@@ -45,7 +47,19 @@ pub fn run(args: &Solve, shared: &Shared, solver: &Solver) -> Result<Exit> {
     let batch = solver.batch().in_order(sink.needs_order());
     let batch =
         batch.heap_bytes(Record::heap_bytes, |(record, _): &(Record, bool)| record.heap_bytes());
+    let mut nodes = 0;
     let emit = |answers: Vec<(Record, bool)>| {
+        for (record, _) in answers.iter().take_while(|_| !shared.quiet) {
+            let was_short = nodes < LONG_BATCH;
+            nodes = record.generated.unwrap_or(0).saturating_add(nodes);
+            let goal = record.task().filter(|_| was_short && nodes >= LONG_BATCH);
+            let options = Options::default().metric(record.metric);
+            if let Some(command) = goal.and_then(|(_, goal)| solver.faster_tables(goal, &options)) {
+                terminal::note(format!(
+                    "residual tables would halve the time of such a batch; run: {command}"
+                ));
+            }
+        }
         let checkpointed = Vec::from_iter(
             answers.iter().filter(|answer| answer.1).map(|(record, _)| record.sequence),
         );
@@ -53,8 +67,9 @@ pub fn run(args: &Solve, shared: &Shared, solver: &Solver) -> Result<Exit> {
         bars.batch(sink.tally.records(), input.total().map(|total| boards.share_of(total)));
         Ok(())
     };
-    let ended =
-        batch.run(jobs, &progress::options(), |job, options| worker.solve(job, *options), emit);
+    let prepare = |jobs: &[Record], options: &Options| worker.solve_easy(jobs, *options);
+    let solve = |job, easy, options: &Options| worker.solve(job, easy, *options);
+    let ended = batch.run_prepared(jobs, &progress::options(), prepare, solve, emit);
     bars.end();
     let ended = ended.and_then(|()| input.verdict());
     let closed = sink.close(ended.is_ok() && input.total() != Some(0));
@@ -193,8 +208,23 @@ impl Worker<'_> {
             && !self.args.all
     }
 
+    /// The solutions of those jobs that are easy, where a plain solution or the best moves are wanted.
+    fn solve_easy(&self, jobs: &[Record], options: Options) -> Vec<Option<Solution>> {
+        if self.args.bound.is_some() || self.args.all {
+            return Vec::new();
+        }
+        let tasks = jobs.iter().map(|job| job.task().filter(|_| job.metric == Metric::SingleTile));
+        let options = options.metric(Metric::SingleTile).best_moves(self.args.best_moves);
+        self.solver.solve_easy(&Vec::from_iter(tasks), &options)
+    }
+
     /// The job's record, and whether the board has a checkpoint.
-    fn solve(&self, job: Record, options: Options) -> Result<(Record, bool)> {
+    fn solve(
+        &self,
+        job: Record,
+        easy: Option<Solution>,
+        options: Options,
+    ) -> Result<(Record, bool)> {
         let (args, share, id) = (self.args, &self.share, job.id.clone());
         let (checkpoint, started) =
             (self.checkpoints.as_ref().map(|names| names.of(job.sequence)), Instant::now());
@@ -213,6 +243,11 @@ impl Worker<'_> {
             options = options.shortest_solutions(args.max_solutions as usize);
         }
         let record = answered(job, args.notation(), |job, board, goal| {
+            if let Some(easy) =
+                easy.filter(|_| !(args.resume && checkpoint.as_ref().is_some_and(|it| it.exists())))
+            {
+                return Ok(easy);
+            }
             let options = options.goal(goal);
             if let Some(checkpoints) =
                 self.checkpoints.as_ref().filter(|it| it.is_stale(job.sequence))

@@ -4,80 +4,87 @@
 use super::descent::Descent;
 use super::{Entry, PatternView};
 use crate::Result;
-use std::ops::Range;
 use tilepdb_platform::cpu::{prefetch, with_best_instructions};
 use tilepdb_table::{Anchors, Approach, Place};
 
-/// The way from an entry to an anchor.
+/// The way from an entry to an anchor, as far as it has come.
 struct Way<'a> {
     anchors: &'a Anchors,
-    /// The anchor's order.
-    order: usize,
-    /// Its entries, both ends included, in the list of all the ways.
-    entries: Range<usize>,
+    /// The cohort stands for the mask, and only the order of the place is kept up to date.
+    cohort: usize,
+    place: Place,
+    entry: Entry<'a>,
 }
+
+/// A move on the way of the pattern with this number, and the entries before and after it.
+type Step<'a> = (usize, [Entry<'a>; 2]);
 
 /// The value of each pattern at its place, with the blank on this cell of the user's board.
 pub(crate) fn values_at(places: &[(&PatternView, Place)], blank: usize) -> Result<Vec<u32>> {
-    let (mut entries, mut ways) =
-        (Vec::with_capacity(24 * places.len()), Vec::with_capacity(places.len()));
-    with_best_instructions(
+    let (anchors, steps) = with_best_instructions(
         #[inline(always)]
-        || {
-            for &(pattern, place) in places {
-                ways.push(way_to_anchor(pattern, place, blank, &mut entries));
-            }
-        },
+        || ways_to_anchors(places, blank),
     );
-    let (mut values, mut descents, mut unknown) = (vec![0; places.len()], Vec::new(), Vec::new());
-    for (number, (way, &(pattern, place))) in ways.iter().zip(places).enumerate() {
-        match way.as_ref().and_then(|way| Some((way, way.anchors.value(way.order)?))) {
-            Some((way, anchor)) => {
-                let back = entries[way.entries.clone()].iter().rev().skip(1);
-                values[number] = back.fold(anchor, |value, entry| entry.value(value));
-            }
-            None => {
-                descents.push(Descent::new(pattern, place, blank));
-                unknown.push(number);
-            }
-        }
+    let mut values =
+        Vec::from_iter(anchors.iter().map(|it| it.and_then(|(all, order)| all.value(order))));
+    for &(number, [before, _]) in steps.iter().rev() {
+        values[number] = values[number].map(|after| before.value(after));
     }
-    if descents.is_empty() {
+    let unknown = Vec::from_iter((0..places.len()).filter(|&number| values[number].is_none()));
+    let mut values = Vec::from_iter(values.into_iter().map(Option::unwrap_or_default));
+    if unknown.is_empty() {
         return Ok(values);
     }
-    for (number, value) in unknown.into_iter().zip(Descent::finish(descents)?) {
+    let descents =
+        unknown.iter().map(|&number| Descent::new(places[number].0, places[number].1, blank));
+    for (&number, value) in unknown.iter().zip(Descent::finish(descents.collect())?) {
         values[number] = value;
-        if let Some(way) = &ways[number] {
-            let onward = entries[way.entries.clone()].iter().skip(1);
-            way.anchors.remember(way.order, onward.fold(value, |value, entry| entry.value(value)));
+        if let Some((anchors, order)) = anchors[number] {
+            let onward = steps.iter().filter(|step| step.0 == number);
+            anchors
+                .remember(order, onward.fold(value, |before, (_, [_, after])| after.value(before)));
         }
     }
     Ok(values)
 }
 
-/// Lists the entries on the way, and starts to load them. `None` while the table has no anchors.
+/// For each pattern whose table has anchors, those and the order of the one that it comes to. Then all the steps, whose
+/// entries it starts to load. Each step waits for the last one's loads, so the patterns take turns.
 #[inline(always)]
-fn way_to_anchor<'a>(
-    pattern: &'a PatternView,
-    mut place: Place,
+fn ways_to_anchors<'a>(
+    places: &[(&'a PatternView, Place)],
     blank: usize,
-    entries: &mut Vec<Entry<'a>>,
-) -> Option<Way<'a>> {
-    let (anchors, index, first) = (pattern.table.anchors()?, &*pattern.index, entries.len());
-    let mut cohort = index.cohorts().number(place.mask, pattern.turn(blank));
-    loop {
-        let entry = pattern.entry_in_cohort(place, cohort);
-        prefetch(entry.byte);
-        entries.push(entry);
-        let Some(Approach { cohort: nearer, slots }) = anchors.next_move(cohort) else { break };
-        // From here on the cohort stands for the mask, and only the order is kept up to date.
-        (place, cohort) = (index.reorder(place, slots[0].into(), slots[1].into()), nearer as usize);
+) -> (Vec<Option<(&'a Anchors, usize)>>, Vec<Step<'a>>) {
+    let mut ways = Vec::from_iter(places.iter().map(|&(pattern, place)| {
+        let cohort = pattern.index.cohorts().number(place.mask, pattern.turn(blank));
+        Some(Way {
+            anchors: pattern.table.anchors()?,
+            cohort,
+            place,
+            entry: pattern.entry_in_cohort(place, cohort),
+        })
+    }));
+    let (mut steps, mut before) = (Vec::with_capacity(24 * places.len()), None);
+    while before.replace(steps.len()) != Some(steps.len()) {
+        for (number, (way, (pattern, _))) in ways.iter_mut().zip(places).enumerate() {
+            let Some(way) = way else { continue };
+            let Some(Approach { cohort, slots }) = way.anchors.next_move(way.cohort) else {
+                continue;
+            };
+            prefetch(way.entry.byte);
+            (way.cohort, way.place) = (
+                cohort as usize,
+                pattern.index.reorder(way.place, slots[0].into(), slots[1].into()),
+            );
+            let after = pattern.entry_in_cohort(way.place, way.cohort);
+            steps.push((number, [std::mem::replace(&mut way.entry, after), after]));
+        }
     }
-    (cohort == anchors.home).then(|| Way {
-        anchors,
-        order: index.order_number(place),
-        entries: first..entries.len(),
-    })
+    let anchor = |(way, (pattern, _)): (Option<Way<'a>>, &(&PatternView, Place))| {
+        let Way { anchors, cohort, place, .. } = way?;
+        (cohort == anchors.home).then(|| (anchors, pattern.index.order_number(place)))
+    };
+    (ways.into_iter().zip(places).map(anchor).collect(), steps)
 }
 
 #[cfg(test)]
@@ -105,8 +112,8 @@ mod tests {
             for _ in 0..10_000 {
                 let problem = Problem::new(&rng.uniform(&goal), &goal).unwrap();
                 let (place, blank) = (view.place(problem.homes()), problem.blank());
-                let way = way_to_anchor(&view, place, blank, &mut Vec::new());
-                known += usize::from(way.is_some_and(|way| way.anchors.value(way.order).is_some()));
+                let anchor = ways_to_anchors(&[(&view, place)], blank).0[0];
+                known += usize::from(anchor.is_some_and(|(all, order)| all.value(order).is_some()));
                 assert_eq!(
                     values_at(&[(&view, place)], blank),
                     Descent::finish(vec![Descent::new(&view, place, blank)])

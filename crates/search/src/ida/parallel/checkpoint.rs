@@ -119,6 +119,11 @@ impl Checkpoint {
             && self.found.best.iter().all(|it| problem.is_solved_by(it))
     }
 
+    /// Whether the heuristic of this name wrote it.
+    pub fn has_heuristic(&self, name: &str) -> bool {
+        self.search.starts_with(&format!("heuristic {name};"))
+    }
+
     /// The file's bytes.
     pub fn encode(&self) -> Vec<u8> {
         let SavedIteration { bound, settled, work, open } = &self.iteration;

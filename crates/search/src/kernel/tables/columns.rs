@@ -78,17 +78,20 @@ const _: () = assert!(LANES <= super::SPILL);
 /// The eight 32-bit fields at the start of the nodes of eight edges, a vector for each field.
 ///
 /// # Safety
-/// `edges` points to eight moves of `nodes`, which are aligned for [`Lanes`] and have no padding there.
+/// `edges` points to eight moves. `nodes` gives the list of each one's node, which is aligned for [`Lanes`] and has no padding there.
 #[inline(always)]
 pub unsafe fn load_fields<S: Simd, N>(
     simd: S,
     edges: *const Edge,
-    nodes: *const N,
+    nodes: impl Fn(Edge) -> *const N,
 ) -> [S::Vector; LANES] {
     let mut rows = [simd.splat(0); LANES];
     for (lane, row) in rows.iter_mut().enumerate() {
         // SAFETY: the caller's promise.
-        *row = simd.vector(unsafe { nodes.add((*edges.add(lane)).node()).cast::<Lanes>().read() });
+        *row = simd.vector(unsafe {
+            let edge = *edges.add(lane);
+            nodes(edge).add(edge.node()).cast::<Lanes>().read()
+        });
     }
     Vector::transpose(rows)
 }

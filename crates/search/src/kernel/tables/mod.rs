@@ -93,7 +93,8 @@ impl Views {
 }
 
 /// The ends of a tree's lists while a batch is written to them.
-struct Ends<N> {
+#[derive_where::derive_where(Clone, Copy, Default)]
+pub struct Ends<N> {
     nodes: *mut N,
     node_count: usize,
     stack: *mut Edge,
@@ -101,10 +102,37 @@ struct Ends<N> {
 }
 
 impl<N> Ends<N> {
+    /// Beside [`SPILL`], they have room for `count` more nodes and `3 * count` more edges.
+    #[inline(always)]
+    fn of<K: Kernel<Node = N>>(Lists { nodes, stack, .. }: &mut Lists<K>, count: usize) -> Ends<N> {
+        assert!((1..=BATCH.min(stack.len())).contains(&count), "a batch is a part of the stack");
+        nodes.reserve(count + SPILL);
+        stack.reserve(3 * count + SPILL);
+        Ends {
+            nodes: nodes.as_mut_ptr(),
+            node_count: nodes.len(),
+            stack: stack.as_mut_ptr(),
+            stack_count: stack.len(),
+        }
+    }
+
+    /// Gives the lists their new lengths.
+    ///
+    /// # Safety
+    /// These are their ends, every item up to them is written, and the invariant of [`Lists`] holds.
+    #[inline(always)]
+    unsafe fn close<K: Kernel<Node = N>>(&self, lists: &mut Lists<K>) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            lists.nodes.set_len(self.node_count);
+            lists.stack.set_len(self.stack_count);
+        }
+    }
+
     /// Pops `count` edges, and gives the first. Copies of the last fill up its group of eight.
     ///
     /// # Safety
-    /// These are the ends that [`with_ends`] lends for `count` edges.
+    /// These ends were made for `count` edges.
     #[inline(always)]
     unsafe fn pop_groups(&mut self, count: usize) -> *const Edge {
         // SAFETY: the caller's promise. The copies are in the spill.
@@ -117,8 +145,7 @@ impl<N> Ends<N> {
     }
 }
 
-/// Lends `expand` the scratch space and the ends of the lists. Beside [`SPILL`], they have room for `count` more nodes
-/// and `3 * count` more edges.
+/// Lends `expand` the scratch space and the ends of the lists, for a batch of `count` edges.
 ///
 /// # Safety
 /// `expand` writes every item up to the new ends, and keeps the invariant of [`Lists`].
@@ -128,22 +155,9 @@ unsafe fn with_ends<K: Kernel, R>(
     count: usize,
     expand: impl FnOnce(&mut K::Scratch, &mut Ends<K::Node>) -> R,
 ) -> R {
-    let Lists { nodes, stack, scratch, .. } = lists;
-    assert!((1..=BATCH.min(stack.len())).contains(&count), "a batch is a part of the stack");
-    nodes.reserve(count + SPILL);
-    stack.reserve(3 * count + SPILL);
-
-    let mut ends = Ends {
-        nodes: nodes.as_mut_ptr(),
-        node_count: nodes.len(),
-        stack: stack.as_mut_ptr(),
-        stack_count: stack.len(),
-    };
-    let result = expand(scratch.get_or_insert_default(), &mut ends);
+    let mut ends = Ends::of(lists, count);
+    let result = expand(lists.scratch.get_or_insert_default(), &mut ends);
     // SAFETY: the caller's promise.
-    unsafe {
-        nodes.set_len(ends.node_count);
-        stack.set_len(ends.stack_count);
-    }
+    unsafe { ends.close(lists) };
     result
 }

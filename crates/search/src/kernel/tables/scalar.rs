@@ -323,6 +323,10 @@ impl<const N: usize, const V: usize, const P: usize> Kernel for LookupTables<N, 
     type Node = ScalarNode<N, V, P>;
     type Scratch = ([Half<V>; 2], OtherTerms<N>);
 
+    fn is_residual(&self) -> bool {
+        self.kind == Kind::Residual
+    }
+
     fn size(&self) -> Size {
         self.size
     }

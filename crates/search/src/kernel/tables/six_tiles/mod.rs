@@ -108,7 +108,7 @@ impl<S: Simd> SixTileKernel<S> {
             // SAFETY: the caller's promise. A cell and a tile are below 32, and a node goes on after its tiles.
             let fields = unsafe {
                 let edges = edges.add(group * LANES);
-                let [_, state, rest, sums, ..] = load_fields(simd, edges, nodes);
+                let [_, state, rest, sums, ..] = load_fields(simd, edges, |_| nodes);
                 let edge = simd.vector(edges.cast::<Lanes>().read());
                 let tiles = nodes.cast::<u8>().add(offset_of!(SixTileNode, tiles));
                 let node = (edge >> Edge::NODE) * size_of::<SixTileNode>() as u32;

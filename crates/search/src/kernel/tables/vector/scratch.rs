@@ -1,15 +1,16 @@
 //! The vector kernel's nodes, and half a batch of them laid out field by field.
 
+use crate::kernel::tables::Ends;
 use crate::kernel::tables::columns::{Columns, load_fields};
 use crate::kernel::tables::node::{AbstractState, ScalarNode};
-use crate::kernel::{BATCH, Edge, Head, Node};
+use crate::kernel::{BATCH, Edge, Head, Node, PARTS};
 use std::mem::offset_of;
 use std::ptr::with_exposed_provenance;
 use tilepdb_platform::simd::{LANES, Lanes, Simd, Vector};
 use tilepdb_table::residual::TOP_CODE;
 
 pub const PATTERNS: usize = 4;
-const GROUPS: usize = BATCH / 2 / LANES;
+pub const GROUPS: usize = BATCH / 2 / LANES;
 
 /// The 32-bit fields of a node, after its states. In the scratch batch the edge stands in for the parent.
 pub const VALUES: usize = 4;
@@ -19,6 +20,8 @@ pub const REST: usize = 7;
 /// Where the parts of `REST` start, above the depth.
 pub const BLANK: u32 = 16;
 const CODES: u32 = 20;
+/// In a batch, an edge has the number of its part here, above the one bit that its view needs.
+pub const PART: u32 = Edge::VIEW + 1;
 /// Where the parts of a state start, above the mask.
 pub const WORD: u32 = 16;
 pub const BIT: u32 = 25;
@@ -99,16 +102,22 @@ pub struct Probes {
     pub pattern: Lanes,
     /// The child's mask and word.
     pub state: Lanes,
-    /// Where the index tables have the child's bit, and the record of its mask.
+    /// Where the index tables have the child's bit.
     pub shuffle: Lanes,
-    pub record: Lanes,
-    /// The shift that selects the blank's region in that record.
-    pub region_shift: Lanes,
+    pub cohort: Lanes,
     /// The number of the 32 bits of its table that hold the entry, and where it starts in them.
     pub entry_word: Lanes,
     pub entry_shift: Lanes,
-    /// The address of those bits.
-    pub address: [usize; LANES],
+}
+
+impl Probes {
+    /// The address of the 32 bits that hold an entry, given that of each pattern's table.
+    #[inline(always)]
+    pub fn address(&self, lane: usize, payloads: &[usize; PATTERNS]) -> *const u32 {
+        // SAFETY: a lane only ever holds the number of a pattern.
+        let payload = unsafe { *payloads.get_unchecked(self.pattern[lane] as usize) };
+        with_exposed_provenance::<u32>(payload).wrapping_add(self.entry_word[lane] as usize)
+    }
 }
 
 /// Parents, as they turn into their children.
@@ -116,6 +125,8 @@ pub struct Probes {
 pub struct Scratch {
     pub batch: Columns<LANES, { BATCH / 2 + LANES }>,
     probes: [Probes; GROUPS],
+    /// The survivors as nodes, on their way to their trees.
+    pub children: [[Lanes; LANES]; GROUPS],
 }
 
 impl Scratch {
@@ -128,21 +139,21 @@ impl Scratch {
     ///
     /// # Safety
     /// `count` is at most half a batch. Rounded up to whole groups, `edges` points to that many
-    /// legal moves of `nodes`.
+    /// legal moves, each of the list that its [part](PART) numbers.
     #[inline(always)]
     pub unsafe fn fill<S: Simd>(
         &mut self,
         simd: S,
         edges: *const Edge,
         count: usize,
-        nodes: *const VectorNode,
+        ends: &[Ends<VectorNode>; PARTS],
     ) {
         self.batch.count = count;
         for group in self.batch.groups() {
             // SAFETY: the caller's promise.
             let fields = unsafe {
                 let edges = edges.add(group * LANES);
-                let mut fields = load_fields(simd, edges, nodes);
+                let mut fields = load_fields(simd, edges, |edge| ends[part_of(edge)].nodes);
                 fields[EDGE] = simd.vector(edges.cast::<Lanes>().read());
                 fields
             };
@@ -156,23 +167,29 @@ impl Scratch {
     /// with their bases.
     ///
     /// # Safety
-    /// Every group has the addresses of its entries.
+    /// Every group has been ranked, for the tables at these addresses.
     #[inline(always)]
-    pub unsafe fn prune<S: Simd>(&mut self, simd: S, bound: u32, bases: Option<Lanes>) {
+    pub unsafe fn prune<S: Simd>(
+        &mut self,
+        simd: S,
+        payloads: &[usize; PATTERNS],
+        bounds: Lanes,
+        bases: Option<Lanes>,
+    ) {
         let mut alive = 0;
         for group in self.batch.groups() {
             let (mut fields, used, probes) =
                 (self.batch.get_all(simd, group), self.batch.used(group), &*self.probes(group));
             // SAFETY: each address is in a table that the look-up tables keep open, and a table of seven
             // tiles or more is a whole number of these words.
-            let read = |lane: usize| unsafe { *with_exposed_provenance(probes.address[lane]) };
+            let read = |lane: usize| unsafe { *probes.address(lane, payloads) };
             let stored = simd.collect(read) >> simd.vector(probes.entry_shift);
             let (moved, other) = (simd.vector(probes.pattern), simd.vector(probes.pattern) ^ 1);
             // The value falls if the stored bit is bit 1 of the number below it, and otherwise rises.
             let below = (fields[VALUES] >> (moved << 3)) - 1;
             let change = ((stored << 1 ^ below) & 2) - 1;
             fields[VALUES] = fields[VALUES] + (change << (moved << 3));
-            let left = simd.splat(bound.wrapping_sub(1)) - (fields[REST] & 0xffff);
+            let left = moves_left(simd, &fields, bounds);
             let mut sum = value_of(&fields, moved) + value_of(&fields, other);
             if let Some(bases) = bases {
                 let code_at = code_at(moved);
@@ -188,6 +205,17 @@ impl Scratch {
         }
         self.batch.count = alive;
     }
+}
+
+#[inline(always)]
+pub fn part_of(edge: Edge) -> usize {
+    (edge.0 >> PART) as usize % PARTS
+}
+
+/// The moves that are left after one more, given the bound of each part.
+#[inline(always)]
+pub fn moves_left<S: Simd>(simd: S, fields: &[S::Vector; LANES], bounds: Lanes) -> S::Vector {
+    simd.vector(bounds).permute(fields[EDGE] >> PART) - (fields[REST] & 0xffff) - 1
 }
 
 #[inline(always)]

@@ -476,6 +476,30 @@ mod tests {
     }
 
     #[test]
+    fn each_item_gets_its_own_preparation_and_none_waits_behind_a_stuck_one() {
+        let (finished, mut all) = (AtomicU64::new(0), Vec::new());
+        let prepare =
+            |items: &[u64], _: &Options| Vec::from_iter(items.iter().map(|&it| Some(2 * it)));
+        let work = |item: u64, double: Option<u64>, _: &Options| {
+            let started = std::time::Instant::now();
+            while item == 0 && finished.load(Ordering::SeqCst) < 199 {
+                assert!(started.elapsed().as_secs() < 60, "the other items were held up");
+                thread::yield_now();
+            }
+            finished.fetch_add(1, Ordering::SeqCst);
+            Ok::<_, Error>((item, double))
+        };
+        let emit = |results| {
+            all.extend(results);
+            Ok(())
+        };
+        Batch::new(2).run_prepared(0..200, &Options::default(), prepare, work, emit).unwrap();
+        assert!(all.iter().map(|it| it.0).eq(0..200));
+        assert!(all.iter().all(|&(item, double)| double.is_none_or(|it| it == 2 * item)));
+        assert!(all.iter().filter(|it| it.1.is_some()).count() > 190);
+    }
+
+    #[test]
     #[should_panic(expected = "in the work")]
     fn a_panic_reaches_the_caller() {
         let work =

@@ -12,9 +12,14 @@ fn stored(subject: Subject) -> Vec<u8> {
     [&contents.header(subject).encode().unwrap()[..], &contents.payload()].concat()
 }
 
-fn subjects() -> [Subject; 3] {
+fn subjects() -> [Subject; 4] {
     let table = |kind| Subject::Table(key("3x2", 0, [1, 2, 5], kind));
-    [table(Kind::ZeroAware), table(Kind::Classic), Subject::Automaton("3x2".parse().unwrap(), 6)]
+    [
+        table(Kind::ZeroAware),
+        table(Kind::Classic),
+        Subject::Automaton("3x2".parse().unwrap(), 6),
+        table(Kind::Residual),
+    ]
 }
 
 /// One of each kind of version 2.
@@ -69,9 +74,10 @@ fn a_flipped_bit_anywhere_and_any_other_length_are_refused() {
 
 #[test]
 fn headers_that_lie_under_a_valid_checksum_are_refused() {
-    let [table, _, automaton] = subjects().map(stored);
-    let lies: [(&[u8], usize, &[u8], &str); 10] = [
-        (&table, 8, &[3], "version 3, newer"),
+    let [table, _, automaton, _] = subjects().map(stored);
+    let lies: [(&[u8], usize, &[u8], &str); 11] = [
+        (&table, 8, &[4], "version 4, newer"),
+        (&table, 8, &[3], "version is not that of its kind"),
         (&table, 16, &[255; 8], "length does not fit"),
         (&table, 28, &[0, 0], "no board"),
         (&table, 28, &[6, 0, 6, 0], "pattern"),
@@ -106,9 +112,7 @@ fn whatever_a_sealed_header_says_a_payload_fits_its_index() {
             assert_eq!(table.payload().len() as u64, table.key().payload_bytes());
         }
         if let Ok((_, Contents::Table(table))) = Contents::from_bytes(&bytes) {
-            let (index, classic) = (table.index(), table.key().kind() == Kind::Classic);
-            let expected = if classic { index.classic_bytes() } else { index.zero_aware_bytes() };
-            assert_eq!(table.payload().len(), expected);
+            assert_eq!(table.payload().len(), table.index().payload_bytes(table.key().kind()));
             accepted += 1;
         }
     }
@@ -117,8 +121,7 @@ fn whatever_a_sealed_header_says_a_payload_fits_its_index() {
 
 #[test]
 fn the_verifier_catches_every_flipped_bit_under_a_valid_checksum() {
-    let halves =
-        [Kind::ZeroAware, Kind::Classic].map(|kind| Subject::Table(key("2x2", 0, 1..4, kind)));
+    let halves = Kind::ALL.map(|kind| Subject::Table(key("2x2", 0, 1..4, kind)));
     for subject in subjects().into_iter().chain(halves).chain(labelled()) {
         let mut bytes = stored(subject);
         let passes = |bytes: &[u8]| {

@@ -4,6 +4,7 @@ mod automaton;
 mod documented;
 mod files;
 mod labelled;
+mod residual;
 mod tables;
 
 use tilepdb_table::grid::mask_of;

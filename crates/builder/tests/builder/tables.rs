@@ -34,7 +34,7 @@ pub fn distances(key: &TableKey) -> HashMap<(Vec<u8>, usize), u8> {
 }
 
 #[track_caller]
-fn assert_verified(table: Table) {
+pub fn assert_verified(table: Table) {
     let (subject, contents) = (Subject::Table(*table.key()), Contents::Table(Arc::new(table)));
     assert_eq!(verify(subject, &contents, BuildControl::default()).unwrap(), None, "{subject:?}");
 }
@@ -51,14 +51,16 @@ fn check_every_entry(size: &str, blank: usize, cells: &[usize]) {
                 let byte = &mut payload[index.classic_position(index.place(cells))];
                 *byte = depth.min(*byte);
             } else {
-                let (byte, bit) = index.zero_aware_position(index.place(cells), *blank);
+                let place = index.place(cells);
+                let entry = index.entry_number(place, index.cohorts().number(place.mask, *blank));
+                let (byte, bit) = (entry as usize / 8, entry % 8);
                 payload[byte] |= (depth >> 1 & 1) << bit;
                 entries.insert((byte, bit, depth));
             }
         }
         let depths = match kind {
             Kind::Classic => Vec::from_iter(payload.iter().copied().filter(|&depth| depth < 255)),
-            Kind::ZeroAware => Vec::from_iter(entries.iter().map(|entry| entry.2)),
+            _ => Vec::from_iter(entries.iter().map(|entry| entry.2)),
         };
         let mut histogram = vec![0; usize::from(*depths.iter().max().unwrap()) + 1];
         depths.iter().for_each(|&depth| histogram[usize::from(depth)] += 1);
@@ -100,23 +102,23 @@ fn random_patterns_match_a_plain_search() {
 
 #[test]
 fn larger_tables_pass_the_verifier() {
-    for kind in [Kind::ZeroAware, Kind::Classic] {
+    for kind in Kind::ALL {
         let keys = [
             key("4x4", 5, 10..16, kind),
             key("3x4", 0, 5..12, kind),
             key("3x4", 5, [0, 1, 2, 3, 8, 9, 10, 11], kind),
             key("2x5", 0, 1..10, kind),
-            key("5x5", 12, [0, 4, 20, 24], kind),
-            key("6x6", 0, 1..4, kind),
         ];
+        let larger = || [key("5x5", 12, [0, 4, 20, 24], kind), key("6x6", 0, 1..4, kind)];
         keys.iter()
+            .chain((kind != Kind::Residual).then(larger).iter().flatten())
             .for_each(|key| assert_verified(build_table(key, BuildControl::default()).unwrap()));
     }
 }
 
 #[test]
 fn the_number_of_threads_changes_no_byte() {
-    for kind in [Kind::ZeroAware, Kind::Classic] {
+    for kind in Kind::ALL {
         let key = key("3x5", 0, 8..15, kind);
         let [one, five] = [1, 5].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

@@ -36,7 +36,7 @@ impl TableArgs {
 pub struct HeuristicArgs {
     /// auto, a partition (7-8, 6-6-3, 5-5-5, 6-6-6-6, tiles=1-7/8-15), classes=1-3/4-8, two-way, two-way-large,
     /// adaptive, adaptive-large, none, misplaced, manhattan, linear-conflict, walking-distance or
-    /// 'max(A B)'; a partition may end in :classic, :no-reflect and :dual
+    /// 'max(A B)'; a partition may end in :residual, :classic, :no-reflect and :dual
     #[arg(long, default_value = "auto", help_heading = "Search")]
     pub heuristic: String,
 

@@ -89,12 +89,12 @@ fn a_damaged_table_is_refused_by_name_with_a_command_that_mends_it() {
     let sandbox = Sandbox::new();
     let path = path_of(&sandbox.build("--size 2x4 --format jsonl").exits(0));
     let (sound, name) = (fs::read(&path).unwrap(), path.to_str().unwrap());
-    let changed = |at: usize| [&sound[..at], &[sound[at] ^ 2], &sound[at + 1..]].concat();
+    let changed = |at: usize| [&sound[..at], &[sound[at] ^ 4], &sound[at + 1..]].concat();
     let damages = [
         (Vec::new(), "is truncated"),
         (sound[..5000].to_vec(), "is truncated"),
         (changed(0), "is not a tilepdb table"),
-        (changed(8), "is in format version 3, newer"),
+        (changed(8), "is in format version 5, newer"),
         (changed(70), "is damaged"),
         (changed(sound.len() - 1), "is damaged"),
     ];

@@ -20,6 +20,7 @@ mod program;
 mod records;
 mod reference;
 mod release_1;
+mod residual;
 mod resume;
 mod retries;
 mod shards;

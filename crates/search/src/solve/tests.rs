@@ -6,23 +6,26 @@ use crate::ida::candidate::{Candidates, shared};
 use crate::kernel::Transitions;
 use crate::kernel::general::General;
 use crate::kernel::tables::{IndexTables, LookupTables, Moves, SixTileKernel, VectorKernel, Views};
-use crate::{Control, Host, Result, Solution, Stop};
+use crate::{Control, Engine, Host, Result, Search, Solution, Stop};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use tilepdb_builder::{BuildControl, build_automaton, build_table};
-use tilepdb_platform::simd::Portable;
+use tilepdb_platform::simd::{Portable, Simd, SimdTask, dispatch};
 use tilepdb_puzzle::random::Rng;
-use tilepdb_puzzle::{Board, Problem};
+use tilepdb_puzzle::{Board, Metric, Problem, Size};
+use tilepdb_table::Automaton;
 
 /// The blank's goal in two corners, on an edge and in the middle.
 const BLANKS: [usize; 4] = [0, 15, 7, 9];
 
-static TABLES: LazyLock<TableSet> = LazyLock::new(|| {
-    let plans = BLANKS.map(|blank| plan(&goal(blank)));
+static TABLES: LazyLock<TableSet> =
+    LazyLock::new(|| tables(&BLANKS.map(|blank| plan("auto", &goal(blank)))));
+
+fn tables(plans: &[Plan]) -> TableSet {
     let keys =
         std::collections::BTreeSet::from_iter(plans.iter().flat_map(Plan::tables).map(|t| t.key));
     keys.iter().map(|key| Arc::new(build_table(key, BuildControl::default()).unwrap())).collect()
-});
+}
 
 fn goal(blank: usize) -> Board {
     let mut tiles = Vec::from_iter(1..16);
@@ -30,14 +33,14 @@ fn goal(blank: usize) -> Board {
     Board::new("4x4".parse().unwrap(), tiles).unwrap()
 }
 
-fn plan(goal: &Board) -> Plan {
-    Plan::new(&"auto".parse().unwrap(), goal).unwrap()
+fn plan(name: &str, goal: &Board) -> Plan {
+    Plan::new(&name.parse().unwrap(), goal).unwrap()
 }
 
 /// The search with this processor's kernel, the vector kernel on portable lanes, the scalar kernel
 /// and the general one. So every kernel runs, whatever the processor.
-fn searches(goal: &Board) -> [Candidates; 4] {
-    let estimator = Arc::new(Estimator::new(&plan(goal), TABLES.clone()).unwrap());
+fn searches(name: &str, goal: &Board, tables: &TableSet) -> [Candidates; 4] {
+    let estimator = Arc::new(Estimator::new(&plan(name, goal), tables.clone()).unwrap());
     let automaton = Arc::new(build_automaton(goal.size(), 10));
     let views = Views::new(&estimator, goal.blank(), estimator.plan.terms()).unwrap();
     let index_tables = Arc::new(IndexTables::new([&views].into_iter(), &automaton).unwrap());
@@ -76,12 +79,11 @@ impl Host for Interrupting {
     }
 }
 
-#[test]
-fn all_kernels_give_the_same_moves_and_counts() {
+fn check_kernels(name: &str, blanks: &[usize], tables: &TableSet) {
     let (mut control, mut was_split) = (Control::new(&()), false);
     control.node_limit = Some(1_000_000);
-    for goal in BLANKS.map(goal) {
-        let searches = searches(&goal);
+    for goal in blanks.iter().copied().map(goal) {
+        let searches = searches(name, &goal, tables);
         let walks = (0..40).filter_map(|moves| Rng::new(3, moves).walk(&goal, moves));
         let uniform = (0..200).map(|number| Rng::new(4, number).uniform(&goal));
         let upside_down =
@@ -100,9 +102,107 @@ fn all_kernels_give_the_same_moves_and_counts() {
 }
 
 #[test]
+fn all_kernels_give_the_same_moves_and_counts() {
+    check_kernels("auto", &BLANKS, &TABLES);
+}
+
+impl Host for TableSet {
+    fn tables(&self, _: &Plan, _: &Board) -> Result<TableSet> {
+        Ok(self.clone())
+    }
+
+    fn automaton(&self, size: Size, _: Metric, _: usize) -> Result<Arc<Automaton>> {
+        Ok(Arc::new(build_automaton(size, 10)))
+    }
+}
+
+/// Boards that share their batches get what they get alone, whatever the others are.
+fn check_together(name: &str, tables: &TableSet) {
+    let goal = goal(0);
+    let engine = Engine::new(goal.clone(), plan(name, &goal), None);
+    engine.prepare(true, tables).unwrap();
+    let walks = (0..40).filter_map(|moves| Rng::new(3, moves).walk(&goal, moves));
+    let unsolvable = Board::new(goal.size(), Vec::from_iter([0, 2, 1].into_iter().chain(3..16)));
+    let farthest = Board::new(goal.size(), [15, 10, 8, 12, 11, 14, 9, 13, 2, 6, 5, 1, 3, 7, 4, 0]);
+    let boards = walks
+        .chain(unsolvable)
+        .chain(farthest)
+        .chain((0..400).map(|it| Rng::new(4, it).uniform(&goal)));
+    let mut problems = Vec::from_iter(boards.map(|board| Problem::new(&board, &goal).unwrap()));
+    for best_moves in [false, true] {
+        let control = Control { best_moves, ..Control::new(tables) };
+        let together = engine.solve_easy(&problems, &control).unwrap();
+        // Only the vector kernel shares its batches.
+        let has_vectors = dispatch(HasRegisters);
+        assert!(
+            if has_vectors { 420..440 } else { 0..1 }.contains(&together.iter().flatten().count())
+        );
+        for (problem, solution) in problems.iter().zip(together).filter(|it| it.1.is_some()) {
+            assert_eq!(solution, engine.solve(problem, Search::Ida, &control).ok());
+        }
+        problems.reverse();
+    }
+    let limited = Control { node_limit: Some(1000), ..Control::new(tables) };
+    assert!(engine.solve_easy(&problems, &limited).unwrap().iter().all(Option::is_none));
+}
+
+struct HasRegisters;
+
+impl SimdTask for HasRegisters {
+    type Output = bool;
+
+    fn run<S: Simd>(self, _: S) -> bool {
+        S::HAS_REGISTERS
+    }
+}
+
+#[test]
+fn boards_get_the_same_solutions_together_as_alone() {
+    check_together("auto", &TABLES);
+}
+
+#[test]
+#[ignore = "builds large tables"]
+fn residual_tables_give_the_same_under_all_kernels_and_in_shared_batches() {
+    let tables = tables(&[plan("7-8:residual", &goal(0))]);
+    check_kernels("7-8:residual", &[0, 15], &tables);
+    check_together("7-8:residual", &tables);
+}
+
+#[test]
+fn the_scalar_kernel_tests_codes_as_the_general_one_does() {
+    for (name, blank) in [
+        ("5-5-5:residual", 0),
+        ("tiles=1-4/5-8/9-12/13-15:residual:no-reflect", 9),
+        ("max(6-6-3:residual walking-distance)", 15),
+    ] {
+        let (goal, control) =
+            (goal(blank), Control { node_limit: Some(400_000), ..Control::new(&()) });
+        let plan = plan(name, &goal);
+        let estimator =
+            Arc::new(Estimator::new(&plan, tables(std::slice::from_ref(&plan))).unwrap());
+        let automaton = Arc::new(build_automaton(goal.size(), 8));
+        let general = shared(General::new(estimator.clone(), Transitions::new(&automaton)));
+        let both = [
+            Candidates::new(&estimator, &automaton).unwrap(),
+            Candidates::only(general, &estimator, &automaton),
+        ];
+        for steps in (0..40).map(|number| 3 * number) {
+            let problem =
+                Problem::new(&Rng::new(8, steps).walk(&goal, steps).unwrap(), &goal).unwrap();
+            assert_eq!(
+                solve(&both[0], &problem, &control),
+                solve(&both[1], &problem, &control),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
 fn each_table_kernel_goes_on_from_the_others_checkpoint() {
     let goal = goal(0);
-    let [_, vector, scalar, _] = searches(&goal);
+    let [_, vector, scalar, _] = searches("auto", &goal, &TABLES);
     let farthest = Board::new(goal.size(), [15, 10, 8, 12, 11, 14, 9, 13, 2, 6, 5, 1, 3, 7, 4, 0]);
     let problem = Problem::new(&farthest.unwrap(), &goal).unwrap();
     let unbroken = solve(&scalar, &problem, &Control::new(&()));
@@ -128,12 +228,7 @@ fn the_six_tile_kernel_searches_the_same_trees_as_the_general_one() {
         format!("max({wheel} {bars})"),
     ];
     let plans = heuristics.map(|it| Plan::new(&it.parse().unwrap(), &goal).unwrap());
-    let keys =
-        std::collections::BTreeSet::from_iter(plans[3].tables().into_iter().map(|it| it.key));
-    let tables =
-        keys.iter().map(|key| Arc::new(build_table(key, BuildControl::default()).unwrap()));
-    let (tables, automaton) =
-        (TableSet::from_iter(tables), Arc::new(build_automaton(goal.size(), 8)));
+    let (tables, automaton) = (tables(&plans[3..]), Arc::new(build_automaton(goal.size(), 8)));
     let (mut control, mut solved) = (Control::new(&()), 0);
     control.node_limit = Some(600_000);
     for (count, plan) in (1..).zip(plans) {

@@ -112,6 +112,8 @@ pub fn heuristics(goal: &Board) -> Vec<(String, bool)> {
         ("HALVES", true),
         ("tiles=1,3,6/2,7:no-reflect", true),
         ("max(misplaced linear-conflict walking-distance tiles=2,4,7)", true),
+        ("HALVES:residual", true),
+        ("tiles=1,3,6/2,7:residual", true),
         ("HALVES:classic", false),
         ("HALVES:classic:no-reflect", false),
         ("HALVES:classic:dual", false),

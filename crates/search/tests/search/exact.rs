@@ -44,6 +44,51 @@ fn every_2x3_and_2x4_board_matches_breadth_first_search() {
     }
 }
 
+#[test]
+fn residual_tables_match_breadth_first_search() {
+    assert_eq!(check_every_board("tiles=1-4/5-8:residual", &goal("3x3", Goal::Last)), 181_440);
+    for blank in [0, 1, 6] {
+        for heuristic in ["tiles=1-3/4-7:residual", "tiles=1,2/3,4/5,6:residual", "auto:residual"] {
+            assert_eq!(check_every_board(heuristic, &goal_at("2x4", blank)), 20_160);
+        }
+    }
+}
+
+#[test]
+#[ignore = "is slow"]
+fn residual_tables_match_breadth_first_search_on_every_3x3_and_2x5_board() {
+    for blank in [0, 1, 4] {
+        for partition in ["1-4/5-8", "1,5,8/2,3,7/4,6", "1,2/3,4/5,6/7,8", "1-6"] {
+            let heuristic = format!("tiles={partition}:residual");
+            assert_eq!(check_every_board(&heuristic, &goal_at("3x3", blank)), 181_440);
+        }
+    }
+    for (blank, partition) in
+        [(9, "1,2,6,7/3-5,8,9"), (0, "1,5,6/2,3,7/4,8,9"), (2, "1,2,5-7/3,4,8,9")]
+    {
+        let heuristic = format!("tiles={partition}:residual");
+        assert_eq!(check_every_board(&heuristic, &goal_at("2x5", blank)), 1_814_400);
+    }
+}
+
+#[test]
+fn residual_tables_save_nodes_and_lose_no_solution() {
+    let goal = goal("4x4", Goal::First);
+    let searchers = ["5-5-5", "5-5-5:residual"].map(|name| searcher(name, &goal));
+    for search in ["ida", "textbook"] {
+        let mut nodes = [0, 0];
+        for seed in 0..30 {
+            let (problem, all) =
+                (walk(&goal, 60, seed), Caller { solutions: Some(1000), ..Caller::default() });
+            let [plain, residual] =
+                searchers.each_ref().map(|it| run(search, it, &problem, &all).unwrap());
+            assert_eq!((plain.h, &plain.solutions), (residual.h, &residual.solutions));
+            nodes = [nodes[0] + plain.generated, nodes[1] + residual.generated];
+        }
+        assert!(10 * nodes[1] < 9 * nodes[0], "{search}: {nodes:?}");
+    }
+}
+
 fn check_against_textbook(heuristic: &str, goal: &Board, walk: u64, boards: u64) {
     let search = searcher(heuristic, goal);
     let textbook = searcher("linear-conflict", goal);

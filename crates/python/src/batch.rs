@@ -93,8 +93,9 @@ pub fn map_prepared<T: Send + 'static>(
         Ok((index, work(index, easy, &options.progress(&report))?))
     };
     let options = Options::default().goal(goal);
-    let ended = py
-        .detach(|| batch.in_order(false).run_prepared(0..count, &options, prepare, numbered, emit));
+    let ended = py.detach(|| {
+        batch.in_order(false).run_prepared(0..count, &options, &prepare, numbered, emit)
+    });
     if let Err(Failure::Raised(error)) = &ended {
         let notes = held.into_inner().unwrap_or_else(PoisonError::into_inner);
         notes.into_iter().try_for_each(|note| error.add_note(py, note)).map_err(Failure::Raised)?;

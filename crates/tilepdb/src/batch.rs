@@ -214,13 +214,16 @@ fn caught<R, E>(call: impl FnOnce() -> Result<R, E>) -> Result<R, Failure<E>> {
 #[derive_where::derive_where(Default)]
 struct State<T, P, U, E> {
     items: VecDeque<(T, usize)>,
-    /// Those that have their numbers, and count as being at work.
+    /// Those that have their numbers, and count as being at work, in order.
     prepared: VecDeque<(u64, T, Option<P>)>,
     /// The results from number `first` on that wait for an earlier one; `None` is still at work.
     waiting: VecDeque<Option<(U, usize)>>,
     ready: Vec<U>,
     /// The earliest item that failed.
     failure: Option<(u64, Failure<E>)>,
+    /// The first item that may be prepared, and the items to pass over after the next group that gains nothing.
+    prepare_from: u64,
+    pause: u64,
     item_bytes: usize,
     input_ended: bool,
     first: u64,
@@ -291,7 +294,12 @@ impl<T, P, U, E> Pipe<T, P, U, E> {
         let (mut state, mut since_waiting) = (self.lock(), 0);
         while !state.closed {
             let may_start = state.failure.is_none() && state.result_bytes < BACKLOG;
-            let is_idle = state.prepared.is_empty() && (state.items.is_empty() || !may_start);
+            let is_idle = match state.prepared.front() {
+                Some((next, ..)) => {
+                    state.result_bytes >= BACKLOG && state.working.front() != Some(next)
+                }
+                None => state.items.is_empty() || !may_start,
+            };
             if (is_idle || state.ready_bytes >= WORTH_WAKING) && state.emitter_waits {
                 state.emitter_waits = false;
                 self.emitter.notify_one();
@@ -310,32 +318,26 @@ impl<T, P, U, E> Pipe<T, P, U, E> {
                 state = self.workers.wait(state).unwrap_or_else(PoisonError::into_inner);
                 continue;
             }
-            if state.prepared.is_empty() {
-                let count =
-                    prepare.map_or(1, |_| (state.items.len() / self.batch.threads).clamp(1, GROUP));
-                let first = state.taken;
-                let items = Vec::from_iter((0..count).filter_map(|_| self.take(&mut state)));
-                let mut prepared = Vec::new();
-                if let Some(prepare) = prepare.filter(|_| count > 1) {
+            let (count, first) = ((state.items.len() / self.batch.threads).min(GROUP), state.taken);
+            let (number, item, prepared) = match (state.prepared.pop_front(), prepare) {
+                (Some(prepared), _) => prepared,
+                (None, Some(prepare)) if count > 1 && first >= state.prepare_from => {
+                    let items = Vec::from_iter((0..count).filter_map(|_| self.take(&mut state)));
                     drop(state);
-                    let result = caught(|| Ok(prepare(&items, options)));
+                    let prepared = caught(|| Ok(prepare(&items, options)));
                     state = self.lock();
-                    prepared = result.unwrap_or_else(|panic| {
-                        state.failure.get_or_insert((first, panic));
-                        Vec::new()
-                    });
+                    state.add_prepared(first, items, prepared);
                     // Any worker may take these, so that none waits behind a hard one.
                     state.idle_workers = 0;
                     self.workers.notify_all();
+                    continue;
                 }
-                let mut prepared = prepared.into_iter();
-                state.prepared.extend(
-                    (first..)
-                        .zip(items)
-                        .map(|(number, item)| (number, item, prepared.next().flatten())),
-                );
-            }
-            let Some((number, item, prepared)) = state.prepared.pop_front() else { continue };
+                _ => (
+                    first,
+                    self.take(&mut state).expect("a worker that is not idle has an item"),
+                    None,
+                ),
+            };
             since_waiting += 1u64;
             drop(state);
             let result = caught(|| work(item, prepared, options));
@@ -399,6 +401,29 @@ impl<T, P, U, E> Pipe<T, P, U, E> {
 impl<T, P, U, E> State<T, P, U, E> {
     fn is_complete(&self) -> bool {
         self.input_ended && self.items.is_empty() && self.working.is_empty()
+    }
+
+    /// Queues a group whose first item has this number. While groups gain nothing, they are tried ever more rarely.
+    fn add_prepared(
+        &mut self,
+        first: u64,
+        items: Vec<T>,
+        prepared: Result<Vec<Option<P>>, Failure<E>>,
+    ) {
+        let prepared = prepared.unwrap_or_else(|panic| {
+            self.failure.get_or_insert((first, panic));
+            Vec::new()
+        });
+        (self.prepare_from, self.pause) = match prepared.iter().any(Option::is_some) {
+            true => (0, 0),
+            false => (self.taken + self.pause, (2 * self.pause + 16).min(16 * GROUP as u64)),
+        };
+        let mut later = self.prepared.split_off(self.prepared.partition_point(|it| it.0 < first));
+        let mut prepared = prepared.into_iter();
+        let numbered = (first..).zip(items);
+        self.prepared
+            .extend(numbered.map(|(number, item)| (number, item, prepared.next().flatten())));
+        self.prepared.append(&mut later);
     }
 
     fn finish(&mut self, batch: &Batch<T, U>, number: u64, result: Result<U, Failure<E>>) {

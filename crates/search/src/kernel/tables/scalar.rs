@@ -67,7 +67,7 @@ fn moves_left(bound: u16, parent: &impl Node) -> u32 {
 /// # Safety
 /// `edge` is a legal move of one of `nodes`.
 #[inline(always)]
-unsafe fn find_pattern<const N: usize, const V: usize, const P: usize>(
+unsafe fn find_pattern<const RESIDUAL: bool, const N: usize, const V: usize, const P: usize>(
     lookup: &LookupTables<N, V, P>,
     nodes: *const ScalarNode<N, V, P>,
     edge: Edge,
@@ -79,12 +79,12 @@ unsafe fn find_pattern<const N: usize, const V: usize, const P: usize>(
         let (node, view) = (&*nodes.add(edge.node()), edge.view() % V);
         let tile = *node.tiles.get_unchecked(edge.cell());
         let pattern = usize::from(lookup.pattern_of.get_unchecked(usize::from(tile))[view]);
-        (probe.state, probe.edge) =
-            (node.states.get_unchecked(pattern).without_least_moves::<N>(), edge);
+        (probe.state, probe.edge) = (*node.states.get_unchecked(pattern), edge);
         probe.slide =
             ((pattern * Edge::MOVES + edge.cell_and_direction()) * size_of::<Slide>()) as u32;
         probe.spare = bound.wrapping_sub(node.head.depth).wrapping_sub(node.sums[view]) as i16;
-        if N <= 16 && lookup.kind == Kind::Residual {
+        if RESIDUAL {
+            probe.state = probe.state.without_least_moves::<N>();
             let left = moves_left(bound, node);
             for other in lookup.view_starts[view]..lookup.view_starts[view + 1] {
                 let least = node.states.get_unchecked(other).mask >> AbstractState::LEAST_MOVES;
@@ -183,7 +183,7 @@ impl<const V: usize> Half<V> {
     /// # Safety
     /// `edges` gives `self.count` legal moves of `nodes`, and that is at most half a batch.
     #[inline(always)]
-    unsafe fn start_pass<const N: usize, const P: usize>(
+    unsafe fn start_pass<const RESIDUAL: bool, const N: usize, const P: usize>(
         &mut self,
         pass: usize,
         edges: impl Fn(&[(Edge, u32)], usize) -> Edge,
@@ -199,7 +199,13 @@ impl<const V: usize> Half<V> {
                 (0..).step_by(PREFETCH_GROUP).zip(probes.chunks_mut(PREFETCH_GROUP))
             {
                 for (number, probe) in probes.iter_mut().enumerate() {
-                    find_pattern(lookup, nodes, edges(before, first + number), bound, probe);
+                    find_pattern::<RESIDUAL, N, V, P>(
+                        lookup,
+                        nodes,
+                        edges(before, first + number),
+                        bound,
+                        probe,
+                    );
                 }
                 let (index_tables, slides) = (&*lookup.index_tables, lookup.slides.as_ptr());
                 if lookup.kind == Kind::Classic {
@@ -210,7 +216,7 @@ impl<const V: usize> Half<V> {
                     rank(
                         index_tables,
                         slides,
-                        if N <= 16 { lookup.kind.entry_shift() } else { 0 },
+                        if RESIDUAL { Kind::Residual } else { Kind::ZeroAware }.entry_shift(),
                         probes,
                     );
                 }
@@ -223,7 +229,7 @@ impl<const V: usize> Half<V> {
     /// # Safety
     /// The pass was just started.
     #[inline(always)]
-    unsafe fn prune<const N: usize, const P: usize>(
+    unsafe fn prune<const RESIDUAL: bool, const N: usize, const P: usize>(
         &mut self,
         pass: usize,
         lookup: &LookupTables<N, V, P>,
@@ -242,7 +248,7 @@ impl<const V: usize> Half<V> {
                     }
                     false => ((byte >> (probe.target % 8) ^ probe.state.below >> 1) & 1) as i8,
                 };
-                if N <= 16 && kind == Kind::Residual {
+                if RESIDUAL {
                     let value = probe.state.below.wrapping_add(2 * probe.half_rise as u8);
                     let code = u32::from(byte >> (probe.target % 8) >> 1) & TOP_CODE;
                     let base = (*lookup.slides.as_ptr().byte_add(probe.slide as usize)).base;
@@ -360,7 +366,22 @@ impl<const N: usize, const V: usize, const P: usize> Kernel for LookupTables<N, 
             with_ends(lists, count, |scratch, ends| {
                 with_best_instructions(
                     #[inline(always)]
-                    || expand(self, scratch, (ends, &mut rows), count, bound as u16),
+                    || match const { N <= 16 } && self.is_residual() {
+                        true => expand::<true, N, V, P>(
+                            self,
+                            scratch,
+                            (ends, &mut rows),
+                            count,
+                            bound as u16,
+                        ),
+                        false => expand::<false, N, V, P>(
+                            self,
+                            scratch,
+                            (ends, &mut rows),
+                            count,
+                            bound as u16,
+                        ),
+                    },
                 )
             })
         };
@@ -372,7 +393,7 @@ impl<const N: usize, const V: usize, const P: usize> Kernel for LookupTables<N, 
 /// # Safety
 /// `ends` are those that [`with_ends`] lends for `count` edges.
 #[inline(always)]
-unsafe fn expand<const N: usize, const V: usize, const P: usize>(
+unsafe fn expand<const RESIDUAL: bool, const N: usize, const V: usize, const P: usize>(
     lookup: &LookupTables<N, V, P>,
     (halves, others): &mut ([Half<V>; 2], OtherTerms<N>),
     (ends, rows): (&mut Ends<ScalarNode<N, V, P>>, &mut Vec<u32>),
@@ -387,20 +408,26 @@ unsafe fn expand<const N: usize, const V: usize, const P: usize>(
         let mut popped = ends.stack.add(ends.stack_count);
         for (half, count) in halves.iter_mut().zip([count / 2, count.div_ceil(2)]) {
             half.count = count;
-            half.start_pass(0, |_, number| *popped.add(number), lookup, ends.nodes, bound);
+            half.start_pass::<RESIDUAL, N, P>(
+                0,
+                |_, number| *popped.add(number),
+                lookup,
+                ends.nodes,
+                bound,
+            );
             popped = popped.add(count);
         }
         for pass in 1..views {
             for half in halves.iter_mut() {
-                half.prune(pass - 1, lookup, ends.nodes, bound);
+                half.prune::<RESIDUAL, N, P>(pass - 1, lookup, ends.nodes, bound);
                 let survivor = |alive: &[(Edge, u32)], number: usize| {
                     alive.get_unchecked(number).0.in_next_view::<V>(views)
                 };
-                half.start_pass(pass, survivor, lookup, ends.nodes, bound);
+                half.start_pass::<RESIDUAL, N, P>(pass, survivor, lookup, ends.nodes, bound);
             }
         }
         for half in halves {
-            half.prune(views - 1, lookup, ends.nodes, bound);
+            half.prune::<RESIDUAL, N, P>(views - 1, lookup, ends.nodes, bound);
             if let Some(estimator) = &lookup.other_terms {
                 let nodes = std::slice::from_raw_parts(ends.nodes, ends.node_count);
                 let alive = &mut half.alive[views - 1][..half.count];

@@ -113,7 +113,8 @@ impl<K: Kernel> Tree<K> {
     }
 
     /// Fills the stack with every move that has not led to a child: the deepest on top, and then by
-    /// node and direction. All were pruned by the same bound, so the deepest tend to have the lowest h.
+    /// node and direction. All were pruned by the same bound, so the deepest tend to have the lowest h. Sorting by the
+    /// views' sums or by residual codes as well saves only 1% of the nodes.
     pub fn requeue(&mut self) {
         let (Lists { nodes, stack, .. }, RequeueScratch { moves, by_depth }) =
             (&mut self.lists, &mut self.requeued);

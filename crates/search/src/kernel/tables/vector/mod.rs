@@ -3,7 +3,7 @@
 //!
 //! A node is eight 32-bit fields. Eight nodes are transposed into one vector for each field. They
 //! are moved, looked up and pruned in that form, and the survivors are transposed back. It generates a
-//! node in about half of the scalar kernel's time. The moves of a batch may come from several trees.
+//! node in about two thirds of the scalar kernel's time. The moves of a batch may come from several trees.
 
 mod cohorts;
 mod scratch;

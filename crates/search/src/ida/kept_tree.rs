@@ -1,4 +1,4 @@
-//! The tree of the first phase, with the type of its kernel hidden.
+//! The tree of the first phase, with the type of its kernel hidden. The sizes of its batches shape the results.
 
 use super::frontier::Frontier;
 use super::parallel::WorkSplit;
@@ -6,6 +6,22 @@ use super::tree::{Run, Tree};
 use crate::kernel::{Kernel, Node};
 use crate::{Counts, Result};
 use tilepdb_puzzle::Move;
+
+/// The nodes after which a tree's batches are sized anew, and its allowance is checked.
+pub(super) const STEP: u64 = 1 << 12;
+
+/// The sizes of the batches of a kept tree that has generated so many nodes: [`Run::batch`] and [`Run::dive_batch`].
+///
+/// A wide batch hides more latency, but wastes more on the last dive to the goal. The trees of residual tables are
+/// smaller, and as a rule share their batches with others.
+pub(super) fn widths(generated: u64, is_residual: bool) -> (usize, usize) {
+    let width = generated.isqrt() as usize;
+    if is_residual {
+        ((width / 4).max(32), (width / 16).max(4))
+    } else {
+        ((width / 2).max(64), (width / 8).max(8))
+    }
+}
 
 /// A [`Tree`] that keeps all its nodes, whatever its kernel.
 pub trait KeptTree {

@@ -9,7 +9,7 @@
 
 use super::bounds::{End, is_answered, next_bound};
 use super::candidate::{Candidate, FrontierOrder};
-use super::kept_tree::KeptTree;
+use super::kept_tree::{KeptTree, STEP, widths};
 use super::parallel::{Split, identity};
 use super::tree::Run;
 use crate::kernel::{BATCH, scale_of};
@@ -24,21 +24,6 @@ use tilepdb_table::Automaton;
 const KEPT_NODES: u64 = 1 << 18;
 /// The choice is made once the cheapest candidate has generated this many nodes.
 const CHOOSE_AFTER: u64 = 10_000;
-/// The nodes after which a candidate's batches are sized anew, and its allowance is checked.
-pub(super) const STEP: u64 = 1 << 12;
-
-/// The sizes of the batches of a kept tree that has generated so many nodes: [`Run::batch`] and [`Run::dive_batch`].
-///
-/// A wide batch hides more latency, but wastes more on the last dive to the goal. The trees of residual tables are
-/// smaller, and as a rule share their batches with others.
-pub(super) fn widths(generated: u64, is_residual: bool) -> (usize, usize) {
-    let width = generated.isqrt() as usize;
-    if is_residual {
-        ((width / 4).max(32), (width / 16).max(4))
-    } else {
-        ((width / 2).max(64), (width / 8).max(8))
-    }
-}
 
 /// One candidate at work on the board.
 struct CandidateRun {

@@ -3,11 +3,10 @@
 //! A small tree has few moves to offer at a time, so alone it mostly waits for memory. Here each of several trees gives
 //! the kernel the batch that it would give it alone, and the kernel works on all of them at once.
 //!
-//! Invariant: a board's moves and counts are those of [`Portfolio::search`](super::portfolio::Portfolio::search), whatever
+//! Invariant: a board's moves and counts are those of `Portfolio::search`, whatever
 //! the other boards are.
 
-use super::kept_tree::KeptTree;
-use super::portfolio::{STEP, widths};
+use super::kept_tree::{KeptTree, STEP, widths};
 use super::tree::{Run, SharedKernel, Tree};
 use crate::kernel::{BATCH, Kernel, PARTS, Part};
 use crate::{Counts, Neighbour, Result, Solution};

@@ -16,6 +16,9 @@ struct Way<'a> {
     entry: Entry<'a>,
 }
 
+/// A table's anchors, and the order of one of them.
+type Anchor<'a> = (&'a Anchors, usize);
+
 /// A move on the way of the pattern with this number, and the entries before and after it.
 type Step<'a> = (usize, [Entry<'a>; 2]);
 
@@ -48,13 +51,13 @@ pub(crate) fn values_at(places: &[(&PatternView, Place)], blank: usize) -> Resul
     Ok(values)
 }
 
-/// For each pattern whose table has anchors, those and the order of the one that it comes to. Then all the steps, whose
+/// The anchor that each pattern comes to, once its table has anchors. Then all the steps, whose
 /// entries it starts to load. Each step waits for the last one's loads, so the patterns take turns.
 #[inline(always)]
 fn ways_to_anchors<'a>(
     places: &[(&'a PatternView, Place)],
     blank: usize,
-) -> (Vec<Option<(&'a Anchors, usize)>>, Vec<Step<'a>>) {
+) -> (Vec<Option<Anchor<'a>>>, Vec<Step<'a>>) {
     let mut ways = Vec::from_iter(places.iter().map(|&(pattern, place)| {
         let cohort = pattern.index.cohorts().number(place.mask, pattern.turn(blank));
         Some(Way {

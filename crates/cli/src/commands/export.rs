@@ -32,7 +32,10 @@ impl Export {
         let (size, options) = (shared.size, &progress::options());
         let exported = tables.export(&self.heuristic, size, &self.output, self.force, options)?;
         let stored = tables.needed_by(&self.heuristic, shared.size).unwrap_or_default();
-        if stored.iter().any(|file| file.kind == Some(TableKind::ZeroAware)) {
+        if stored
+            .iter()
+            .any(|file| matches!(file.kind, Some(TableKind::ZeroAware | TableKind::Residual)))
+        {
             note(
                 "a byte array has no place for the blank, so the patterns are exported as classic tables",
             );

@@ -74,6 +74,12 @@ fn auto_takes_residual_tables_once_they_are_stored() {
         assert!(residual.field(field) == alone.field(field), "{field}");
     }
 
+    for search in ["--textbook", "--search astar"] {
+        let line =
+            format!("--board '5 1 9 12/4 15 11 10/2 8 3 14/7 13 6 0' --format jsonl {search}");
+        assert_eq!(sandbox.solve(&line).exits(0).field("heuristic"), json!(["7-8"]));
+    }
+
     let resumed = solve_farthest(&after, saving).unwrap();
     assert_eq!(
         (&*resumed.heuristic, resumed.generated, resumed.moves),

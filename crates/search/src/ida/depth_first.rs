@@ -247,7 +247,7 @@ impl<'a> DepthFirst<'a> {
             let blank = self.position.geometry.beside(self.position.blank, step);
             let may_fall = only.is_none() && self.position.geometry.can_slide_on(blank, step);
             // A child with this value is pruned and cannot lower the next bound, so cutting its
-            // evaluation short changes no count.
+            // evaluation short changes no count. Residual codes are tested against it too.
             let enough = if pathmax {
                 u32::MAX
             } else {

@@ -228,9 +228,14 @@ impl Solver {
         Ok(by_goal.entry(goal.clone()).or_insert(named).clone())
     }
 
-    /// What its heuristic stands for where residual tables are stored, if that differs.
+    /// What its heuristic stands for where residual tables are stored, if that differs. A search without a bound gains
+    /// nothing from them, and the textbook's keeps its counts.
     fn residual_plan(&self, goal: &Board, metric: Metric) -> Option<Plan> {
-        (self.spec.is_auto() && self.settings.custom.is_none())
+        let gains = matches!(
+            self.search,
+            Search::Ida | Search::Fast | Search::Anytime | Search::Weighted(_)
+        );
+        (gains && self.spec.is_auto() && self.settings.custom.is_none())
             .then(|| Plan::residual_auto(goal, metric))?
     }
 

@@ -18,6 +18,9 @@ use tilepdb_table::Automaton;
 /// The blank's goal in two corners, on an edge and in the middle.
 const BLANKS: [usize; 4] = [0, 15, 7, 9];
 
+/// It takes 80 moves to the goal with the blank first.
+const FARTHEST: [u32; 16] = [15, 10, 8, 12, 11, 14, 9, 13, 2, 6, 5, 1, 3, 7, 4, 0];
+
 static TABLES: LazyLock<TableSet> =
     LazyLock::new(|| tables(&BLANKS.map(|blank| plan("auto", &goal(blank)))));
 
@@ -88,7 +91,8 @@ fn check_kernels(name: &str, blanks: &[usize], tables: &TableSet) {
         let uniform = (0..200).map(|number| Rng::new(4, number).uniform(&goal));
         let upside_down =
             Board::new(goal.size(), Vec::from_iter(goal.tiles().iter().rev().copied()));
-        for board in walks.chain(uniform).chain(upside_down) {
+        let farthest = Board::new(goal.size(), FARTHEST).ok().filter(|_| goal.blank() == 0);
+        for board in walks.chain(uniform).chain(upside_down).chain(farthest) {
             let problem = Problem::new(&board, &goal).unwrap();
             let [native, vector, scalar, general] =
                 searches.each_ref().map(|ida| solve(ida, &problem, &control));
@@ -123,7 +127,7 @@ fn check_together(name: &str, tables: &TableSet) {
     engine.prepare(true, tables).unwrap();
     let walks = (0..40).filter_map(|moves| Rng::new(3, moves).walk(&goal, moves));
     let unsolvable = Board::new(goal.size(), Vec::from_iter([0, 2, 1].into_iter().chain(3..16)));
-    let farthest = Board::new(goal.size(), [15, 10, 8, 12, 11, 14, 9, 13, 2, 6, 5, 1, 3, 7, 4, 0]);
+    let farthest = Board::new(goal.size(), FARTHEST);
     let boards = walks
         .chain(unsolvable)
         .chain(farthest)
@@ -203,7 +207,7 @@ fn the_scalar_kernel_tests_codes_as_the_general_one_does() {
 fn each_table_kernel_goes_on_from_the_others_checkpoint() {
     let goal = goal(0);
     let [_, vector, scalar, _] = searches("auto", &goal, &TABLES);
-    let farthest = Board::new(goal.size(), [15, 10, 8, 12, 11, 14, 9, 13, 2, 6, 5, 1, 3, 7, 4, 0]);
+    let farthest = Board::new(goal.size(), FARTHEST);
     let problem = Problem::new(&farthest.unwrap(), &goal).unwrap();
     let unbroken = solve(&scalar, &problem, &Control::new(&()));
     for (first, second) in [(&vector, &scalar), (&scalar, &vector)] {

@@ -41,9 +41,8 @@ fn reference_depth_counts_match_tables_of_every_tile() {
 fn reference_tables_of_the_15_puzzle_pass_the_verifier() {
     let sandbox = Sandbox::new();
     let sizes = sandbox.build("--format jsonl").exits(0).field("bytes");
-    assert!(
-        sizes.as_array().unwrap().iter().map(|n| n.as_u64().unwrap()).sum::<u64>() <= 210_000_000
-    );
+    let sizes = Vec::from_iter(sizes.as_array().unwrap().iter().map(|n| n.as_u64().unwrap()));
+    assert!(sizes[0] + sizes[1] <= 210_000_000 && sizes[2] + sizes[3] <= 790_000_000);
     let statuses = sandbox.build("verify --format jsonl").exits(0).field("status");
-    assert_eq!(statuses, serde_json::json!(["ok", "ok", "ok"]));
+    assert_eq!(statuses, serde_json::json!(["ok", "ok", "ok", "ok", "ok"]));
 }

@@ -278,6 +278,20 @@ fn positions_only_by_label_or_flag() {
 }
 
 #[test]
+fn colour_codes_hide_no_label_and_no_tile() {
+    let green = |text: &str| format!("\u{1b}[1;32m{text}\u{1b}[0m");
+    check(&[
+        (&green("8 6 7 2 5 4 3 0 1"), "1={A}"),
+        (&format!("8 6 7\n2 5 4\n3 {} 1", green("0")), "1={A}"),
+        (
+            &format!("{} 0 1 2 3 4 5 6 7 8\n8 6 7 2 5 4 3 0 1", green("goal:")),
+            "1={A} >0 1 2/3 4 5/6 7 8",
+        ),
+        (&format!("{},board\n7,8 6 7 2 5 4 3 0 1", green("id")), "7={A}"),
+    ]);
+}
+
+#[test]
 fn encodings() {
     let text = "Rätsel\r\n8 6 7 2 5 4 3 0 1\r\n";
     let marked = format!("\u{feff}{text}");

@@ -97,6 +97,10 @@ impl<R: Read> Chunks<R> {
         while self.out.is_empty() {
             let number = self.source.taken + 1;
             let Some(mut line) = self.source.pop() else { return self.end() };
+            // A log that was saved from a terminal has colour codes, which would hide its labels and tiles.
+            if !verbatim && line.contains('\u{1b}') {
+                line = console::strip_ansi_codes(&line).into_owned();
+            }
             let may_open = !verbatim || line.trim_start().starts_with('{');
             if self.is_torn_before(&line) {
                 self.give_up();

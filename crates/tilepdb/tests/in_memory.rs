@@ -47,5 +47,7 @@ fn a_4x4_board_is_solved_with_no_file_and_without_the_system_on_no_thread() {
     );
     let after = threads_and_writes();
     assert_eq!(after[1], before[1]);
-    assert!(cfg!(feature = "system") || after[0] == before[0], "{before:?} became {after:?}");
+    if !cfg!(feature = "system") {
+        assert_eq!(after[0], before[0], "{before:?} became {after:?}");
+    }
 }

@@ -30,6 +30,14 @@ impl Need {
         Pages::zeroed(bytes).map_err(|_| self.refusal(None))
     }
 
+    /// The error for a table that has greater distances than its entries can hold.
+    pub(crate) fn too_deep(self, greatest: u16) -> BuildError {
+        BuildError::TooLarge(
+            self.subject,
+            format!("its distances pass {greatest}, which is all that its kind can hold"),
+        )
+    }
+
     fn refusal(self, available: Option<u64>) -> BuildError {
         BuildError::Memory { subject: self.subject, verb: self.verb, needed: self.bytes, available }
     }

@@ -244,15 +244,20 @@ impl Written {
         played
     }
 
-    /// If the moves reach `goal` with their letters read the other way, a remark that says so.
-    pub fn other_notation(&self, board: &Board, goal: &Board, wanted: Notation) -> Option<String> {
+    /// If the moves are a solution of `board` with their letters read the other way, a remark that says so.
+    pub fn other_notation(
+        &self,
+        board: &Board,
+        wanted: Notation,
+        is_solution: impl Fn(&[Move]) -> bool,
+    ) -> Option<String> {
         let (other, mover) = match self.notation(wanted) {
             Notation::Blank => (Notation::Tile, "the tile"),
             Notation::Tile => (Notation::Blank, "the blank"),
             Notation::Numbers => return None,
         };
         let played = self.play(board, other);
-        (played.illegal.is_none() && played.end == *goal).then(|| {
+        (played.illegal.is_none() && is_solution(&played.moves)).then(|| {
             let setting = with_value("moves", other);
             format!("it solves the board if each letter is the way {mover} goes ({setting})")
         })

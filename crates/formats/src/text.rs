@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use tilepdb_puzzle::{Board, Goal, Metric, NAMED_GOALS};
+use tilepdb_puzzle::{Board, Goal, Metric, NAMED_GOALS, PartialGoal};
 use unicode_normalization::{UnicodeNormalization, is_nfkc};
 
 fn is_unprintable(c: char) -> bool {
@@ -94,7 +94,11 @@ pub fn goal_name(goal: &Board) -> String {
 }
 
 /// The sentence that says what the lengths of a table mean, given the goal of each of its boards.
-pub fn goal_and_metric<'a>(goals: impl IntoIterator<Item = &'a Board>, metric: Metric) -> String {
+pub fn goal_and_metric<'a>(
+    goals: impl IntoIterator<Item = &'a Board>,
+    partial: &PartialGoal,
+    metric: Metric,
+) -> String {
     let words = |goal: &Board| match goal_name(goal) {
         name if name == "last" || name == "first" => format!("blank {name}"),
         name if name.len() > 200 => "the stated board".to_owned(),
@@ -107,5 +111,10 @@ pub fn goal_and_metric<'a>(goals: impl IntoIterator<Item = &'a Board>, metric: M
         1..=3 => Vec::from_iter(names).join(" or "),
         _ => "the one stated with each board".to_owned(),
     };
-    format!("The goal is {goal}, and the metric is {metric}.")
+    let partial = if partial.is_whole() {
+        String::new()
+    } else {
+        format!(" ({})", printable(&partial.to_string()))
+    };
+    format!("The goal is {goal}{partial}, and the metric is {metric}.")
 }

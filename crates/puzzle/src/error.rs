@@ -21,6 +21,9 @@ pub enum BoardError {
     /// Text that names no metric.
     #[error("{0:?} is not a metric: the metrics are single-tile, multi-tile and heavy")]
     Metric(String),
+    /// Text that states no partial goal, or one that does not suit the board.
+    #[error("{0}")]
+    PartialGoal(String),
     /// The number of tiles differs from the number of cells.
     #[error("a {size} board has {} cells, not {found}", size.cells())]
     #[non_exhaustive]

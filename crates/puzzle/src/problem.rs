@@ -4,7 +4,9 @@
 //! not turned, so a solution's moves are the user's own.
 
 use crate::metric::total;
-use crate::{Board, BoardError, Costs, GoalTest, Metric, Move, Size, distance, neighbour};
+use crate::{
+    Board, BoardError, Costs, GoalTest, Metric, Move, PartialGoal, Size, distance, neighbour,
+};
 use std::borrow::Cow;
 
 /// For each cell, the home of the tile on it. The blank is the "tile" `blank_home`.
@@ -39,6 +41,22 @@ impl Problem {
     /// The same with another test for the goal, which the goal board must pass.
     pub fn with_goal_test(self, goal_test: GoalTest) -> Problem {
         Problem { goal_test, ..self }
+    }
+
+    /// The same with the test of a partial goal.
+    pub fn partial(
+        board: &Board,
+        goal: &Board,
+        metric: Metric,
+        partial: &PartialGoal,
+    ) -> Result<Problem, BoardError> {
+        Ok(Problem::in_metric(board, goal, metric)?.with_goal_test(GoalTest::new(partial, goal)?))
+    }
+
+    /// The same board with new homes, each of which must be reached. The metric is single-tile.
+    pub(crate) fn with_homes(&self, homes: Vec<u32>) -> Problem {
+        let (blank_home, (costs, goal_test)) = (homes[self.blank] as usize, Default::default());
+        Problem { size: self.size, blank: self.blank, blank_home, homes, costs, goal_test }
     }
 
     /// Which boards are the goal.
@@ -92,7 +110,7 @@ impl Problem {
         self.goal_test.accepts(self.blank, &self.homes)
     }
 
-    /// The blank's distance from home. Every solution's number of steps has its parity.
+    /// The blank's distance from home. Every way there has a number of steps with its parity.
     pub fn blank_distance(&self) -> usize {
         distance(self.size, self.blank, self.blank_home)
     }
@@ -110,6 +128,12 @@ impl Problem {
         })
     }
 
+    /// Whether the blank may end on other cells than its home.
+    #[inline]
+    pub fn is_blank_free(&self) -> bool {
+        self.goal_test.is_shared(self.blank_home)
+    }
+
     /// The parity of every solution's length, if they all have the same.
     pub fn parity(&self) -> Option<u32> {
         // A tile's number of steps has the parity of its distance from home.
@@ -117,17 +141,21 @@ impl Problem {
             distance(self.size, cell, home as usize) as u32 & self.costs.weight(home as usize) & 1
         };
         match self.metric() {
-            _ if !self.goal_test.is_one_board() => None,
-            Metric::SingleTile => Some(self.blank_distance() as u32 % 2),
-            Metric::MultiTile => None,
-            Metric::Heavy => Some(self.homes.iter().enumerate().map(tile).sum::<u32>() % 2),
+            Metric::SingleTile if !self.is_blank_free() => Some(self.blank_distance() as u32 % 2),
+            Metric::Heavy if self.goal_test.is_one_board() => {
+                Some(self.homes.iter().enumerate().map(tile).sum::<u32>() % 2)
+            }
+            _ => None,
         }
     }
 
     /// How far apart the bounds of a batched IDA* are. Heavy lengths lie so close together that a bound for
     /// each would repeat most of the work.
     pub fn bound_step(&self) -> u32 {
-        if self.metric() == Metric::MultiTile { 1 } else { 2 * self.costs.unit() }
+        match self.metric() {
+            Metric::Heavy => 2 * self.costs.unit(),
+            _ => 1 + u32::from(self.parity().is_some()),
+        }
     }
 
     /// The bound to search once no solution is shorter than `lower_bound`.
@@ -135,9 +163,13 @@ impl Problem {
         self.round_up(lower_bound).saturating_add(self.bound_step().saturating_sub(2))
     }
 
-    /// A lower bound that needs no search and no table: the Manhattan distance, in the problem's metric.
+    /// A lower bound that needs no search and no table: the Manhattan distance, in the problem's metric, of the tiles that
+    /// must end on their own homes.
     pub fn least_length(&self) -> u32 {
-        let tiles = self.homes.iter().enumerate().filter(|&(cell, _)| cell != self.blank);
+        let counts = |&(cell, &home): &(usize, &u32)| {
+            cell != self.blank && !self.goal_test.is_shared(home as usize)
+        };
+        let tiles = self.homes.iter().enumerate().filter(counts);
         let cost = |(cell, &home): (usize, &u32)| {
             distance(self.size, cell, home as usize) as u64
                 * u64::from(self.costs.weight(home as usize))
@@ -180,12 +212,21 @@ impl Problem {
         moves.iter().all(|&step| state.slide(step)) && state.is_solved()
     }
 
+    /// Some legal moves, up to where they first reach the goal.
+    pub fn until_solved(&self, mut moves: Vec<Move>) -> Vec<Move> {
+        let mut state = self.clone();
+        moves.truncate(
+            moves.iter().take_while(|&&step| !state.is_solved() && state.slide(step)).count(),
+        );
+        moves
+    }
+
     /// This problem, or its reverse.
     pub fn directed(&self, reversed: bool) -> Cow<'_, Problem> {
         if reversed { Cow::Owned(self.reversed()) } else { Cow::Borrowed(self) }
     }
 
-    /// The way from the goal board to the board. Its solutions, undone, are this problem's.
+    /// The way from the goal to the board, if the goal is one board. Its solutions, undone, are this problem's.
     pub fn reversed(&self) -> Problem {
         let (homes, costs) = (invert(&self.homes), self.costs.renamed(&self.homes));
         let (blank, blank_home, goal_test) = (self.blank_home, self.blank, GoalTest::default());

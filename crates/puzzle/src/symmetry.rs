@@ -11,6 +11,10 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
+    /// The mirror in the main diagonal.
+    pub const TRANSPOSITION: Symmetry =
+        Symmetry { flip_rows: false, flip_columns: false, transpose: true };
+
     /// All eight, the identity first and those that transpose last.
     pub fn all() -> impl Iterator<Item = Symmetry> + Clone {
         (0..8).map(|n| Symmetry {

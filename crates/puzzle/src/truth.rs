@@ -27,7 +27,12 @@ pub fn boards_by_distance(goal: &Board) -> Vec<Vec<Board>> {
 
 /// The distance to `goal` of every board that can reach it.
 pub fn distances(goal: &Board, metric: Metric) -> HashMap<Board, u32> {
-    let (mut known, mut open) = (HashMap::new(), BTreeMap::from([(0, vec![goal.clone()])]));
+    distances_to_nearest(vec![goal.clone()], metric)
+}
+
+/// The distance to the nearest of some goals, for every board that can reach one.
+pub fn distances_to_nearest(goals: Vec<Board>, metric: Metric) -> HashMap<Board, u32> {
+    let (mut known, mut open) = (HashMap::new(), BTreeMap::from([(0, goals)]));
     while let Some((distance, boards)) = open.pop_first() {
         for board in boards {
             if known.contains_key(&board) {

@@ -18,7 +18,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tilepdb::{
     Algorithm, Answer, AssumedGoal, Batch, Board, GradeStatus, Metric, Move, Notation, Options,
-    Solution, Solver, SolverBuilder, Status,
+    PartialGoal, Solution, Solvability, Solver, SolverBuilder, Status,
 };
 use tilepdb_formats::records::Record;
 
@@ -45,6 +45,8 @@ pub struct Settings {
     search: Option<String>,
     anytime: bool,
     metric: String,
+    only: Option<String>,
+    alike: Option<String>,
 }
 
 /// A heuristic's name, or a function.
@@ -79,6 +81,8 @@ impl Settings {
             .fast(self.fast)
             .anytime(self.anytime);
         let builder = self.search.iter().fold(builder, |builder, name| builder.search(name));
+        let builder = self.only.iter().fold(builder, |builder, tiles| builder.only(tiles));
+        let builder = self.alike.iter().fold(builder, |builder, classes| builder.alike(classes));
         // A time too long for a `Duration` is no limit.
         let time_limit = self.time_limit.and_then(|limit| Duration::try_from_secs_f64(limit).ok());
         let builder = time_limit.into_iter().fold(builder, SolverBuilder::time_limit);
@@ -97,6 +101,7 @@ pub struct Engine {
     pub settings: SolverBuilder,
     function: Option<Arc<Function>>,
     pub goal: Arc<Board>,
+    partial: PartialGoal,
     pub metric: Metric,
     /// Whether an estimate has opened the tables, so that the next cannot start a build.
     has_tables: AtomicBool,
@@ -150,7 +155,7 @@ impl Engine {
     }
 
     fn record(&self, board: Board, answer: impl Answer, notation: Notation) -> Record {
-        let mut record = Record::of(board, self.goal.clone());
+        let mut record = Record::of(board, self.goal.clone()).with_partial(&self.partial);
         answer.fill(&mut record, notation);
         record
     }
@@ -237,11 +242,15 @@ impl Engine {
         let metric = settings.metric()?;
         let is_limited = settings.time_limit.is_some() || settings.node_limit.is_some();
         let goal = Arc::new(settings.goal.board(size_of_sides(settings.size)?)?);
+        let partial = PartialGoal::new(settings.only.as_deref(), settings.alike.as_deref());
+        let partial = partial.map_err(Failure::settings)?;
+        Solvability::partial(&goal, &goal, &partial).map_err(Failure::settings)?;
         Ok(Engine {
             solver: Some(builder.clone().open()?),
             settings: builder,
             function,
             goal,
+            partial,
             metric,
             has_tables: AtomicBool::new(false),
             is_limited,
@@ -275,7 +284,7 @@ impl Engine {
     /// Fails if the first boards of a batch contradict the goal that is assumed.
     fn check_assumed_goal(&self, tiles: &[u8]) -> Result<(), Failure> {
         let (piece, mut assumed) = (self.piece((tiles, 0, None)).0, AssumedGoal::default());
-        for index in 0..piece.count() {
+        for index in (0..piece.count()).filter(|_| self.partial.is_whole()) {
             assumed.add(&piece.board(index)?, None, self.metric);
             if !assumed.wants_more() {
                 break;

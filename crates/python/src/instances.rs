@@ -44,6 +44,8 @@ struct Columns {
     /// Where each id ends in `ids`, in characters.
     id_ends: Vec<u8>,
     id_characters: u64,
+    /// Whether a length was left out for being that of a partial goal.
+    has_partial_claims: bool,
 }
 
 fn stated_goal(entry: &Entry) -> Option<Board> {
@@ -72,7 +74,10 @@ impl Columns {
             }
         }
         self.lines.extend(entry.line.to_ne_bytes());
-        self.expected.extend(entry.expected.map_or(-1, i64::from).to_ne_bytes());
+        self.has_partial_claims |= entry.expected.is_some() && !entry.partial.is_whole();
+        self.expected.extend(
+            entry.expected.filter(|_| entry.partial.is_whole()).map_or(-1, i64::from).to_ne_bytes(),
+        );
         self.ids.push_str(&entry.id);
         self.id_characters += entry.id.chars().count() as u64;
         self.id_ends.extend(self.id_characters.to_ne_bytes());
@@ -128,6 +133,11 @@ pub fn read_instances<'py>(
         let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
         return Err(Failure::Input(format!("{name}{line}: {why}"), None).into());
     }
+    notes.extend(
+        columns
+            .has_partial_claims
+            .then(|| format!("{name}: the lengths of partial goals are left out of expected")),
+    );
     let column = |bytes: Vec<u8>| PyByteArray::new(read.py(), &bytes);
     Ok(Contents {
         size: columns.first.as_ref().map(|first| sides(first.board.size())),

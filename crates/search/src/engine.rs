@@ -28,7 +28,7 @@ pub struct Engine {
     pub goal: Board,
     /// The heuristic.
     pub plan: Plan,
-    /// The user's own heuristic, which takes the place of the plan's.
+    /// The user's own heuristic, which takes the place of the plan's. That is then `none`.
     own: Option<Arc<OwnHeuristic>>,
     automaton_depth: usize,
     estimator: OnceLock<Arc<Estimator>>,
@@ -44,7 +44,9 @@ pub struct Engine {
 impl Engine {
     /// An engine that has opened nothing yet.
     pub fn new(goal: Board, plan: Plan, own: Option<Arc<OwnHeuristic>>) -> Engine {
-        let automaton_depth = if has_stored_automaton(goal.size(), plan.costs().metric()) {
+        let automaton_depth = if plan.is_exact() {
+            QUICK_AUTOMATON
+        } else if has_stored_automaton(goal.size(), plan.costs().metric()) {
             STORED_AUTOMATON
         } else if goal.size().cells() > 10 && !plan.labelled_tables().is_empty() {
             HEAVY_AUTOMATON
@@ -88,7 +90,7 @@ impl Engine {
         let tables = host.tables(&self.plan, &self.goal)?;
         self.make_once(&self.estimator, || {
             Ok(Arc::new(match &self.own {
-                Some(own) => Estimator::custom(own, &self.goal, self.plan.costs().metric())?,
+                Some(own) => Estimator::custom(own, &self.goal, &self.plan)?,
                 None => Estimator::new(&self.plan, tables)?,
             }))
         })
@@ -119,10 +121,18 @@ impl Engine {
 
     /// An engine for the same goal that waits for no table and no stored automaton.
     pub(crate) fn without_tables(&self) -> Result<&Engine> {
-        let metric = self.plan.costs().metric();
-        let name = if metric == Metric::MultiTile { "manhattan" } else { "linear-conflict" };
+        let (metric, test) = (self.plan.costs().metric(), self.plan.goal_test());
+        let name = if metric == Metric::MultiTile || !test.is_one_board() {
+            "manhattan"
+        } else {
+            "linear-conflict"
+        };
         let make = || {
-            let engine = Engine::named(name, self.goal.clone(), metric)?;
+            let engine = Engine::new(
+                self.goal.clone(),
+                Plan::partial(&name.parse()?, &self.goal, metric, test)?,
+                None,
+            );
             Ok(Box::new(Engine { automaton_depth: QUICK_AUTOMATON, ..engine }))
         };
         Ok(self.make_once(&self.without_tables, make)?)

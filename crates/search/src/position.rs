@@ -46,6 +46,8 @@ pub struct Geometry {
     pub blank_home: usize,
     pub costs: Costs,
     pub goal_test: GoalTest,
+    /// By home, what a step costs that tile, or 0 if it need not end on that very cell.
+    weights: ByCell<u16>,
     /// The row and the column of a cell.
     pub lines: ByCell<[u8; 2]>,
     /// The moves that keep the blank on the board, as bits `1 << Move`.
@@ -57,7 +59,12 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub fn new(size: Size, blank_home: usize, costs: Costs) -> Result<Geometry> {
+    pub fn new(
+        size: Size,
+        blank_home: usize,
+        costs: Costs,
+        goal_test: GoalTest,
+    ) -> Result<Geometry> {
         if size.rows().max(size.columns()) > MAX_SIDE {
             return refuse(format!(
                 "boards can be solved up to {MAX_SIDE}x{MAX_SIDE}, and this is {size}"
@@ -73,17 +80,11 @@ impl Geometry {
             let bit = |step| u8::from(neighbour(size, cell, step).is_some()) << step as u8;
             Move::ALL.into_iter().map(bit).sum()
         });
+        let weights = ByCell::new(size, |home| {
+            if goal_test.is_shared(home) { 0 } else { costs.weight(home) as u16 }
+        });
         let offsets = [-(width as isize), width as isize, -1, 1];
-        Ok(Geometry {
-            size,
-            blank_home,
-            costs,
-            goal_test: GoalTest::default(),
-            lines,
-            open,
-            ahead,
-            offsets,
-        })
+        Ok(Geometry { size, blank_home, costs, goal_test, weights, lines, open, ahead, offsets })
     }
 
     /// Refuses a problem of another kind, and an unsolvable one, whose search would never end.
@@ -120,6 +121,12 @@ impl Geometry {
     pub fn moves(&self, cell: usize) -> impl Iterator<Item = Move> + use<> {
         let open = self.open[cell];
         Move::ALL.into_iter().filter(move |&step| open >> step as u8 & 1 == 1)
+    }
+
+    /// What each step of a tile's distance from home adds to the Manhattan distance.
+    #[inline(always)]
+    pub fn weight(&self, home: usize) -> u32 {
+        self.weights[home].into()
     }
 
     /// The Manhattan distance between two cells.

@@ -124,12 +124,12 @@ impl Solver {
         let goal =
             options.goal.cloned().map_or_else(|| solver.settings.goal.board(board.size()), Ok)?;
         let (metric, played) = (solver.metric_of(options), written.play(board, notation));
-        let (unplayed, reaches) = (
-            (written.len() - played.moves.len()) as u32,
-            played.illegal.is_none() && played.end == goal,
-        );
+        let partial = solver.partial_of(options);
+        let problem = Problem::partial(board, &goal, metric, partial)?;
+        let unplayed = (written.len() - played.moves.len()) as u32;
+        let reaches = played.illegal.is_none() && problem.is_solved_by(&played.moves);
         let length = length_from(metric, board, &played.moves).saturating_add(unplayed);
-        let (status, verdict) = replay_verdict(&played, &goal);
+        let (status, verdict) = replay_verdict(&played, reaches);
         let mut grade = Grade {
             status,
             metric,
@@ -149,7 +149,7 @@ impl Solver {
             wasted: Some(Vec::new()),
             ..grade
         };
-        if reaches && Problem::in_metric(board, &goal, metric)?.least_length() == length {
+        if reaches && problem.least_length() == length {
             return Ok(optimal(grade));
         }
 
@@ -167,7 +167,7 @@ impl Solver {
             node_limit: (is_unlimited && goal.size().cells() > LARGEST_UNLIMITED)
                 .then_some(NODE_LIMIT),
             progress: options.progress.map(|_| &report as _),
-            ..options.general().goal(&goal).metric(metric)
+            ..options.general().goal(&goal).partial(partial).metric(metric)
         };
         let first = solver.solve_with(board, options)?;
         if first.status == Status::Unsolvable {
@@ -208,7 +208,9 @@ impl Solver {
             Err(limit) => remarks.push(limit),
         }
         if !reaches {
-            remarks.extend(written.other_notation(board, &goal, notation));
+            remarks.extend(
+                written.other_notation(board, notation, |moves| problem.is_solved_by(moves)),
+            );
             let ends_at = |named: &&Goal| named.board(goal.size()).as_ref() == Ok(&played.end);
             let other =
                 NAMED_GOALS.iter().find(ends_at).filter(|_| status == GradeStatus::Incomplete);
@@ -221,10 +223,10 @@ impl Solver {
 }
 
 /// What needs no search: the status while the moves are not judged, and its reason.
-fn replay_verdict(played: &Played, goal: &Board) -> (GradeStatus, String) {
+fn replay_verdict(played: &Played, reaches: bool) -> (GradeStatus, String) {
     match &played.illegal {
         Some(why) => (GradeStatus::Illegal, format!("move {}: {why}", played.moves.len() + 1)),
-        None if played.end == *goal => (GradeStatus::Limit, "it reaches the goal".to_owned()),
+        None if reaches => (GradeStatus::Limit, "it reaches the goal".to_owned()),
         None => (GradeStatus::Incomplete, "it does not end at the goal".to_owned()),
     }
 }

@@ -1,6 +1,6 @@
 //! Boards from text and files, through the reader that the command line uses.
 
-use crate::{Board, Error, Goal, Metric, Result, Size};
+use crate::{Board, Error, Goal, Metric, PartialGoal, Result, Size};
 use std::fmt;
 use std::io::Read;
 use tilepdb_formats::instances::{self, Entry, Item, Reader};
@@ -69,12 +69,16 @@ pub struct Instance {
     pub expected: Option<u32>,
     /// The metric that the file states. A solver does not know of this either.
     pub metric: Option<Metric>,
+    /// The partial goal that the file states, of which a solver does not know. So that a length for it is never taken for
+    /// that of the whole board, [`Instances`] gives such a board no `expected`.
+    pub partial: PartialGoal,
 }
 
 impl Instance {
     /// A board from no file: its line is 0, and it has no goal and no claimed length yet.
     pub fn new(id: impl Into<String>, board: Board) -> Instance {
-        Instance { line: 0, id: id.into(), board, goal: None, expected: None, metric: None }
+        let (goal, expected, metric, partial) = Default::default();
+        Instance { line: 0, id: id.into(), board, goal, expected, metric, partial }
     }
 }
 
@@ -118,8 +122,9 @@ impl<R: Read> Iterator for Instances<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.0.find_map(|item| match item {
-            Item::Board(Entry { line, id, board, goal, expected, metric, .. }) => {
-                Some(Ok(Instance { line, id, board, goal, expected, metric }))
+            Item::Board(Entry { line, id, board, goal, expected, metric, partial, .. }) => {
+                let expected = expected.filter(|_| partial.is_whole());
+                Some(Ok(Instance { line, id, board, goal, expected, metric, partial }))
             }
             Item::Invalid { line, message, .. } => {
                 let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();

@@ -20,6 +20,7 @@
 //! | solve, estimate, forecast or grade | [`Solver`], and [`Options`] for one call |
 //! | work on many boards at once | [`Solver::solve_batch`], or [`Batch`] for a stream |
 //! | read or make boards | [`Instances`], [`parse_board`], [`RandomBoards`], [`Solvability`], [`AssumedGoal`] |
+//! | solve only a part of a board | [`SolverBuilder::only`], [`SolverBuilder::alike`], [`PartialGoal`] |
 //! | make moves | [`apply_moves`], [`neighbours`] |
 //! | build, list, verify, remove or export tables | [`Tables`] |
 //! | compare heuristics, or find a good partition | [`Comparison`], [`Heuristic`], [`Tuning`] |
@@ -74,7 +75,7 @@ pub use solvability::Solvability;
 pub use solver::{Algorithm, Solver, SolverBuilder};
 pub use store::MemoryTables;
 pub use tilepdb_formats::moves::Notation;
-pub use tilepdb_puzzle::{Board, BoardError, Goal, Metric, Move, Size};
+pub use tilepdb_puzzle::{Board, BoardError, Goal, Metric, Move, PartialGoal, Size};
 pub use tilepdb_search::heuristic::Heuristic;
 pub use tilepdb_search::{Forecast, Iteration, Search, Solution, Status, Stop};
 #[cfg(feature = "system")]

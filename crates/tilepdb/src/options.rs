@@ -1,6 +1,6 @@
 //! What may differ from one call to the next.
 
-use crate::{Board, Metric, Solution};
+use crate::{Board, Metric, PartialGoal, Solution};
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
@@ -12,7 +12,7 @@ use tilepdb_search::Share;
 ///
 /// A [`Solver`](crate::Solver) holds what all its calls share. These borrow what belongs to one.
 /// The default changes nothing, and a call ignores the options that do not apply to it: cancelling
-/// and progress apply to every call, the goal and the metric to every call that is given a board, and
+/// and progress apply to every call, the goal, the partial goal and the metric to every call that is given a board, and
 /// the rest only to solving.
 ///
 /// ```
@@ -35,6 +35,7 @@ use tilepdb_search::Share;
 #[must_use]
 pub struct Options<'a> {
     pub(crate) goal: Option<&'a Board>,
+    pub(crate) partial: Option<&'a PartialGoal>,
     pub(crate) metric: Option<Metric>,
     pub(crate) cancel: Option<&'a (dyn Fn() -> bool + Sync)>,
     pub(crate) progress: Option<&'a (dyn Fn(Progress<'_>) + Sync)>,
@@ -92,6 +93,12 @@ impl<'a> Options<'a> {
     /// The board's goal, in place of the solver's. It must be of the board's size.
     pub fn goal(self, goal: &'a Board) -> Self {
         Options { goal: Some(goal), ..self }
+    }
+
+    /// What the goal leaves open, in place of the solver's [`only`](crate::SolverBuilder::only) and
+    /// [`alike`](crate::SolverBuilder::alike).
+    pub fn partial(self, partial: &'a PartialGoal) -> Self {
+        Options { partial: Some(partial), ..self }
     }
 
     /// How lengths are counted, in place of the solver's metric.

@@ -1,6 +1,6 @@
 //! Whether a board can reach its goal.
 
-use crate::{Board, Result};
+use crate::{Board, Metric, PartialGoal, Result};
 use std::fmt;
 use tilepdb_formats::setting::with_value;
 use tilepdb_puzzle::{Problem, solvability};
@@ -23,7 +23,15 @@ pub struct Solvability {
 impl Solvability {
     /// Fails if the two differ in size.
     pub fn new(board: &Board, goal: &Board) -> Result<Solvability> {
-        Ok(Solvability { board: board.clone(), problem: Problem::new(board, goal)? })
+        Solvability::partial(board, goal, &PartialGoal::default())
+    }
+
+    /// The same for a partial goal. It also fails if that does not suit the goal board.
+    pub fn partial(board: &Board, goal: &Board, partial: &PartialGoal) -> Result<Solvability> {
+        Ok(Solvability {
+            board: board.clone(),
+            problem: Problem::partial(board, goal, Metric::SingleTile, partial)?,
+        })
     }
 
     /// Whether any moves reach the goal.
@@ -35,8 +43,11 @@ impl Solvability {
 impl fmt::Display for Solvability {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&solvability::reason(&self.problem))?;
-        let goals =
-            if self.is_solvable() { Vec::new() } else { solvability::reachable_goals(&self.board) };
+        let goals = if self.is_solvable() || !self.problem.goal_test().is_one_board() {
+            Vec::new()
+        } else {
+            solvability::reachable_goals(&self.board)
+        };
         goals.first().map_or(Ok(()), |goal| {
             write!(f, "; it can be solved with {}", with_value("goal", goal))
         })

@@ -205,7 +205,7 @@ pub fn build(
 /// The boards of the first two levels.
 fn seeds(key: &LabelKey, level: usize) -> Vec<u64> {
     let at_row = |row: usize| {
-        let (mut board, mut blank) = (key.labels(), key.blank());
+        let (mut board, mut blank) = (key.goal(), key.blank());
         while blank / 4 != row {
             let next = if blank / 4 < row { blank + 4 } else { blank - 4 };
             (board, blank) = (slid(board, next, blank), next);

@@ -34,7 +34,8 @@ impl Graph for Relabelled<'_> {
     }
 
     fn starts(&self) -> Vec<(usize, u16)> {
-        vec![(self.ranks.rank(self.key.labels()), 0)]
+        let goal = |end| slid(self.key.goal(), end, self.key.blank());
+        cells_of(self.key.blank_ends()).map(|end| (self.ranks.rank(goal(end)), 0)).collect()
     }
 
     #[inline(always)]

@@ -1,9 +1,10 @@
 //! Proving a labelled table right, with moves of its own.
 //!
 //! Values with positive costs are the true distances if the goal's is 0, no move makes one too high, and each
-//! other is met by some move. A compressed table has lost too much for that, so it is searched again.
+//! other is met by some move. A compressed or a two-bit table has lost too much for that, so it is searched again.
 
 use super::dijkstra::{self, Graph};
+use super::verify_two_bit::ByCell;
 use crate::memory::Need;
 use crate::{BuildControl, Result};
 use rayon::prelude::*;
@@ -26,8 +27,27 @@ pub fn first_difference(table: &LabelTable, control: BuildControl) -> Result<Opt
     let memory =
         Need { subject: Subject::Labelled(*key), verb: "verify", bytes: 2 * key.entries() };
     memory.check()?;
-    let (wrong, histogram) = match key.kind() {
-        LabelKind::Compressed => search_again(table, memory, control)?,
+    let (wrong, histogram) = match table.index() {
+        LabelIndex::Compressed(_) => search_again(table, memory, control)?,
+        LabelIndex::TwoBit(index) => {
+            let distances = dijkstra::search(&ByCell::new(key, index), key, memory, control)?;
+            let code = |entry| {
+                Some(distances.of(entry))
+                    .filter(|&it| it <= key.kind().greatest())
+                    .map_or(0, |it| it % 3 + 1)
+            };
+            let wrong = find(key.entries() as usize, control, |entry| {
+                (table.value(entry) != code(entry).into()).then_some(entry)
+            })?;
+            (
+                wrong,
+                distances
+                    .histogram
+                    .iter()
+                    .map(|entries| entries / key.entries_of_state())
+                    .collect(),
+            )
+        }
         _ => check_equations(table, memory, control)?,
     };
     let is_miscounted = histogram != table.histogram();
@@ -66,6 +86,9 @@ impl Boards<'_> {
         match self.table.index() {
             LabelIndex::Relabelled(ranks) => (ranks.rank(board), 0),
             LabelIndex::Compressed(index) => (index.entry(board), 0),
+            LabelIndex::TwoBit(_) => {
+                unreachable!("a two-bit table may have too many cells for these boards")
+            }
             LabelIndex::Weighted(index) => {
                 let (mut cell_of, mut cells, mut manhattan) = ([0; 16], [0; 16], 0);
                 (0..size.cells()).for_each(|cell| cell_of[label_at(board, cell)] = cell);
@@ -110,7 +133,7 @@ fn check_equations(
     control: BuildControl,
 ) -> Result<(Option<usize>, Vec<u64>)> {
     let (key, mut counts) = (table.key(), table.key().counts());
-    let (mut goal, mut other) = (key.labels(), None);
+    let (mut goal, mut other) = (key.goal(), None);
     if key.kind() == LabelKind::Weighted {
         let label = (1..16).find(|&label| counts[label] == 0).expect("no index holds 15 tiles");
         let cells = (0..key.size().cells()).filter(|&it| key.label(it) == 0 && it != key.blank());
@@ -121,7 +144,9 @@ fn check_equations(
     let mut pages = memory.allocate(2 * key.entries() as usize)?;
     pages.fill(u8::MAX);
     let (least, boards, ranks) = (pages.as_atomics(), Boards { table, other }, Ranks::new(&counts));
-    least[boards.entry(goal).0].store(0, Relaxed);
+    for end in cells_of(key.blank_ends()) {
+        least[boards.entry(slid(goal, end, key.blank())).0].store(0, Relaxed);
+    }
     find(arrangements(&counts) as usize, control, |rank| {
         let board = ranks.sequence(rank);
         least[boards.entry(board).0].fetch_min(boards.best_move(board)? as u16, Relaxed);
@@ -177,8 +202,8 @@ impl Graph for Rows<'_> {
     }
 
     fn starts(&self) -> Vec<(usize, u16)> {
-        let mut starts = vec![(self.entry(self.key.labels()), 0)];
-        self.vertical_moves(self.key.labels(), |entry| starts.push((entry, 1)));
+        let mut starts = vec![(self.entry(self.key.goal()), 0)];
+        self.vertical_moves(self.key.goal(), |entry| starts.push((entry, 1)));
         starts
     }
 

@@ -4,7 +4,7 @@ use super::block::Block;
 use super::levels::Levels;
 use super::rows::Rows;
 use crate::memory::Need;
-use crate::{BuildControl, BuildError, Result};
+use crate::{BuildControl, Result};
 use bytemuck::cast_slice_mut;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -59,9 +59,7 @@ pub(super) fn build(
         histogram.pop();
     }
     if histogram.len() > UNREACHED.into() {
-        let limit = "its depths do not fit in a byte".to_owned();
-        let subject = tilepdb_table::Subject::Table(*key);
-        return Err(BuildError::TooLarge(subject, limit));
+        return Err(memory.too_deep((UNREACHED - 1).into()));
     }
     Ok((histogram, payload))
 }

@@ -43,6 +43,12 @@ impl Layout {
         (own_word * 2 + bit / 64, bit % 64)
     }
 
+    /// The same for an order, given its number in the index.
+    pub(super) fn locate_order(&self, index: &Index, order: usize) -> (usize, usize) {
+        let bits = index.orders().bits();
+        self.locate(self.own_word(order / bits), order % bits)
+    }
+
     /// A shuffle of the index, in the builder's bits.
     pub(super) fn bit_sources(&self, moved: &[u8; 128]) -> [u8; 128] {
         let source = |bit: u8| self.own_bits[usize::from(moved[usize::from(bit)])];

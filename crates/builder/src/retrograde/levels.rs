@@ -17,7 +17,7 @@ use tilepdb_table::grid::cells_of;
 use tilepdb_table::{Index, TableKey};
 
 /// The blocks in a run: enough to dwarf the cost of handing it to a thread.
-const RUN_BLOCKS: usize = 1 << 15;
+pub(super) const RUN_BLOCKS: usize = 1 << 15;
 /// The most rows in a run, so that small tables too have runs for every thread.
 const RUN_ROWS: usize = 1 << 11;
 
@@ -54,14 +54,14 @@ impl<'a> Levels<'a> {
             memory.allocate(room.max(cohorts.len() * layout.blocks * size_of::<Block>()))?;
         let run_rows = (RUN_BLOCKS / layout.blocks).clamp(1, RUN_ROWS);
         let graph = Graph::new(index, kind, cohorts, key.pattern(), run_rows);
-        let orders = index.orders().words() * index.orders().bits();
+        let orders = index.orders_count();
         let (mut missing, mut changed) =
             (vec![orders as u32; cohorts.len()], vec![false; cohorts.len()]);
 
         let home = index.place(&Vec::from_iter(cells_of(key.pattern()).map(|cell| cell as u8)));
         let start = kind.number(index, key.pattern(), key.blank());
         let row = graph.rows[start] as usize;
-        let (lane, bit) = layout.locate(layout.own_word(home.word as usize), home.bit.into());
+        let (lane, bit) = layout.locate_order(index, index.order_number(home));
         cast_slice_mut::<u8, u64>(&mut seen[..(row + 1) * layout.blocks * size_of::<Block>()])
             [row * layout.blocks * 4 + lane] = 1 << bit;
         missing[row] -= 1;

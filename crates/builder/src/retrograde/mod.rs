@@ -18,6 +18,7 @@ mod routes;
 mod rows;
 mod sweep;
 mod transpose;
+pub(crate) mod two_bit;
 mod zero_aware;
 
 pub(crate) use cost::{cost, passed_limit};

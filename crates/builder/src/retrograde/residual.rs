@@ -11,14 +11,14 @@ use super::sweep::Uphill;
 use super::transpose::transpose;
 use super::zero_aware;
 use crate::memory::Need;
-use crate::{BuildControl, BuildError, Result};
+use crate::{BuildControl, Result};
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use rayon::prelude::*;
 use tilepdb_platform::pages::Pages;
 use tilepdb_platform::simd::{Simd, SimdTask, Vector, dispatch};
 use tilepdb_table::grid::cells_of;
 use tilepdb_table::residual::{Base, TOP_CODE};
-use tilepdb_table::{Index, Subject, TableKey};
+use tilepdb_table::{Index, TableKey};
 
 /// The planes of bits 1 to 7 of the values. Those that no value needs are never touched.
 pub(super) const PLANES: usize = 7;
@@ -58,8 +58,7 @@ pub(super) fn build(
     })?;
     flip(&levels, levels.depth);
     if levels.depth >> (PLANES + 1) > 0 {
-        let limit = "its depths do not fit in a byte".to_owned();
-        return Err(BuildError::TooLarge(Subject::Table(*key), limit));
+        return Err(memory.too_deep(u8::MAX.into()));
     }
     let Levels { layout, graph, seen: mut uncoded, .. } = levels;
     let home = graph.rows[index.cohorts().number(key.pattern(), key.blank())] as usize;
@@ -79,7 +78,7 @@ pub(super) fn build(
     }
     levels.uphill = Some(Uphill { bits, own: &region_of, others: &[] });
 
-    // Step 3. A code has the same two depths for all entries, so write the new ones after every second level.
+    // Step 3. A code rises by one for every two moves, so give the entries that are new their codes after every second level.
     // End when every entry that is left must get the top code.
     let (base, deepest) = (i32::from(Base::of(key.tiles()).0), histogram.len() as u32 - 1);
     let used = (deepest.max(1).ilog2() as usize).max(4) - 1;
@@ -91,6 +90,7 @@ pub(super) fn build(
         for _ in 0..2 {
             levels.advance(None, BuildControl { progress: None, ..control })?;
         }
+        // The middle levels take longest, since they reach the most entries.
         let done = (levels.depth as f64 / last as f64).min(1.0);
         control.report(
             levels.depth,
@@ -120,8 +120,7 @@ fn even_values(
 ) -> Vec<u8> {
     let planes = Vec::from_iter([bits].into_iter().chain(higher.chunks(bits.len())));
     let value = |order: usize| {
-        let (word, bit) = (order / index.orders().bits(), order % index.orders().bits());
-        let (lane, bit) = layout.locate(layout.own_word(word), bit);
+        let (lane, bit) = layout.locate_order(index, order);
         let bits =
             planes.iter().map(|plane| plane[row * layout.blocks..].as_flattened()[lane] >> bit & 1);
         bits.rfold(0, |higher, bit| (higher | bit as u8) << 1)
@@ -141,7 +140,8 @@ struct Coder<'a> {
 }
 
 impl Coder<'_> {
-    /// Gives the code `sum` - C, within its limits, to each entry without one that the search has reached, or to all.
+    /// Gives a code to each entry without one that the search has reached, or to all. The depth fixes only the sum of an
+    /// entry's value and its code, so the code is `sum` - C, within its limits.
     fn write(&mut self, layout: &Layout, levels: Option<&Levels>, sum: u32) {
         let blocks = layout.blocks;
         let planes = self.higher.chunks_mut(self.bits.len()).take(self.used);
@@ -155,10 +155,10 @@ impl Coder<'_> {
             }
             CodeRow { levels, sum, region, bits, higher, uncoded }
         });
-        let has_news = |row: &CodeRow| {
+        let has_new_entries = |row: &CodeRow| {
             levels.is_none_or(|it| row.region.cells.iter().any(|&cell| it.changed[cell as usize]))
         };
-        Vec::from_iter(rows.filter(has_news)).into_par_iter().for_each(dispatch);
+        Vec::from_iter(rows.filter(has_new_entries)).into_par_iter().for_each(dispatch);
     }
 }
 

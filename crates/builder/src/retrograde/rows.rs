@@ -2,7 +2,7 @@
 
 use tilepdb_table::Index;
 use tilepdb_table::cohorts::Cohort;
-use tilepdb_table::grid::{Grid, cells_of, slot};
+use tilepdb_table::grid::{Grid, cells_of};
 
 /// Each row has the orders of the pattern's tiles on one set of cells, with the blank in one part of the others.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,10 +31,9 @@ impl Rows {
     /// The number of the cohort with these cells occupied and the blank on a free cell.
     #[inline(always)]
     pub(super) fn number(self, index: &Index, mask: u64, blank: usize) -> usize {
-        let free = index.grid().size().cells() - index.tiles();
         match self {
             Rows::ByRegion => index.cohorts().number(mask, blank),
-            Rows::ByCell => index.cohorts().mask_rank(mask) * free + slot(!mask, blank),
+            Rows::ByCell => index.cell_number(mask, blank),
         }
     }
 

@@ -9,9 +9,9 @@ pub use search::{HeuristicArgs, LimitArgs, MethodArgs, SearchArgs, TableArgs};
 
 pub use solution::SolutionArgs;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use std::path::PathBuf;
-use tilepdb::{Board, Goal, Metric, Size, Solver, SolverBuilder};
+use tilepdb::{Board, Goal, Metric, PartialGoal, Size, Solver, SolverBuilder};
 use tilepdb_formats::instances::parse_goal;
 
 const HEADING: &str = "Shared options";
@@ -27,6 +27,15 @@ pub struct Shared {
     /// else last]
     #[arg(long, global = true, allow_hyphen_values = true, help_heading = HEADING)]
     pub goal: Option<String>,
+
+    /// Only these tiles must reach home: row, fringe, or a list such as 1-4,7. The blank may end
+    /// anywhere unless 0 is listed [default: what the input states, else all]
+    #[arg(long, global = true, value_name = "TILES", help_heading = HEADING)]
+    pub only: Option<String>,
+
+    /// Classes such as 1-4/5-8, whose tiles may end on each other's cells
+    #[arg(long, global = true, value_name = "CLASSES", help_heading = HEADING)]
+    pub alike: Option<String>,
 
     /// What a move costs: single-tile (1), multi-tile (1 for a slide of several tiles) or heavy (the
     /// tile's number) [default: what the input states, else single-tile]
@@ -63,6 +72,19 @@ impl Shared {
         goal.context("--goal")
     }
 
+    /// `--only` and `--alike`, if either is given.
+    pub fn partial(&self) -> Result<Option<PartialGoal>> {
+        let partial = PartialGoal::new(self.only.as_deref(), self.alike.as_deref())
+            .map_err(|why| anyhow!("--{why}"))?;
+        Ok((self.only.is_some() || self.alike.is_some()).then_some(partial))
+    }
+
+    /// Fails if a partial goal is given to a command that takes none.
+    pub fn refuse_partial(&self, command: &str) -> Result<()> {
+        ensure!(self.partial()?.is_none(), "{command} takes neither --only nor --alike");
+        Ok(())
+    }
+
     /// The goal as a board, for commands without input: by default blank last, on 4x4.
     pub fn goal_board(&self) -> Result<Board> {
         let goal = self.stated_goal()?.unwrap_or_default();
@@ -76,8 +98,11 @@ impl Shared {
         self.tables.iter().fold(builder.threads(self.threads()), SolverBuilder::tables)
     }
 
-    /// A solver with `--goal` as well, for commands without input.
+    /// A solver with `--goal`, `--only` and `--alike` as well, for commands without input.
     pub fn solver(&self) -> Result<Solver> {
-        Ok(self.builder().goal(self.stated_goal()?.unwrap_or_default()).open()?)
+        self.partial()?;
+        let builder = self.builder().goal(self.stated_goal()?.unwrap_or_default());
+        let builder = self.only.iter().fold(builder, |builder, tiles| builder.only(tiles));
+        Ok(self.alike.iter().fold(builder, |builder, classes| builder.alike(classes)).open()?)
     }
 }

@@ -18,6 +18,7 @@ pub const EXAMPLES: &str = "Examples:
   pdb-build 6-6-3:classic                    those of a named heuristic
   pdb-build tiles=1-4/5-8 --size 3x3         those of your own patterns
   pdb-build --metric multi-tile              those of another metric
+  pdb-build --only fringe                    those of a partial goal
   pdb-build list                             what is stored
 
 Exit status: 0 on success, 1 when a stored file failed a check, 2 when the command could not run.
@@ -47,7 +48,7 @@ impl Build {
         match tables.check_room(&[&files[..], &optional].concat(), self.force) {
             Ok(()) => files.extend(optional),
             Err(error) => note(format_args!(
-                "the residual tables, which halve the time of a search, are left out: {error}"
+                "the larger tables, which make a search much faster, are left out: {error}"
             )),
         }
         let mut printer =

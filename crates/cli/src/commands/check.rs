@@ -6,7 +6,7 @@ use crate::input::InputArgs;
 use crate::program::Exit;
 use anyhow::Result;
 use tilepdb::{Notation, Solvability};
-use tilepdb_formats::records::group;
+use tilepdb_formats::records::{Record, group};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -28,7 +28,8 @@ impl Check {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let (input, output) = (self.input.open(shared, Some(group::CHECK))?, &self.output);
         let each = EachBoard { input, output, group: group::CHECK, shown: &[] };
-        let check = |_: &_, board: &_, goal: &_| Solvability::new(board, goal);
+        let check =
+            |job: &Record, board: &_, goal: &_| Solvability::partial(board, goal, &job.partial());
         Ok(each.run(shared, |job, _| answered(job, Notation::Blank, check))?.0)
     }
 }

@@ -128,7 +128,8 @@ impl EachBoard<'_> {
         let batch = Batch::new(threads_that_fit(shared.threads()))
             .heap_bytes(Record::heap_bytes, Record::heap_bytes);
         let examine = |job: Record, options: &Options| {
-            let options = options.metric(job.metric);
+            let partial = job.partial();
+            let options = options.partial(&partial).metric(job.metric);
             let record = examine(job, &options)?;
             input.check_assumed_goal(&record).map(|()| record)
         };

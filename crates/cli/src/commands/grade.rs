@@ -63,7 +63,9 @@ impl Grade {
             let notation = solution.apply(&mut job, input.moves);
             let record = answered(job, notation, |job, board, goal| {
                 // Giving no solution is right where there is none.
-                if job.solution.is_none() && Solvability::new(board, goal)?.is_solvable() {
+                if job.solution.is_none()
+                    && Solvability::partial(board, goal, &job.partial())?.is_solvable()
+                {
                     return Err(Error::Input(format!("no solution is given in a field {field}")));
                 }
                 let moves = job.solution.as_deref().unwrap_or_default();

@@ -144,11 +144,15 @@ pub fn pdb_solve(args: impl IntoIterator<Item = OsString>) -> u8 {
         progress::set_quiet(shared.quiet);
         match command.unwrap_or(SolveCommand::Solve(solve)) {
             SolveCommand::Solve(command) => command.run(&shared),
-            SolveCommand::Merge(command) => command.run(&shared),
+            SolveCommand::Merge(command) => {
+                shared.refuse_partial("merge").and_then(|()| command.run(&shared))
+            }
             SolveCommand::Compare(command) => command.run(&shared),
             SolveCommand::Check(command) => command.run(&shared),
             SolveCommand::Estimate(command) => command.run(&shared),
-            SolveCommand::Generate(command) => command.run(&shared),
+            SolveCommand::Generate(command) => {
+                shared.refuse_partial("generate").and_then(|()| command.run(&shared))
+            }
             SolveCommand::Grade(command) => command.run(&shared),
             SolveCommand::Show(command) => command.run(&shared),
             SolveCommand::Manual(manual) => manual.run(PdbSolve::command()),
@@ -167,7 +171,9 @@ pub fn pdb_build(args: impl IntoIterator<Item = OsString>) -> u8 {
             BuildCommand::Verify(command) => command.run(&shared),
             BuildCommand::Remove(command) => command.run(&shared),
             BuildCommand::Export(command) => command.run(&shared),
-            BuildCommand::Tune(command) => command.run(&shared),
+            BuildCommand::Tune(command) => {
+                shared.refuse_partial("tune").and_then(|()| command.run(&shared))
+            }
             BuildCommand::Manual(manual) => manual.run(PdbBuild::command()),
         }
     })

@@ -81,7 +81,11 @@ impl Tune {
         let mut writer = Writer::new(out.begun()?, self.output.style().format(), &columns);
         if self.output.style().format() == Format::Text {
             writer.write_lines(
-                &(goal_and_metric([&shared.goal_board()?], Metric::SingleTile) + "\n"),
+                &(goal_and_metric(
+                    [&shared.goal_board()?],
+                    &Default::default(),
+                    Metric::SingleTile,
+                ) + "\n"),
             );
         }
         for row in ranking.heuristics {

@@ -5,7 +5,7 @@ use crate::terminal;
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Read};
 use std::sync::Arc;
-use tilepdb::{AssumedGoal, Goal, Metric};
+use tilepdb::{AssumedGoal, Goal, Metric, PartialGoal};
 use tilepdb_formats::instances::{Entry, Item, Reader, parse_entry};
 use tilepdb_formats::records::{Kept, Record};
 
@@ -55,6 +55,7 @@ pub struct Jobs {
     said_assumed: bool,
     said_overruled: bool,
     said_metric: bool,
+    said_partial: bool,
 }
 
 impl Jobs {
@@ -169,7 +170,7 @@ impl Jobs {
         else {
             return;
         };
-        (self.said_overruled, self.said_metric) = (false, false);
+        (self.said_overruled, self.said_metric, self.said_partial) = (false, false, false);
         let carries_over = self.has_evidence
             && self.count - start <= FEW_BOARDS
             && self.evidence(|it| it.is_open() && it.has_only_unsolvable());
@@ -219,7 +220,8 @@ impl Jobs {
 
     fn board(&mut self, file: Option<Arc<str>>, entry: Entry) {
         self.found_board();
-        let Entry { line, id, board, goal, metric, expected, solution, notation, kept } = entry;
+        let Entry { line, id, board, goal, metric, partial, expected, solution, notation, kept } =
+            entry;
         let (metric, expected) = self.in_metric(file.as_deref(), metric, expected);
         let line = file.is_some().then_some(line);
         if let Some(Err(names)) = solution.as_ref().filter(|_| self.input.needs_solutions) {
@@ -239,23 +241,22 @@ impl Jobs {
                 let warning = format!("it states the goal {stated}, but --goal overrules that");
                 self.say(locate(file.as_deref().unwrap_or("--board"), None, &warning));
             }
-            // A scramble is played from the goal, so it says nothing about which goal is meant.
-            let is_goal_assumed = ruling.assumed && self.input.options.scramble.is_none();
+            let record = Record { expected, ..Record::of(board, ruling.goal) };
+            let record = self.with_partial_goal(file.as_deref(), record, &partial);
+            let (Some(board), expected) = (&record.board, record.expected) else { return record };
+            // A scramble is played from the goal, so it says nothing about which goal is meant. Nor does a board that need
+            // only reach a part of it.
+            let is_goal_assumed = ruling.assumed
+                && self.input.options.scramble.is_none()
+                && record.partial().is_whole();
             if is_goal_assumed && !self.silent && !self.is_evidence_complete {
                 self.is_evidence_complete = self.evidence(|assumed| {
-                    assumed.add(&board, expected, metric);
+                    assumed.add(board, expected, metric);
                     !assumed.is_open()
                 });
                 self.unweighed = Some(file.as_deref().unwrap_or("--board").to_owned());
             }
-            Record {
-                metric,
-                expected,
-                solution,
-                notation,
-                is_goal_assumed,
-                ..Record::of(board, ruling.goal)
-            }
+            Record { metric, solution, notation, is_goal_assumed, ..record }
         });
         self.push(file, line, id, kept, task);
     }
@@ -295,6 +296,29 @@ impl Jobs {
     fn refuse(&mut self, cause: String) {
         self.is_refused = true;
         self.input.findings().refusals.push(cause);
+    }
+
+    /// The rule for partial goals: `--only` and `--alike`, else the one that the input states. A claimed length is kept only if
+    /// it is for that goal.
+    fn with_partial_goal(
+        &mut self,
+        file: Option<&str>,
+        job: Record,
+        stated: &PartialGoal,
+    ) -> Record {
+        let own = Record::default().with_partial(stated);
+        let mut job = job.with_partial(self.input.partial.as_ref().unwrap_or(stated));
+        if !job.has_partial_goal_of(&own)
+            && job.expected.take().is_some()
+            && !std::mem::replace(&mut self.said_partial, true)
+        {
+            let warning = format!(
+                "its lengths are for {stated}, so they are not checked for {}",
+                job.partial()
+            );
+            self.say(locate(file.unwrap_or("--board"), None, &warning));
+        }
+        job
     }
 
     /// The metric rule: `--metric`, else the one that the input states, else single-tile. A claimed length is

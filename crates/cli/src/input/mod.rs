@@ -21,7 +21,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use tilepdb::{AssumedGoal, Metric, Notation};
+use tilepdb::{AssumedGoal, Metric, Notation, PartialGoal};
 use tilepdb_formats::instances::ReadOptions;
 use tilepdb_formats::records::{Fields, MOST_KEPT, Record, Status, lasting_name};
 use tilepdb_platform::files;
@@ -132,6 +132,7 @@ pub struct Input {
     boards: Vec<String>,
     options: ReadOptions,
     goals: GoalRule,
+    partial: Option<PartialGoal>,
     metric: Option<Metric>,
     /// Whether the command uses the solution beside each board.
     needs_solutions: bool,
@@ -175,6 +176,7 @@ impl InputArgs {
                 keep: self.kept(groups)?,
             },
             goals: GoalRule::new(shared)?,
+            partial: shared.partial()?,
             metric: shared.metric,
             needs_solutions: false,
             findings: Arc::default(),

@@ -18,12 +18,10 @@ pub struct GoalHint {
 }
 
 impl GoalHint {
-    /// Takes in a board, and whether it can reach the goal in force.
-    pub fn add(&mut self, board: &Board, solvable: bool) {
-        self.solvable |= solvable;
-        if self.solvable {
-            return;
-        }
+    /// Takes in a job, and whether its board can reach the goal in force. A partial goal gets no hint.
+    pub fn add(&mut self, job: &Record, solvable: bool) {
+        self.solvable |= solvable || !job.partial().is_whole();
+        let Some(board) = job.board.as_ref().filter(|_| !self.solvable) else { return };
         if self.unsolvable == 0 {
             self.goals = vec![Goal::Last, Goal::First, Goal::Snail];
         }
@@ -68,8 +66,8 @@ impl Tally {
         self.refused += u64::from(record.status == Status::Invalid && record.board.is_some());
         *self.lengths.entry(record.metric).or_default() += u64::from(record.length.unwrap_or(0));
         self.generated += record.generated.unwrap_or(0) as f64;
-        if let Some(board) = record.board.as_ref().filter(|_| record.status != Status::Invalid) {
-            self.hint.add(board, record.status != Status::Unsolvable);
+        if record.status != Status::Invalid {
+            self.hint.add(record, record.status != Status::Unsolvable);
         }
     }
 

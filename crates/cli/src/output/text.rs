@@ -4,7 +4,7 @@
 
 use crate::input::located;
 use std::sync::Arc;
-use tilepdb::{Board, Metric, Notation};
+use tilepdb::{Board, Metric, Notation, PartialGoal};
 use tilepdb_formats::align::{self, Column};
 use tilepdb_formats::answer;
 use tilepdb_formats::records::{Forecast, Format, Kept, Record, Status, group, header_line};
@@ -25,17 +25,16 @@ const LARGEST_DRAWN: usize = 10;
 pub struct Title {
     /// The sentence of the first valid board.
     first: Option<String>,
-    /// The latest goal and metric, and their sentence.
-    latest: Option<(Arc<Board>, Metric, String)>,
+    /// The latest goal, partial goal and metric, and their sentence.
+    latest: Option<((Arc<Board>, PartialGoal, Metric), String)>,
 }
 
 impl Title {
     fn sentence(&mut self, record: &Record) -> Option<&str> {
-        let (goal, metric) = (record.goal.as_ref()?, record.metric);
-        let known = self.latest.take().filter(|latest| (&latest.0, latest.1) == (goal, metric));
-        let latest =
-            known.unwrap_or_else(|| (goal.clone(), metric, goal_and_metric([&**goal], metric)));
-        Some(&self.latest.insert(latest).2)
+        let task = (record.goal.clone()?, record.partial(), record.metric);
+        let known = self.latest.take().filter(|latest| latest.0 == task).map(|latest| latest.1);
+        let sentence = known.unwrap_or_else(|| goal_and_metric([&*task.0], &task.1, task.2));
+        Some(&self.latest.insert((task, sentence)).1)
     }
 
     /// Takes its sentence from this record, unless it has one.
@@ -54,7 +53,7 @@ impl Title {
     /// The sentence of a record, if that is not the title's.
     pub fn exception(&mut self, record: &Record) -> Option<String> {
         self.sentence(record)?;
-        let own = self.latest.as_ref().map(|latest| &latest.2);
+        let own = self.latest.as_ref().map(|latest| &latest.1);
         own.filter(|_| own != self.first.as_ref()).cloned()
     }
 }
@@ -131,8 +130,12 @@ impl Table {
             row if row.chars().count() <= WIDEST_ROW + 1 || last.is_empty() => (row, None),
             _ => (without, Some(last)),
         };
-        let below =
-            below.into_iter().chain(self.title.exception(record)).chain(details(record, groups));
+        let reached = record.reached.as_ref().map(|board| format!("reached: {board}"));
+        let below = below
+            .into_iter()
+            .chain(reached)
+            .chain(self.title.exception(record))
+            .chain(details(record, groups));
         row + &String::from_iter(below.map(|line| format!("    {line}\n")))
     }
 }
@@ -223,19 +226,27 @@ pub fn forecast(iterations: &[Forecast]) -> String {
     header.into_iter().chain(rows).map(|cells| align::line(&columns, cells)).collect()
 }
 
-/// A lone board beside its goal, and its answer in words.
+/// A lone board beside its goal, or beside the board where the solution of a partial goal ends, and its answer in words.
 pub fn card(record: &Record, groups: u16) -> String {
     let mut lines = Vec::new();
-    if let (Some(board), Some(goal)) = (&record.board, &record.goal)
-        && board.size().rows().max(board.size().columns()) <= LARGEST_DRAWN
-    {
-        for (row, (from, to)) in draw(board).zip(draw(goal)).enumerate() {
+    let partial = record.partial();
+    let end = if partial.is_whole() { record.goal.as_deref() } else { record.reached.as_ref() };
+    let drawn = record
+        .board
+        .as_ref()
+        .zip(end)
+        .filter(|(it, _)| it.size().rows().max(it.size().columns()) <= LARGEST_DRAWN);
+    if let Some((board, end)) = drawn {
+        for (row, (from, to)) in draw(board).zip(draw(end)).enumerate() {
             let arrow = if row == (board.size().rows() - 1) / 2 { "->" } else { "  " };
             lines.push(format!("{from}    {arrow}   {to}"));
         }
         lines.push(String::new());
-    } else {
-        lines.extend(record.goal.as_deref().map(|goal| goal_and_metric([goal], record.metric)));
+    }
+    if drawn.is_none() || !partial.is_whole() {
+        lines.extend(
+            record.goal.as_deref().map(|goal| goal_and_metric([goal], &partial, record.metric)),
+        );
     }
     let status = record.status.name();
     let moves = |count: u32| record.show_length(count);
@@ -262,6 +273,13 @@ pub fn card(record: &Record, groups: u16) -> String {
             record.best_moves.iter().map(|best| format!("best first moves: {}", best.join(" "))),
         );
     }
+    lines.extend(
+        record
+            .reached
+            .as_ref()
+            .filter(|_| drawn.is_none())
+            .map(|board| format!("reached: {board}")),
+    );
     let kept = |name| format!("{}: {}", printable(name), Kept::value_of(&record.kept, name).text());
     lines.extend(record.kept.iter().map(|it| kept(it.name)));
     lines.extend(details(record, groups));

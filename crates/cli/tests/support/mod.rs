@@ -112,7 +112,13 @@ fn hear_interrupts() {
 
 /// Runs a command of [`Sandbox::command`] to its end.
 pub fn run(command: &mut Command, input: &[u8]) -> Ran {
-    let mut child = command.spawn().unwrap();
+    // Wine now and then fails to start a program, with this "internal error".
+    let mut child = command
+        .spawn()
+        .or_else(
+            |error| if error.raw_os_error() == Some(1359) { command.spawn() } else { Err(error) },
+        )
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     std::thread::scope(|scope| {
         // The program may rightly stop before it has read everything.

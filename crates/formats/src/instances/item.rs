@@ -2,7 +2,7 @@
 
 use crate::kept::Kept;
 use crate::moves::Notation;
-use tilepdb_puzzle::{Board, Goal, Metric, Size};
+use tilepdb_puzzle::{Board, Goal, Metric, PartialGoal, Size};
 
 /// What a file may be unable to say for itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,7 +54,9 @@ pub struct Entry {
     pub goal: Option<Goal>,
     /// The metric that the file states.
     pub metric: Option<Metric>,
-    /// The optimal length that the file claims, in that metric or else in single-tile moves.
+    /// The partial goal that the file states.
+    pub partial: PartialGoal,
+    /// The optimal length that the file claims for that goal, in that metric or else in single-tile moves.
     pub expected: Option<u32>,
     /// The text of its solution, or else the names of the several fields that could hold it.
     pub solution: Option<Result<String, Vec<String>>>,

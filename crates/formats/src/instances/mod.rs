@@ -49,9 +49,20 @@ pub fn parse_entry(
     });
     let fault = match alone {
         Ok((board, spelling)) if options.scramble.is_none() => {
-            let (id, goal, metric, expected, solution, notation, kept) = Default::default();
-            let entry =
-                Entry { line: 1, id, board, goal, metric, expected, solution, notation, kept };
+            let (id, goal, metric, partial, expected, solution, notation, kept) =
+                Default::default();
+            let entry = Entry {
+                line: 1,
+                id,
+                board,
+                goal,
+                metric,
+                partial,
+                expected,
+                solution,
+                notation,
+                kept,
+            };
             return Ok((entry, Vec::from_iter(boards::remark_on(spelling).map(str::to_owned))));
         }
         alone => alone.err().filter(|_| options.scramble.is_none()),

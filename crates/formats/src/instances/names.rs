@@ -32,6 +32,10 @@ pub(crate) enum Role {
     Figure,
     Notation,
     Metric,
+    /// The two parts of a partial goal, and the board where a solution of it ends, which is not read.
+    Only,
+    Alike,
+    Reached,
     Status,
     Message,
 }
@@ -94,6 +98,9 @@ pub(crate) fn role(name: &str) -> Option<Role> {
         "seed" | "nodes" | "generated" | "expanded" | "time" | "seconds" => Role::Figure,
         "notation" => Role::Notation,
         "metric" => Role::Metric,
+        "only" => Role::Only,
+        "alike" => Role::Alike,
+        "reached" => Role::Reached,
         "status" => Role::Status,
         "message" => Role::Message,
         _ if is(&["goal", "target", "final", "end"]) => Role::Goal,

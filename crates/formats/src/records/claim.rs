@@ -1,7 +1,6 @@
 //! The one check of a claimed length against what is known about a board.
 
 use super::schema::{Record, Status};
-use tilepdb_puzzle::Metric;
 
 /// What one search, estimate or imported record says about a board.
 #[derive(Clone, Copy, Debug)]
@@ -33,8 +32,10 @@ impl Record {
     pub fn objection(&self) -> Option<String> {
         let (expected, &Record { status, length, lower_bound, .. }) = (self.expected?, self);
         // With no search, the parity of the lower bound is most of what is known.
-        let has_parity = status == Status::Solvable && self.metric != Metric::MultiTile;
-        let parity = lower_bound.filter(|bound| has_parity && (bound ^ expected) % 2 == 1);
+        let has_parity = || self.problem().is_some_and(|problem| problem.parity().is_some());
+        let parity = lower_bound.filter(|bound| {
+            status == Status::Solvable && (bound ^ expected) % 2 == 1 && has_parity()
+        });
         let parity = parity.map(|bound| {
             format!("every solution's length is {}", ["even", "odd"][bound as usize % 2])
         });

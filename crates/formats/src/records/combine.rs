@@ -15,10 +15,14 @@ pub fn combine(shares: Vec<Record>) -> Result<Record, String> {
         return shares.into_iter().next().ok_or_else(|| "no share".to_owned());
     };
     let id = &record.id;
-    let is_alike = |share: &Record| (share.task(), share.metric) == (record.task(), record.metric);
+    let is_alike = |share: &Record| {
+        (share.task(), share.metric) == (record.task(), record.metric)
+            && share.has_partial_goal_of(&record)
+    };
     let problem = record.problem().filter(|_| shares.iter().all(is_alike));
-    let problem = problem
-        .ok_or_else(|| format!("the shares of board {id} are of different boards or metrics"))?;
+    let problem = problem.ok_or_else(|| {
+        format!("the shares of board {id} are of different boards, goals or metrics")
+    })?;
     let by_bound = || shares.chunk_by(|a, b| a.bound == b.bound);
     if let Some(bound) = by_bound().filter(|same| !agree(same)).find_map(|same| same[0].bound) {
         return Err(format!(

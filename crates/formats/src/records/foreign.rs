@@ -127,9 +127,12 @@ fn record(
     for name in COUNTS {
         record.set(name, &figures.count(text(name).unwrap_or_default()).map_err(ParseError)?)?;
     }
-    for name in ["status", "size", "moves", "heuristic", "search", "search_threads"] {
+    for name in
+        ["status", "size", "moves", "heuristic", "search", "search_threads", "only", "alike"]
+    {
         record.set(name, text(name).unwrap_or_default())?;
     }
+    record.check_partial()?;
     // Release 1 ignored this field, and other programs may mean something else by it.
     record.metric = text("metric").and_then(|name| name.parse().ok()).unwrap_or_default();
     record.notation = text("notation").and_then(|name| name.parse().ok());

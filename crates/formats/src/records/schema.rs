@@ -14,7 +14,9 @@ use crate::moves::{Notation, Written, with_run_lengths};
 use crate::units::{parse_count, show_length};
 use group::*;
 use std::sync::Arc;
-use tilepdb_puzzle::{Board, Metric, Problem, Size, length_from, metric_name};
+use tilepdb_puzzle::{
+    Board, GoalTest, Metric, PartialGoal, Problem, Size, length_from, metric_name,
+};
 
 /// The commands and the flags that put a field into the output, as bits.
 #[allow(missing_docs)]
@@ -167,6 +169,12 @@ schema! {
     upper_bound_moves: Option<String> => SOLVE,
     /// The threads of the run in which it was searched.
     search_threads: Option<u32> => COMPARE,
+    /// The tiles that must reach their homes, as they were given, if the goal is a partial one.
+    only: Option<String> => READ,
+    /// The classes of tiles that look alike, likewise.
+    alike: Option<String> => READ,
+    /// The board where `moves` end, if the goal is a partial one.
+    reached: Option<Board> => SOLVE,
 }
 
 /// What became of a board.
@@ -243,9 +251,31 @@ impl Record {
         self.board.as_ref().zip(self.goal.as_deref())
     }
 
-    /// The same, as a problem in its metric.
+    /// What its goal leaves open. A reader has refused any text that states no partial goal.
+    pub fn partial(&self) -> PartialGoal {
+        PartialGoal::new(self.only.as_deref(), self.alike.as_deref()).unwrap_or_default()
+    }
+
+    /// The same with this partial goal.
+    pub fn with_partial(self, partial: &PartialGoal) -> Record {
+        Record {
+            only: partial.only().map(String::from),
+            alike: partial.alike().map(String::from),
+            ..self
+        }
+    }
+
+    /// Its board and goal, as a problem in its metric.
     pub fn problem(&self) -> Option<Problem> {
-        self.task().and_then(|(board, goal)| Problem::in_metric(board, goal, self.metric).ok())
+        self.task().and_then(|(board, goal)| {
+            Problem::partial(board, goal, self.metric, &self.partial()).ok()
+        })
+    }
+
+    /// Whether two records have the same goal boards, given that they have the same `goal`.
+    pub fn has_partial_goal_of(&self, other: &Record) -> bool {
+        let test = |it: &Record| Some(GoalTest::new(&it.partial(), self.goal.as_ref()?).ok());
+        (&self.only, &self.alike) == (&other.only, &other.alike) || test(self) == test(other)
     }
 
     /// A length in its metric, with the unit.
@@ -258,7 +288,7 @@ impl Record {
         let texts = [&self.solution, &self.moves, &self.message].into_iter().flatten();
         let texts = texts.chain(self.solutions.iter().flatten()).map(|text| 32 + text.len());
         let numbers =
-            2 * self.size.map_or(0, Size::cells) + self.wasted.as_ref().map_or(0, Vec::len);
+            3 * self.size.map_or(0, Size::cells) + self.wasted.as_ref().map_or(0, Vec::len);
         self.id.len()
             + 4 * numbers
             + size_of_val(&self.iterations[..])
@@ -272,6 +302,12 @@ impl Record {
         let wrong =
             |wanted| format!("the field {name} is not {wanted}: {}", crate::text::quoted(text));
         (field.set)(self, text).map_err(|wanted| ParseError(wrong(wanted)))
+    }
+
+    /// Fails unless the fields `only` and `alike` state a partial goal, or are empty.
+    pub(super) fn check_partial(&self) -> Result<(), ParseError> {
+        let partial = PartialGoal::new(self.only.as_deref(), self.alike.as_deref());
+        partial.map(drop).map_err(|why| ParseError(format!("the field {why}")))
     }
 
     /// Writes its solutions with run lengths. They must be in letters.
@@ -305,9 +341,13 @@ impl Record {
             return Ok(());
         };
         let played = moves.parse::<Written>()?.play(board, notation);
+        let is_partial_goal = || {
+            Problem::partial(&played.end, goal, self.metric, &self.partial())
+                .is_ok_and(|it| it.is_solved())
+        };
         match played.illegal.is_none()
             && length_from(self.metric, board, &played.moves) == length
-            && played.end == *goal
+            && (played.end == *goal || is_partial_goal())
         {
             true => Ok(()),
             false => Err(ParseError(format!(

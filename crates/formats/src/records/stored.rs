@@ -121,6 +121,7 @@ fn record(texts: &Texts, json: Option<&str>) -> Result<(Record, u16), ParseError
             record.kept.push(Kept::new(name, text, written));
         }
     }
+    record.check_partial()?;
     // Empty text stands for no value, but a solved board has a solution of no moves.
     if record.length == Some(0) {
         record.moves = Some(String::new());

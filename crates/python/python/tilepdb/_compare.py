@@ -28,7 +28,8 @@ def compare(
     Args:
         boards: As for `Solver.distances`, or what `read_instances` gave, whose claimed lengths then
             serve as true distances where no solver proves one, if they are in the solvers' metric.
-        solvers: They must agree in size, goal and metric. Each keeps its other settings.
+        solvers: They must agree in size, goal, `only`, `alike` and metric. Each keeps its other
+            settings.
         forecast: In place of searching, forecast each board's last complete iteration by sampling.
         progress: As for `Solver.distances`, but the whole comparison counts as one step.
     """
@@ -38,7 +39,7 @@ def compare(
     if not solvers:
         raise SettingsError("solvers is empty")
     size, goal, metric = solvers[0].size, solvers[0].goal, solvers[0].metric
-    if any((it.size, it.goal, it.metric) != (size, goal, metric) for it in solvers):
+    if len({(it.size, tuple(it.goal), it.only, it.alike, it.metric) for it in solvers}) > 1:
         raise SettingsError("every solver needs the same size, the same goal and the same metric")
     is_assumed = all(solver._settings.is_goal_assumed for solver in solvers)
     if isinstance(boards, Instances):
@@ -46,8 +47,9 @@ def compare(
         if boards.size != size or (boards.goal and Solver(size, boards.goal).goal != goal):
             raise SettingsError("the boards state another size or goal than the solvers have")
         batch, expected = Batch(boards.boards, size), boards.expected.tolist()
-        if boards.metric != metric and any(length >= 0 for length in expected):
-            message = f"the claimed lengths are {boards.metric} ones, and are left out"
+        is_partial = solvers[0].only not in (None, "all") or solvers[0].alike is not None
+        if (boards.metric != metric or is_partial) and any(length >= 0 for length in expected):
+            message = f"the claimed lengths are {boards.metric} ones of whole boards, and are left out"
             warnings.warn(message, stacklevel=2)
             expected = [-1] * len(batch)
     else:

@@ -31,7 +31,8 @@ class Instances:
             not know of it unless it is given it.
         boards: Shape (n, cells), of the smallest unsigned type that holds every tile.
         lines: The line on which each board starts, from 1.
-        expected: The optimal length that the file claims for each board, or -1 for no claim.
+        expected: The optimal length that the file claims for each board, or -1 for no claim. A
+            length for a partial goal is no claim about the board, and is left out with a warning.
         metric: That of those lengths: the one that the file states, else "single-tile".
     """
 

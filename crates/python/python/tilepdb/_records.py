@@ -44,6 +44,9 @@ class Solution:
         metric: How the lengths and `h` are counted. `moves` has single steps in every metric.
         upper_bound: With the status "limit", the length of the best solution that the search held.
         upper_bound_moves: That solution, written as `notation` says. Both are None if it held none.
+        only: The tiles that had to reach their homes, if the goal is a partial one.
+        alike: Its classes of tiles that look alike, if it has any.
+        reached: The board where `moves` end, if the goal is a partial one.
     """
 
     status: Literal["optimal", "solved", "unsolvable", "limit"]
@@ -69,6 +72,9 @@ class Solution:
     metric: Metric = field(default="single-tile", repr=False)
     upper_bound: int | None = field(default=None, repr=False)
     upper_bound_moves: str | None = field(default=None, repr=False)
+    only: str | None = field(default=None, repr=False)
+    alike: str | None = field(default=None, repr=False)
+    reached: list[int] | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)

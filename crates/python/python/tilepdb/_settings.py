@@ -6,12 +6,12 @@ What can be checked without knowing the puzzle is checked here, and the rest by 
 import math
 import numbers
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from . import _native
-from ._boards import BoardLike, Size, tiles_of
+from ._boards import BoardLike, Size, encodable, tiles_of
 from ._errors import InputError, SettingsError
 from ._heuristic import Adapter, HeuristicFunction
 
@@ -48,6 +48,8 @@ class Settings:
     admissible: bool = True
     metric: str = "single-tile"
     is_goal_assumed: bool = field(default=False, repr=False)
+    only: str | None = None
+    alike: str | None = None
 
     def open(self) -> _native.Engine:
         if not isinstance(self.heuristic, str):
@@ -78,6 +80,8 @@ def checked(size: SizeLike, goal: BoardLike, **given: Any) -> Settings:
         "anytime": _flag,
         "admissible": _flag,
         "metric": _text,
+        "only": _tiles,
+        "alike": _classes,
     }
     rest: dict[str, Any] = {
         name: checks[name](name, value) for name, value in given.items() if value is not None
@@ -143,6 +147,20 @@ def _text(name: str, value: Any) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a string, not {value!r}")
     return value
+
+
+def _tiles(name: str, value: Any) -> str:
+    if isinstance(value, str):
+        return encodable(value)
+    if not isinstance(value, Iterable):
+        raise TypeError(f"{name} needs a string or a list of tiles in place of {value!r}")
+    return ",".join(str(whole(f"a tile of {name}", tile)) for tile in value)
+
+
+def _classes(name: str, value: Any) -> str:
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return _tiles(name, value)
+    return "/".join(_tiles(name, tiles) for tiles in value)
 
 
 def _flag(name: str, value: Any) -> bool:

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 from functools import lru_cache, partial
 from typing import Any, Literal, cast, get_args, overload
@@ -62,6 +62,10 @@ class Solver:
             declaration.
         metric: What a move costs: "single-tile" (1), "multi-tile" (1 for a slide of several tiles)
             or "heavy" (the tile's number). Every length and estimate is in it.
+        only: The tiles that must reach their homes: "row", "fringe", a text such as "1-4,7", or a
+            list. The blank may then end anywhere, unless 0 is listed. Every length and estimate is
+            for this partial goal.
+        alike: Classes of tiles that may end on each other's cells, as "1-4/5-8" or as lists.
 
     Raises:
         SettingsError: A setting is not valid, or does not suit the size and goal.
@@ -87,6 +91,8 @@ class Solver:
         anytime: bool = False,
         admissible: bool | None = None,
         metric: Metric = "single-tile",
+        only: str | Iterable[int] | None = None,
+        alike: str | Iterable[Iterable[int]] | None = None,
     ) -> None:
         self._settings = checked(
             size,
@@ -106,6 +112,8 @@ class Solver:
             anytime=anytime,
             admissible=admissible,
             metric=metric,
+            only=only,
+            alike=alike,
         )
         self._opened: Engine | None = self._settings.open()
         # Refuses a heuristic that does not suit the size and goal now, not at the first board.
@@ -125,6 +133,16 @@ class Solver:
     def metric(self) -> Metric:
         """How its lengths are counted."""
         return self._engine.metric_name()
+
+    @property
+    def only(self) -> str | None:
+        """The tiles that must reach their homes, or None for all."""
+        return self._settings.only
+
+    @property
+    def alike(self) -> str | None:
+        """The classes of tiles that look alike, if there are any."""
+        return self._settings.alike
 
     @property
     def heuristic(self) -> str:

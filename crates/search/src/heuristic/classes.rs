@@ -24,7 +24,13 @@ impl ClassView {
         tables: &TableSet,
     ) -> Result<Vec<ClassView>> {
         let views = classes.views(geometry.size, geometry.blank_home).into_iter();
-        views.map(|(key, frame)| Ok(ClassView { table: tables.labelled(&key)?, frame })).collect()
+        let view = |(key, frame): (_, [usize; _])| {
+            Ok(ClassView {
+                table: tables.labelled(&key)?,
+                frame: std::array::from_fn(|cell| frame[cell]),
+            })
+        };
+        views.map(view).collect()
     }
 
     /// The label of the tile with this home.
@@ -37,7 +43,7 @@ impl ClassView {
         match self.table.index() {
             LabelIndex::Relabelled(ranks) => ranks.rank(board),
             LabelIndex::Compressed(index) => index.entry(board),
-            LabelIndex::Weighted(_) => unreachable!("classes have no weighted table"),
+            _ => unreachable!("the other tables have the index of a pattern"),
         }
     }
 }
@@ -95,18 +101,12 @@ impl Evaluator for ClassTables {
         Ok(self.value(self.entries(child, after)))
     }
 
-    /// All the entries start to load before the first is read.
     fn update_batch(&self, batch: &mut Batch, state: Range<usize>) -> Result<()> {
-        let states = batch.states.chunks_exact_mut(batch.state_words);
-        let open = batch
-            .children
-            .iter_mut()
-            .zip(states)
-            .filter(|((child, value), _)| *value < child.enough);
-        let loading = Vec::from_iter(open.map(|((child, value), after)| {
-            (self.entries(child.for_term(&state), &mut after[state.clone()]), value)
-        }));
-        loading.into_iter().for_each(|(entries, value)| *value = self.value(entries).max(*value));
+        batch.load_and_read(
+            state,
+            |child, after| self.entries(child, after),
+            |entries, _| self.value(entries),
+        );
         Ok(())
     }
 }

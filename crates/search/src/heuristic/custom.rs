@@ -6,7 +6,7 @@ use crate::position::Position;
 use crate::{Result, SearchError};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
-use tilepdb_puzzle::{Board, Metric, Move, Problem, step_cost};
+use tilepdb_puzzle::{Board, GoalTest, Metric, Move, Problem, step_cost};
 
 /// The parts of a move that a ranking by real values tells apart.
 pub const FRACTIONAL_UNIT: u32 = 1024;
@@ -21,7 +21,8 @@ const TOLERANCE: f64 = 1e-4;
 /// overestimates. It need not be consistent.
 ///
 /// The same board and goal must always give the same value, or node counts will vary. A heuristic
-/// with the values of a named one gives the same moves and counts as that one.
+/// with the values of a named one gives the same moves and counts as that one. Under a partial goal that need not hold,
+/// and the values must be those for the partial goal.
 ///
 /// Searches look at the clock and at cancellation only between batches of some hundreds of boards. A
 /// panic ends the search, and reaches the caller of the solver.
@@ -91,6 +92,7 @@ impl OwnHeuristic {
 pub struct Custom {
     pub own: Arc<OwnHeuristic>,
     pub goal: Board,
+    pub goal_test: GoalTest,
     pub metric: Metric,
     /// Whether a value is a rank in [`FRACTIONAL_UNIT`]s, and not a number of moves.
     pub is_fractional: bool,
@@ -112,6 +114,14 @@ impl Custom {
         let mut board = self.board(parent.cells().map(|(_, home)| home));
         board.slide(slide.step);
         board
+    }
+
+    fn is_goal(&self, board: &Board) -> bool {
+        let is_partial_goal = || {
+            Problem::new(board, &self.goal)
+                .is_ok_and(|it| self.goal_test.accepts(it.blank(), it.homes()))
+        };
+        *board == self.goal || !self.goal_test.is_one_board() && is_partial_goal()
     }
 
     /// What the heuristic gives for some boards: one number for each.
@@ -137,13 +147,17 @@ impl Custom {
     /// The values of some boards. `most` gives the moves that suffice for the board at each place.
     fn checked(&self, boards: &[Board], most: impl Fn(usize) -> u32) -> Result<Vec<u32>> {
         let is_admissible = self.own.heuristic.is_admissible();
-        let whole = |(place, (board, value)): (usize, (&Board, f64))| match most(place) {
+        let whole = |(place, (board, value)): (usize, (&Board, f64))| match if self.is_goal(board) {
+            0
+        } else {
+            most(place)
+        } {
             most if is_admissible && value - TOLERANCE > most.into() => Err(self
                 .own
                 .caught(format!("it gives {value} for {board}, which needs at most {most} moves"))),
             _ if is_admissible => Ok((value - TOLERANCE).ceil() as u32),
             // The goal must have the value 0, or a search would prune it.
-            _ if *board == self.goal => Ok(0),
+            _ if self.is_goal(board) => Ok(0),
             _ if self.is_fractional => Ok(rank(value)),
             most => Ok(most.min(value.round() as u32)),
         };

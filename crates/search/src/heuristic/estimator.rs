@@ -3,14 +3,15 @@
 use super::classes::{ClassTables, ClassView};
 use super::custom::{Custom, FRACTIONAL_UNIT, OwnHeuristic};
 use super::evaluator::{Batch, Child, Evaluator, Value};
-use super::heavy::{HeavyPattern, HeavyTables};
+use super::heavy::HeavyTables;
 use super::partitions::{DualLookups, Partitions};
-use super::{NAMED, Plan, TableSet, Term, guide};
+use super::two_bit::TwoBitTable;
+use super::{Guide, LabelledPattern, NAMED, Plan, Storage, TableSet, Term};
 use crate::Result;
 use crate::position::{Geometry, Position};
 use std::ops::Range;
 use std::sync::Arc;
-use tilepdb_puzzle::{Board, Metric, Move, Problem};
+use tilepdb_puzzle::{Board, Move, Problem};
 
 /// A heuristic made ready for one size and one goal cell of the blank.
 ///
@@ -31,20 +32,31 @@ pub struct Estimator {
 impl Estimator {
     /// `tables` must hold those that the plan needs.
     pub fn new(plan: &Plan, tables: TableSet) -> Result<Estimator> {
-        let mut geometry =
-            Box::new(Geometry::new(plan.size(), plan.blank_home(), plan.costs().clone())?);
-        geometry.goal_test = plan.goal_test().clone();
+        let geometry = Box::new(Geometry::new(
+            plan.size(),
+            plan.blank_home(),
+            plan.costs().clone(),
+            plan.goal_test().clone(),
+        )?);
         let named = NAMED.iter().filter(|(name, _)| plan.terms().contains(&Term::Named(name)));
         let mut terms = named.map(|(_, open)| open(&geometry)).collect::<Result<Vec<_>, _>>()?;
         let partitions = Partitions::new(&geometry, plan.terms(), &tables)?;
         let pathmax = partitions.has_dual();
         terms.extend(plan.partitions().next().map(|_| Box::new(partitions) as _));
         let heavy = plan.terms().iter().filter_map(Term::heavy);
-        let views = HeavyPattern::views(heavy, &geometry, &tables)?;
+        let views = LabelledPattern::views(heavy, &geometry, &tables)?;
         terms.extend((!views.is_empty()).then(|| Box::new(HeavyTables(views)) as _));
         for term in plan.terms() {
-            if let Term::Classes(classes) = term {
-                terms.push(Box::new(ClassTables(ClassView::all(classes, &geometry, &tables)?)));
+            match term {
+                Term::Classes(classes) if classes.storage == Storage::TwoBit => {
+                    for view in classes.views(plan.size(), plan.blank_home()) {
+                        terms.push(Box::new(TwoBitTable(LabelledPattern::new(view, &tables)?)));
+                    }
+                }
+                Term::Classes(classes) => {
+                    terms.push(Box::new(ClassTables(ClassView::all(classes, &geometry, &tables)?)))
+                }
+                _ => {}
             }
         }
         let mut end = 0;
@@ -81,12 +93,13 @@ impl Estimator {
         Ok(Some(rest))
     }
 
-    /// A user's own heuristic, for problems made with this goal and metric.
-    pub fn custom(own: &Arc<OwnHeuristic>, goal: &Board, metric: Metric) -> Result<Estimator> {
+    /// A user's own heuristic, for problems made with this goal. `none` is the plan of the heuristic `none` for them.
+    pub fn custom(own: &Arc<OwnHeuristic>, goal: &Board, none: &Plan) -> Result<Estimator> {
         let of = |is_fractional| -> Result<Estimator> {
-            let none = Plan::in_metric(&"none".parse()?, goal, metric)?;
-            let none = Estimator::new(&none, TableSet::default())?;
-            let custom = Custom { own: own.clone(), goal: goal.clone(), metric, is_fractional };
+            let (metric, goal_test) = (none.costs().metric(), none.goal_test().clone());
+            let none = Estimator::new(none, TableSet::default())?;
+            let custom =
+                Custom { own: own.clone(), goal: goal.clone(), goal_test, metric, is_fractional };
             Ok(Estimator {
                 terms: vec![(Box::new(custom.clone()), 0..1)],
                 custom: Some(custom),
@@ -114,10 +127,10 @@ impl Estimator {
     }
 
     /// The ranking of a beam, for single-tile problems like this one. It is not admissible.
-    pub(crate) fn guide(problem: &Problem) -> Result<Estimator> {
+    pub(crate) fn guide(problem: &Problem, guide: Guide) -> Result<Estimator> {
         let plan = Plan::of_terms(problem.size(), problem.blank_home(), Vec::new());
         let empty = Estimator::new(&plan, TableSet::default())?;
-        let guide = guide::open(&empty.geometry)?;
+        let guide = guide.open(&empty.geometry)?;
         let state = 0..guide.state_words();
         Ok(Estimator { terms: vec![(guide, state)], ..empty })
     }

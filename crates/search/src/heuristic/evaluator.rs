@@ -71,6 +71,35 @@ pub struct Batch<'a, 'b> {
     pub state_words: usize,
 }
 
+impl Batch<'_, '_> {
+    /// Updates each child that is not yet pruned in two passes, so that all their entries start to load before the first is read.
+    #[inline(always)]
+    pub fn load_and_read<T>(
+        &mut self,
+        state: Range<usize>,
+        load: impl Fn(Child, &mut [u32]) -> T,
+        read: impl Fn(T, &mut [u32]) -> u32,
+    ) {
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                let mut loading = Vec::with_capacity(self.children.len());
+                for ((child, value), after) in
+                    self.children.iter_mut().zip(self.states.chunks_exact_mut(self.state_words))
+                {
+                    if *value < child.enough {
+                        let after = &mut after[state.clone()];
+                        loading.push((load(child.for_term(&state), after), value, after));
+                    }
+                }
+                for (loaded, value, after) in loading {
+                    *value = read(loaded, after).max(*value);
+                }
+            },
+        );
+    }
+}
+
 /// The board that one move makes of its parent.
 #[derive(Clone, Copy)]
 pub struct Child<'a> {

@@ -7,73 +7,36 @@
 use super::evaluator::{Child, Evaluator, Value};
 use super::partitions::Entry;
 use super::term::weighted_key;
-use super::{Partition, TableSet, manhattan};
+use super::{LabelledPattern, Partition, TableSet, manhattan};
 use crate::Result;
 use crate::position::{Geometry, Position};
-use std::sync::Arc;
-use tilepdb_table::grid::slot;
-use tilepdb_table::labelled::{LabelIndex, LabelTable};
-use tilepdb_table::{Index, Place};
 
-/// One pattern's table, as the user's board sees it.
-#[derive(Clone)]
-pub(crate) struct HeavyPattern {
-    pub table: Arc<LabelTable>,
-    index: Arc<Index>,
-    /// The goal cells of its tiles, on the user's board.
-    pub cells: u64,
-    frame: [u8; 16],
-}
-
-impl HeavyPattern {
-    /// The patterns of each view of some partitions.
+impl LabelledPattern {
+    /// The weighted patterns of each view of some partitions.
     pub fn views<'a>(
         partitions: impl Iterator<Item = &'a Partition>,
         geometry: &Geometry,
         tables: &TableSet,
-    ) -> Result<Vec<Vec<HeavyPattern>>> {
+    ) -> Result<Vec<Vec<LabelledPattern>>> {
         let &Geometry { size, blank_home, ref costs, .. } = geometry;
-        let open = |cells: u64| {
-            let (key, frame) = weighted_key(size, blank_home, costs, cells);
-            let table = tables.labelled(&key)?;
-            let LabelIndex::Weighted(index) = table.index() else {
-                unreachable!("an index is of its key's kind")
-            };
-            Ok(HeavyPattern { index: index.clone(), table, cells, frame: frame.map(|it| it as u8) })
-        };
+        let open =
+            |cells: u64| LabelledPattern::new(weighted_key(size, blank_home, costs, cells), tables);
         let views = partitions.flat_map(|partition| partition.views(size, blank_home));
         views.map(|patterns| patterns.into_iter().map(open).collect()).collect()
-    }
-
-    /// The place of its tiles, given each cell and the home of what stands on it.
-    pub fn place(&self, board: impl Iterator<Item = (usize, usize)>) -> Place {
-        let (mut cells, pattern) = ([0; 16], self.table.key().pattern());
-        for (cell, home) in board.filter(|(_, home)| self.cells >> home & 1 == 1) {
-            cells[slot(pattern, self.frame[home].into())] = self.frame[cell];
-        }
-        self.index.place(&cells[..self.index.tiles()])
-    }
-
-    /// The place after one of its tiles slides.
-    #[inline(always)]
-    pub fn slide(&self, place: Place, from: usize, to: usize) -> Place {
-        self.index.slide(place, self.frame[from % 16].into(), self.frame[to % 16].into())
-    }
-
-    /// An entry, which is not read yet.
-    #[inline(always)]
-    pub fn entry(&self, place: Place, blank: usize) -> &u8 {
-        &self.table.payload()[self.index.weighted_entry(place, self.frame[blank % 16].into())]
     }
 }
 
 /// A state is the weighted Manhattan distance, and then the [`Entry`] of each pattern of each view.
-pub struct HeavyTables(pub(super) Vec<Vec<HeavyPattern>>);
+pub struct HeavyTables(pub(super) Vec<Vec<LabelledPattern>>);
 
 impl HeavyTables {
     /// Lets `change` renew each pattern's entry, and gives the value.
     #[inline(always)]
-    fn value(&self, state: &mut [u32], mut change: impl FnMut(&HeavyPattern, &mut [u32])) -> Value {
+    fn value(
+        &self,
+        state: &mut [u32],
+        mut change: impl FnMut(&LabelledPattern, &mut [u32]),
+    ) -> Value {
         let (manhattan, mut entries) = (state[0], state[1..].chunks_exact_mut(Entry::WORDS));
         let sums = self.0.iter().map(|view| {
             let values = view.iter().zip(&mut entries).map(|(pattern, words)| {

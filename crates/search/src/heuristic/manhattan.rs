@@ -7,6 +7,9 @@ use tilepdb_puzzle::Metric;
 pub struct Manhattan;
 
 pub fn open(geometry: &Geometry) -> Opened {
+    if !geometry.goal_test.is_one_board() {
+        return super::nearest::open(geometry, u32::MAX);
+    }
     Ok(match geometry.costs.metric() {
         Metric::MultiTile => Box::new(ByDirection),
         Metric::Heavy => Box::new(Heavy),
@@ -14,19 +17,17 @@ pub fn open(geometry: &Geometry) -> Opened {
     })
 }
 
-/// In the heavy metric, each tile's distance counts as often as the tile's number.
+/// In the heavy metric, each tile's distance counts as often as the tile's number. A tile that need not end on its
+/// own home does not count.
 pub fn distance(board: Position) -> u32 {
     let geometry = board.geometry;
-    board
-        .tiles()
-        .map(|(cell, home)| geometry.costs.weight(home) * geometry.distance(cell, home))
-        .sum()
+    board.tiles().map(|(cell, home)| geometry.weight(home) * geometry.distance(cell, home)).sum()
 }
 
 /// What a move adds to [`distance`] in the heavy metric.
 #[inline(always)]
 pub fn heavy_change(Child { parent, slide, .. }: Child) -> i32 {
-    parent.geometry.costs.weight(slide.tile) as i32 * parent.geometry.distance_change(slide)
+    parent.geometry.weight(slide.tile) as i32 * parent.geometry.distance_change(slide)
 }
 
 impl Evaluator for Manhattan {

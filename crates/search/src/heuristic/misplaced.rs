@@ -7,6 +7,9 @@ use crate::position::{Geometry, Position};
 struct Misplaced;
 
 pub fn open(geometry: &Geometry) -> Opened {
+    if !geometry.goal_test.is_one_board() {
+        return super::nearest::open(geometry, 1);
+    }
     in_moves(geometry, Box::new(Misplaced))
 }
 

@@ -13,27 +13,33 @@ mod evaluator;
 mod guide;
 mod heavy;
 mod in_moves;
+mod labelled_pattern;
+mod nearest;
 mod partitions;
 mod pattern_view;
 mod plan;
 mod pool;
+mod resolve;
 mod spec;
 mod term;
+mod two_bit;
 
 pub(crate) use classes::ClassView;
 pub use custom::{Heuristic, OwnHeuristic};
 pub(crate) use estimator::Estimator;
 pub(crate) use evaluator::{Batch, Child, Evaluator};
-pub(crate) use heavy::HeavyPattern;
+pub(crate) use guide::Guide;
+pub(crate) use labelled_pattern::LabelledPattern;
 pub(crate) use manhattan::Manhattan;
 pub(crate) use partitions::Partitions;
 pub use pattern_view::TableSet;
 pub(crate) use pattern_view::{PatternView, values_at};
-pub use plan::{PatternTable, Plan, labelled_name, partition_name};
+pub use plan::{PatternTable, Plan};
 pub use pool::Pool;
 pub(crate) use pool::Tilings;
+pub use resolve::{labelled_name, partition_name};
 pub use spec::Spec;
-pub use term::{Classes, Partition, Term};
+pub use term::{Classes, Partition, Storage, Term};
 
 /// Makes a heuristic ready for one size and one goal cell of the blank, or says why it cannot be.
 type Open = fn(&crate::position::Geometry) -> evaluator::Opened;

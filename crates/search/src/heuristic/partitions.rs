@@ -30,7 +30,9 @@ struct View {
 
 impl View {
     fn loose_distance(&self, geometry: &Geometry, cells: &[u32; MAX_CELLS]) -> u32 {
-        cells_of(self.loose).map(|home| geometry.distance(cells[home] as usize, home)).sum()
+        cells_of(self.loose)
+            .map(|home| geometry.weight(home) * geometry.distance(cells[home] as usize, home))
+            .sum()
     }
 }
 
@@ -220,7 +222,10 @@ impl Evaluator for Partitions {
                 Entry { place, value }.write(&mut after[self.entry_at(moved)..]);
                 sum + value - old.value
             } else {
-                sum.wrapping_add_signed(parent.geometry.distance_change(slide))
+                sum.wrapping_add_signed(
+                    parent.geometry.weight(slide.tile) as i32
+                        * parent.geometry.distance_change(slide),
+                )
             };
             after[1 + number] = sum;
             if sum > best {

@@ -1,14 +1,14 @@
 //! A heuristic resolved for one goal: its terms by goal cell, its tables, and its full name.
 
+use super::resolve::Resolver;
 use super::spec::{Base, Modifiers, Spec, TwoWay};
-use super::term::{Classes, Partition, Term, weighted_key};
+use super::term::{Partition, Term, weighted_key};
 use super::{Pool, auto};
 use crate::Result;
-use crate::error::refuse;
 use tilepdb_puzzle::{Board, Costs, GoalTest, Metric, Size};
-use tilepdb_table::grid::{cells_of, mask_of};
-use tilepdb_table::labelled::{LabelKey, LabelKind, MAX_LABELLED_CELLS};
-use tilepdb_table::{Kind, MAX_CELLS, Subject, TableKey};
+use tilepdb_table::grid::cells_of;
+use tilepdb_table::labelled::LabelKey;
+use tilepdb_table::{Kind, Subject, TableKey};
 
 /// A table that a heuristic needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,12 +43,24 @@ impl Plan {
 
     /// The same in any metric.
     pub fn in_metric(spec: &Spec, goal: &Board, metric: Metric) -> Result<Plan> {
+        Plan::partial(spec, goal, metric, &GoalTest::default())
+    }
+
+    /// The same with any test for the goal.
+    pub fn partial(
+        spec: &Spec,
+        goal: &Board,
+        metric: Metric,
+        goal_test: &GoalTest,
+    ) -> Result<Plan> {
         let (size, blank_home, costs) = (goal.size(), goal.blank(), Costs::new(metric, goal));
         let two_way = match spec.terms[..] {
             [(Base::TwoWay(two_way), Modifiers::NONE)] => Some(two_way),
             _ => auto::portfolio(size).filter(|_| spec.is_auto()),
         };
-        if let Some(two_way) = two_way.filter(|_| metric == Metric::SingleTile) {
+        if let Some(two_way) =
+            two_way.filter(|_| metric == Metric::SingleTile && goal_test.is_one_board())
+        {
             let backward = (0..size.cells()).map(|blank| auto::candidates(two_way, size, blank));
             let backward = backward.collect::<Result<Vec<_>, _>>()?;
             let (name, forward) = (two_way.name().to_owned(), backward[blank_home].clone());
@@ -56,7 +68,8 @@ impl Plan {
             let empty = Plan::of_terms(size, blank_home, Vec::new());
             return Ok(Plan { costs, name, forward, backward, pool, ..empty });
         }
-        let chosen = auto::choose(goal, metric);
+        let resolver = Resolver { goal, costs: &costs, goal_test };
+        let chosen = auto::choose(resolver);
         let (mut names, mut terms) = (Vec::new(), Vec::new());
         for (base, modifiers) in &spec.terms {
             let bases = if matches!(base, Base::Auto | Base::OneWayAuto) {
@@ -67,12 +80,8 @@ impl Plan {
             for base in bases {
                 // The modifiers of `auto` are for its tables, where it has any.
                 let is_extra = matches!(base, Base::Named(_)) && bases.len() > 1;
-                let (name, term) = resolve(
-                    base,
-                    if is_extra { Modifiers::NONE } else { *modifiers },
-                    goal,
-                    &costs,
-                )?;
+                let (name, term) =
+                    resolver.term(base, if is_extra { Modifiers::NONE } else { *modifiers })?;
                 if !terms.contains(&term) {
                     names.push(name);
                     terms.push(term);
@@ -83,16 +92,33 @@ impl Plan {
             [name] => name.clone(),
             _ => format!("max({})", names.join(" ")),
         };
-        Ok(Plan { name, costs, ..Plan::of_terms(size, blank_home, terms) })
+        Ok(Plan {
+            name,
+            costs,
+            goal_test: goal_test.clone(),
+            ..Plan::of_terms(size, blank_home, terms)
+        })
     }
 
-    /// What `auto` stands for where the tables of this plan are stored: its partitions with residual tables. They pay only
-    /// in single-tile moves on 4x4.
-    pub fn residual_auto(goal: &Board, metric: Metric) -> Option<Plan> {
+    /// What `auto` stands for where the tables of this plan are stored, which a solver does not build unasked. For a partial
+    /// goal it is the table of the whole smaller puzzle. Otherwise it has residual tables, which pay only in single-tile moves on 4x4.
+    pub fn larger_auto(goal: &Board, metric: Metric, goal_test: &GoalTest) -> Option<Plan> {
         let pays =
             (goal.size().rows(), goal.size().columns(), metric) == (4, 4, Metric::SingleTile);
-        let modifiers = Modifiers { kind: Kind::Residual, ..Modifiers::NONE };
-        pays.then(|| Plan::new(&Spec { terms: vec![(Base::Auto, modifiers)] }, goal).ok())?
+        let terms = match goal_test.is_one_board() {
+            true => pays.then(|| {
+                vec![(Base::Auto, Modifiers { kind: Kind::Residual, ..Modifiers::NONE })]
+            })?,
+            false => {
+                let larger = auto::partial::larger(Resolver {
+                    goal,
+                    costs: &Costs::new(metric, goal),
+                    goal_test,
+                })?;
+                larger.into_iter().map(|base| (base, Modifiers::NONE)).collect()
+            }
+        };
+        Plan::partial(&Spec { terms }, goal, metric, goal_test).ok()
     }
 
     /// The largest of some terms, with no name, in the single-tile metric.
@@ -110,12 +136,18 @@ impl Plan {
         }
     }
 
-    /// The same for problems with another test for the goal. Every heuristic but `none` counts the moves to one board.
-    pub fn with_goal_test(self, goal_test: GoalTest) -> Result<Plan> {
-        if !goal_test.is_one_board() && self.terms() != [Term::Named("none")] {
-            return refuse(format!("{} needs a goal that is one board", self.name));
+    /// Whether it has the table of the whole smaller puzzle of a partial goal, and so gives every board its distance.
+    pub fn is_exact(&self) -> bool {
+        let test = &self.goal_test;
+        if test.is_one_board() || self.costs.metric() == Metric::Heavy {
+            return false;
         }
-        Ok(Plan { goal_test, ..self })
+        let is_one_class = |&cells: &u64| {
+            cells_of(cells).all(|cell| test.class(cell) == cells.trailing_zeros() as usize)
+        };
+        self.terms()
+            .iter()
+            .any(|term| matches!(term, Term::Classes(it) if it.classes.iter().all(is_one_class)))
     }
 
     /// Which boards are the goal.
@@ -216,7 +248,7 @@ impl Plan {
         patterns.chain(self.labelled_tables().into_iter().map(Subject::Labelled)).collect()
     }
 
-    /// Its relabelled, compressed and weighted tables, each once.
+    /// Its relabelled, two-bit, compressed and weighted tables, each once.
     pub fn labelled_tables(&self) -> Vec<LabelKey> {
         let (&Plan { size, blank_home, .. }, mut keys) = (self, Vec::new());
         for term in self.terms() {
@@ -258,148 +290,4 @@ impl Plan {
     pub fn partitions(&self) -> impl Iterator<Item = &Partition> {
         self.terms().iter().filter_map(Term::partition)
     }
-}
-
-fn resolve(
-    base: &Base,
-    modifiers: Modifiers,
-    goal: &Board,
-    costs: &Costs,
-) -> Result<(String, Term)> {
-    let metric = costs.metric();
-    let (name, patterns) = match base {
-        Base::Named(name) if modifiers == Modifiers::NONE => {
-            return Ok(((*name).to_owned(), Term::Named(name)));
-        }
-        Base::Auto | Base::OneWayAuto | Base::Named(_) => {
-            let size = goal.size();
-            return refuse(format!("auto uses no tables on {size}, so it takes no modifier"));
-        }
-        Base::TwoWay(two_way) if metric != Metric::SingleTile => {
-            return refuse(format!(
-                "the tables of {} count single-tile moves; use auto",
-                two_way.name()
-            ));
-        }
-        &Base::Classes(ref classes, compressed) => {
-            return resolve_classes(classes, compressed, modifiers, goal, costs);
-        }
-        Base::TwoWay(two_way) => {
-            let name = two_way.name();
-            return refuse(format!("{name} stands alone, with no modifier and outside max"));
-        }
-        Base::Published(published) => (published.name.to_owned(), published.turned(goal)?),
-        Base::Tiles(tiles) => {
-            let patterns = cells_of_tiles(tiles, goal)?;
-            (partition_name(&patterns, goal), patterns)
-        }
-    };
-    let Modifiers { kind, reflect, dual } = modifiers;
-    let partition = Partition { patterns, kind, reflect, dual };
-    let term = match metric {
-        Metric::MultiTile => {
-            return refuse(format!(
-                "{name} adds the values of its patterns, and one multi-tile move can shift tiles of \
-                 several; use auto or classes="
-            ));
-        }
-        Metric::Heavy if kind != Kind::ZeroAware => {
-            let modifier = kind.modifier();
-            return refuse(format!(
-                "the heavy metric has only zero-aware pattern tables; leave out {modifier}"
-            ));
-        }
-        Metric::Heavy => {
-            check_cells("heavy pattern tables", goal.size()).map(|()| Term::Heavy(partition))?
-        }
-        _ if goal.size().cells() > kind.max_cells() => {
-            let (most, size) = (kind.max_cells(), goal.size());
-            return refuse(format!(
-                "{} tables stop at {most} cells, and {size} has {}",
-                kind.name(),
-                size.cells()
-            ));
-        }
-        _ => Term::Partition(partition),
-    };
-    Ok((format!("{name}{modifiers}"), term))
-}
-
-fn check_cells(tables: &str, size: Size) -> Result<()> {
-    match size.cells() {
-        ..=MAX_LABELLED_CELLS => Ok(()),
-        cells => refuse(format!(
-            "{tables} stop at {MAX_LABELLED_CELLS} cells, and {size} has {cells}; use auto"
-        )),
-    }
-}
-
-fn resolve_classes(
-    tiles: &[Vec<u32>],
-    compressed: bool,
-    modifiers: Modifiers,
-    goal: &Board,
-    costs: &Costs,
-) -> Result<(String, Term)> {
-    let size = goal.size();
-    check_cells("the tables of classes", size)?;
-    if compressed && (size.rows(), size.columns(), costs.metric()) != (4, 4, Metric::MultiTile) {
-        return refuse("compressed tables are for 4x4 boards in the multi-tile metric");
-    }
-    if modifiers.kind != Kind::ZeroAware || compressed && !modifiers.reflect {
-        return refuse(format!("auto uses classes here, so it does not take {modifiers}"));
-    }
-    let mut classes = cells_of_tiles(tiles, goal)?;
-    let name = format!("classes={}", sets_name(&classes, goal));
-    let rest =
-        classes.iter().fold(mask_of(0..size.cells()) ^ 1 << goal.blank(), |rest, it| rest ^ it);
-    classes.extend((rest != 0).then_some(rest));
-    let term = Classes { classes, costs: costs.clone(), compressed, reflect: modifiers.reflect };
-    let compressed = if compressed { ":compressed" } else { "" };
-    Ok((format!("{name}{compressed}{modifiers}"), Term::Classes(term)))
-}
-
-fn cells_of_tiles(patterns: &[Vec<u32>], goal: &Board) -> Result<Vec<u64>> {
-    let (size, cells) = (goal.size(), goal.size().cells());
-    if cells > MAX_CELLS {
-        return refuse(format!(
-            "tables stop at {MAX_CELLS} cells, and {size} has {cells}; use auto"
-        ));
-    }
-    if let Some(tile) = patterns.iter().flatten().find(|&&tile| tile as usize >= cells) {
-        return refuse(format!(
-            "a {size} board has no tile {tile}: its tiles are 1 to {}",
-            cells - 1
-        ));
-    }
-    let homes =
-        |tiles: &Vec<u32>| mask_of((0..cells).filter(|&c| tiles.contains(&goal.tiles()[c])));
-    Ok(patterns.iter().map(homes).collect())
-}
-
-/// The `tiles=` string of patterns given by goal cell.
-pub fn partition_name(patterns: &[u64], goal: &Board) -> String {
-    format!("tiles={}", sets_name(patterns, goal))
-}
-
-/// A heuristic that has one labelled table, whose pattern or classes are these sets of goal cells.
-pub fn labelled_name(kind: LabelKind, sets: &[u64], goal: &Board) -> String {
-    match kind {
-        LabelKind::Weighted => partition_name(sets, goal) + ":no-reflect",
-        LabelKind::Compressed => format!("classes={}:compressed", sets_name(sets, goal)),
-        LabelKind::Relabelled(_) => format!("classes={}:no-reflect", sets_name(sets, goal)),
-    }
-}
-
-fn sets_name(patterns: &[u64], goal: &Board) -> String {
-    let pattern_name = |&pattern: &u64| {
-        let mut tiles = Vec::from_iter(cells_of(pattern).map(|cell| goal.tiles()[cell]));
-        tiles.sort_unstable();
-        let runs = tiles.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-            [first, _, .., last] => format!("{first}-{last}"),
-            _ => Vec::from_iter(run.iter().map(u32::to_string)).join(","),
-        });
-        Vec::from_iter(runs).join(",")
-    };
-    Vec::from_iter(patterns.iter().map(pattern_name)).join("/")
 }

@@ -1,11 +1,11 @@
 //! The grammar of a heuristic's name. Nothing here knows the board's size or goal.
 
-use super::{NAMED, Pool};
+use super::{NAMED, Pool, Storage};
 use crate::error::refuse;
 use crate::{Result, SearchError};
 use std::fmt;
 use std::str::FromStr;
-use tilepdb_puzzle::{Board, Symmetry};
+use tilepdb_puzzle::{Board, Symmetry, parse_tile_sets};
 use tilepdb_table::grid::mask_of;
 use tilepdb_table::{Kind, MAX_CELLS};
 
@@ -88,8 +88,8 @@ pub(super) enum Base {
     Published(&'static Published),
     /// By tile number.
     Tiles(Vec<Vec<u32>>),
-    /// Likewise, and whether the table is compressed.
-    Classes(Vec<Vec<u32>>, bool),
+    /// Likewise, and how the table is stored.
+    Classes(Vec<Vec<u32>>, Storage),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -200,10 +200,16 @@ fn term(word: &str) -> Result<(Base, Modifiers)> {
         }
         match (part, &mut base) {
             ("no-reflect", _) => modifiers.reflect = false,
-            ("compressed", Base::Classes(_, compressed)) => *compressed = true,
+            ("compressed" | "two-bit", Base::Classes(_, storage)) => {
+                let named =
+                    if part == "compressed" { Storage::Compressed } else { Storage::TwoBit };
+                if ![Storage::Plain, named].contains(&std::mem::replace(storage, named)) {
+                    return refuse("a table is either compressed or two-bit");
+                }
+            }
             (_, Base::Classes(..)) => {
                 return refuse(format!(
-                    "classes take the modifiers no-reflect and compressed, not {part:?}"
+                    "classes take the modifiers no-reflect, compressed and two-bit, not {part:?}"
                 ));
             }
             ("classic" | "residual", _) => {
@@ -221,7 +227,7 @@ fn term(word: &str) -> Result<(Base, Modifiers)> {
             }
         }
     }
-    if matches!(base, Base::Classes(_, true)) && !modifiers.reflect {
+    if matches!(base, Base::Classes(_, Storage::Compressed)) && !modifiers.reflect {
         return refuse("a compressed table is looked up for both axes, so it takes no :no-reflect");
     }
     if modifiers.dual && modifiers.kind != Kind::Classic {
@@ -245,7 +251,7 @@ fn base(name: &str) -> Result<Base> {
     } else if let Some(patterns) = name.strip_prefix("tiles=") {
         tiles(patterns).map(Base::Tiles)
     } else if let Some(classes) = name.strip_prefix("classes=") {
-        tiles(classes).map(|classes| Base::Classes(classes, false))
+        tiles(classes).map(|classes| Base::Classes(classes, Storage::Plain))
     } else {
         let names = PUBLISHED.iter().map(|p| p.name).chain(NAMED.iter().map(|(name, _)| *name));
         let names = names.chain(TwoWay::ALL.map(TwoWay::name));
@@ -257,40 +263,10 @@ fn base(name: &str) -> Result<Base> {
 }
 
 fn tiles(text: &str) -> Result<Vec<Vec<u32>>> {
-    let mut patterns: Vec<Vec<u32>> = Vec::new();
-    for (number, pattern) in text.split('/').enumerate() {
-        patterns.push(Vec::new());
-        for item in pattern.split(',') {
-            let (first, last) = item.split_once('-').unwrap_or((item, item));
-            let (first, last) = (tile(first)?, tile(last)?);
-            if first > last {
-                return refuse(format!("the range {item} runs backwards"));
-            }
-            for tile in first..=last {
-                match patterns.iter().position(|pattern| pattern.contains(&tile)) {
-                    None => patterns[number].push(tile),
-                    Some(earlier) if earlier == number => {
-                        return refuse(format!("tile {tile} is twice in pattern {}", number + 1));
-                    }
-                    Some(earlier) => {
-                        let places = format!("patterns {} and {}", earlier + 1, number + 1);
-                        return refuse(format!(
-                            "tile {tile} is in {places}, which must not overlap"
-                        ));
-                    }
-                }
-            }
-        }
-    }
-    Ok(patterns)
-}
-
-fn tile(text: &str) -> Result<u32> {
-    match text.parse::<u32>() {
-        Ok(0) => refuse("tile 0 is the blank, which is in no pattern"),
-        Ok(tile) if (tile as usize) < MAX_CELLS => Ok(tile),
-        Ok(tile) => refuse(format!("no tile {tile}: tables stop at boards of {MAX_CELLS} cells")),
-        Err(_) if text.is_empty() => refuse("a tile's number is missing"),
-        Err(_) => refuse(format!("{text:?} is not a tile's number")),
-    }
+    let check = |tile: u32| match tile as usize {
+        0 => Err("tile 0 is the blank, which is in no pattern".to_owned()),
+        1..MAX_CELLS => Ok(()),
+        _ => Err(format!("no tile {tile}: tables stop at boards of {MAX_CELLS} cells")),
+    };
+    parse_tile_sets(text, "pattern", check).or_else(refuse)
 }

@@ -2,9 +2,9 @@
 
 use std::array::from_fn;
 use tilepdb_puzzle::{Costs, Metric, Size, Symmetry};
-use tilepdb_table::Kind;
 use tilepdb_table::grid::cells_of;
 use tilepdb_table::labelled::{LabelKey, LabelKind};
+use tilepdb_table::{Kind, MAX_CELLS};
 
 /// One admissible estimate.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,7 +15,7 @@ pub enum Term {
     Partition(Partition),
     /// The same in the heavy metric.
     Heavy(Partition),
-    /// A relabelled or a compressed table.
+    /// A relabelled, two-bit or compressed table.
     Classes(Classes),
 }
 
@@ -72,40 +72,62 @@ impl Partition {
 }
 
 /// A table, and each cell of the user's board in its frame.
-type Framed = (LabelKey, [usize; 16]);
+type Framed = (LabelKey, [usize; MAX_CELLS]);
 
-/// The table of a goal in which the tiles of each set of goal cells have the label that `label` gives the set.
+/// The table of a goal in which each of some sets of goal cells has its label.
 fn framed(
     (size, blank_home): (Size, usize),
     kind: LabelKind,
-    sets: &[u64],
-    label: impl Fn(usize, u64) -> u32,
+    sets: impl Iterator<Item = (u64, u32)>,
 ) -> Framed {
-    let labelled = sets.iter().enumerate().flat_map(|(number, &set)| {
-        let label = u64::from(label(number, set));
-        cells_of(set).map(move |cell| label << (4 * cell))
-    });
-    let (key, turn) = LabelKey::new(size, kind, blank_home, labelled.sum())
+    let mut labels = [0; MAX_CELLS];
+    sets.for_each(|(set, label)| cells_of(set).for_each(|cell| labels[cell] = label as u8));
+    let (key, turn) = LabelKey::new(size, kind, blank_home, labels)
         .expect("a plan has only labellings that suit its size");
     (key, from_fn(|cell| turn.cell(size, cell % size.cells())))
 }
 
 /// The weighted table of the pattern with these goal cells.
 pub(super) fn weighted_key(size: Size, blank_home: usize, costs: &Costs, pattern: u64) -> Framed {
-    let tiles = Vec::from_iter(cells_of(pattern).map(|cell| 1 << cell));
-    let weight = |_, tile: u64| costs.weight(tile.ilog2() as usize);
-    framed((size, blank_home), LabelKind::Weighted, &tiles, weight)
+    framed(
+        (size, blank_home),
+        LabelKind::Weighted,
+        cells_of(pattern).map(|cell| (1 << cell, costs.weight(cell))),
+    )
+}
+
+/// How a table of classes is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Storage {
+    /// As a relabelled table.
+    Plain,
+    /// As a compressed one.
+    Compressed,
+    /// As a two-bit one.
+    TwoBit,
+}
+
+impl Storage {
+    /// What follows the classes in the name of a heuristic.
+    pub(super) fn modifier(self) -> &'static str {
+        ["", ":compressed", ":two-bit"][self as usize]
+    }
+
+    pub(super) fn kind(self, metric: Metric) -> LabelKind {
+        [LabelKind::Relabelled(metric), LabelKind::Compressed, LabelKind::TwoBit(metric)]
+            [self as usize]
+    }
 }
 
 /// Classes of tiles that look alike.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Classes {
-    /// The goal cells of each class. Every tile is in one.
+    /// The goal cells of each class. Every tile is in one. The blank is in one if it may end on that class's cells.
     pub classes: Vec<u64>,
     /// In the heavy metric, a move costs the lowest number of its tile's class.
     pub costs: Costs,
-    /// Whether the table is a compressed one.
-    pub compressed: bool,
+    /// How its tables are stored.
+    pub storage: Storage,
     /// Also look up the mirror image, where a mirror keeps the blank's goal cell.
     pub reflect: bool,
 }
@@ -114,19 +136,23 @@ impl Classes {
     /// One or two tables. A compressed one has one for the rows, and then one for the columns.
     pub(super) fn views(&self, size: Size, blank_home: usize) -> Vec<Framed> {
         let metric = self.costs.metric();
-        let label = |number: usize, class: u64| match metric {
-            Metric::Heavy => cells_of(class).map(|home| self.costs.weight(home)).min().unwrap_or(1),
-            _ => number as u32 + 1,
+        let label = |(&class, number): (&u64, u32)| {
+            let weights = cells_of(class & !(1 << blank_home)).map(|home| self.costs.weight(home));
+            (class, weights.min().filter(|_| metric == Metric::Heavy).unwrap_or(number))
         };
-        if self.compressed {
-            let (key, frame) =
-                framed((size, blank_home), LabelKind::Compressed, &self.classes, label);
+        let view = |classes: &Vec<u64>| {
+            framed(
+                (size, blank_home),
+                self.storage.kind(metric),
+                classes.iter().zip(1..).map(label),
+            )
+        };
+        if self.storage == Storage::Compressed {
+            let (key, frame) = view(&self.classes);
             return vec![(key, frame), (key.for_columns(), frame.map(|it| it % 4 * 4 + it / 4))];
         }
         let (patterns, reflect) = (self.classes.clone(), self.reflect);
-        let views = Partition { patterns, kind: Kind::Classic, reflect, dual: false }
-            .views(size, blank_home);
-        let kind = LabelKind::Relabelled(metric);
-        views.iter().map(|classes| framed((size, blank_home), kind, classes, label)).collect()
+        let partition = Partition { patterns, kind: Kind::Classic, reflect, dual: false };
+        partition.views(size, blank_home).iter().map(view).collect()
     }
 }

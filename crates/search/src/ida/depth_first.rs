@@ -370,6 +370,11 @@ pub fn weighted(
     deepen(estimator, problem, rules, true, control)
 }
 
+/// IDA* under an exact heuristic, which never turns back. Batches would only follow several shortest solutions at once.
+pub fn downhill(estimator: &Estimator, problem: &Problem, control: &Control) -> Result<Solution> {
+    deepen(estimator, problem, Rules::every_path(), true, control)
+}
+
 /// IDA* as Korf (1985) ran it: only the move back is pruned, the blank tries up, left, right and
 /// down, and each bound is the least f that the last one pruned. Its counts must never change.
 pub fn textbook(estimator: &Estimator, problem: &Problem, control: &Control) -> Result<Solution> {

@@ -16,6 +16,10 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use std::sync::Arc;
 use tilepdb_platform::cpu::{prefetch, with_best_instructions};
 use tilepdb_puzzle::{Metric, Move, Problem, Size};
+use tilepdb_table::Automaton;
+
+/// The most cells that a hash is folded from. On more a checksum is far faster.
+const MOST_FOLDED: usize = 144;
 
 pub struct General {
     estimator: Arc<Estimator>,
@@ -70,6 +74,11 @@ impl General {
         let edge_lists = EdgeLists::new(estimator.geometry.size);
         let (state_words, unit) = (estimator.state_words(), estimator.geometry.costs.unit());
         General { state_words, unit, edge_lists, estimator, transitions }
+    }
+
+    /// One that prunes only the move back.
+    pub fn without_automaton(estimator: Arc<Estimator>) -> General {
+        General::new(estimator, Transitions::new(&Automaton::no_move_back()))
     }
 
     #[inline(always)]
@@ -183,6 +192,9 @@ impl Kernel for General {
 
     fn hash(&self, lists: &Lists<Self>, node: usize) -> u64 {
         let board = &lists.rows[node * self.row_words()..][self.state_words..self.row_words()];
+        if self.size().cells() > MOST_FOLDED {
+            return hash([crc32fast::hash(cast_slice(board)).into()]);
+        }
         hash(
             board
                 .chunks(2)

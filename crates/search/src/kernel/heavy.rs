@@ -5,7 +5,7 @@
 
 use super::{BATCH, Edge, EdgeLists, Head, Kernel, Lists, Node, Transitions};
 use crate::Result;
-use crate::heuristic::{Estimator, HeavyPattern, Term};
+use crate::heuristic::{Estimator, LabelledPattern, Term};
 use std::array::from_fn;
 use tilepdb_platform::cpu::{prefetch, with_best_instructions};
 use tilepdb_puzzle::{Problem, Size, distance};
@@ -13,7 +13,7 @@ use tilepdb_table::labelled::{label_at, packed, slid};
 use tilepdb_table::{Automaton, Place};
 
 pub struct HeavyKernel<const V: usize, const P: usize> {
-    patterns: Vec<HeavyPattern>,
+    patterns: Vec<LabelledPattern>,
     /// By view and tile, the number of the tile's pattern. A tile is named by its home XOR the blank's.
     pattern_of: Vec<[u8; 16]>,
     weights: [u16; 16],
@@ -108,8 +108,8 @@ impl<const V: usize, const P: usize> HeavyKernel<V, P> {
         let (size, blank_home, costs) = (geometry.size, geometry.blank_home, &geometry.costs);
         let partitions = terms.iter().map(Term::heavy).collect::<Option<Vec<_>>>()?;
         let views =
-            HeavyPattern::views(partitions.into_iter(), geometry, &estimator.tables).ok()?;
-        let tiles = |pattern: &HeavyPattern| pattern.cells.count_ones() as usize;
+            LabelledPattern::views(partitions.into_iter(), geometry, &estimator.tables).ok()?;
+        let tiles = |pattern: &LabelledPattern| pattern.cells.count_ones() as usize;
         let is_whole = |view: &Vec<_>| view.iter().map(tiles).sum::<usize>() + 1 == size.cells();
         let patterns = views.concat();
         // The word of a pattern of up to ten tiles fits 16 bits.

@@ -3,9 +3,9 @@
 use crate::error::refuse;
 use crate::ida::Candidates;
 use crate::meter::Meter;
-use crate::suboptimal::{Ranker, Request, Widening, complete};
+use crate::suboptimal::{Ranker, Request, Widening, complete, is_large, may_stall};
 use crate::{Control, Result, Solution, Stop};
-use tilepdb_puzzle::{Metric, Problem};
+use tilepdb_puzzle::{Metric, Move, Problem};
 
 /// Tables rank better than the guide where they are strong, as up to 5x5. Beams count single tiles.
 fn ranks_by_tables(candidates: &Candidates, problem: &Problem) -> bool {
@@ -28,9 +28,27 @@ pub fn widening<'a>(
         rankers(candidates, problem).filter(|_| ranks_by_tables(candidates, problem)),
     );
     if !rankers.iter().any(|ranker| ranker.reversed) {
-        rankers.extend([Ranker::guide(problem, false)?, Ranker::guide(problem, true)?]);
+        let guide = |reversed| Ranker::guide(problem, reversed, is_large(problem.size()));
+        rankers.push(guide(false)?);
+        rankers.extend(problem.goal_test().is_one_board().then(|| guide(true)).transpose()?);
     }
     Ok(Widening { problem, rankers, bytes })
+}
+
+/// A solution in stages, for the sizes on which a series of single beams does best in the end, but may stall for long. It takes
+/// a fifth of a second at most.
+pub fn before_single_beams(problem: &Problem, control: &Control) -> Result<Option<Vec<Move>>> {
+    const WIDTH: usize = 128;
+    if !may_stall(problem.size()) || is_large(problem.size()) {
+        return Ok(None);
+    }
+    let longest = complete(problem, &[])?.len() as u32;
+    let request = Request { width: WIDTH, longest, is_admissible: false, seed: 0, lower_bound: 0 };
+    Ok(Some(
+        Ranker::guide(problem, false, true)?
+            .solve(problem, request, &mut Meter::new(control, 1))?
+            .0,
+    ))
 }
 
 /// One beam from the board to the goal, ranked by the heuristic. Under `auto` it is ranked as the first of the series is.
@@ -49,9 +67,9 @@ pub fn one_beam(
     let estimator = &candidates.estimator;
     let mut solution = Solution::new(problem, estimator.estimate(problem)?);
     let ranker = if let Some(fractional) = &estimator.fractional {
-        Ranker::inadmissible(fractional.clone(), false)
+        Ranker::inadmissible(fractional.clone())
     } else if control.is_auto && !ranks_by_tables(candidates, problem) {
-        Ranker::guide(problem, false)?
+        Ranker::guide(problem, false, may_stall(problem.size()))?
     } else {
         rankers(candidates, problem).next().expect("there is always a candidate")
     };

@@ -8,13 +8,11 @@ use crate::ida::parallel::Split;
 use crate::ida::portfolio::Portfolio;
 use crate::ida::sample::{ENDLESS, Sampling};
 use crate::ida::{Candidates, depth_first};
-use crate::kernel::Transitions;
 use crate::kernel::general::General;
 use crate::meter::Meter;
 use crate::suboptimal::Found;
 use crate::{Control, Engine, Result, SearchError};
 use tilepdb_puzzle::Problem;
-use tilepdb_table::Automaton;
 
 /// The width of the samples.
 const WIDTH: usize = 3000;
@@ -80,7 +78,7 @@ impl Engine {
         if estimator.estimate(problem)? > bound {
             return Ok(Forecast { bound, generated: 0, seconds: 0.0 });
         }
-        let kernel = General::new(estimator.clone(), Transitions::new(&Automaton::no_move_back()));
+        let kernel = General::without_automaton(estimator.clone());
         let sampling = Sampling { bound, width: WIDTH, paths: 0, seed: 0 };
         let generated = shared(kernel).sample(problem, sampling)?.generated;
         let timed =

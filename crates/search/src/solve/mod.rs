@@ -44,6 +44,9 @@ const BEAM_SHARE: f64 = 0.03;
 const BEFORE_CHOICE: f64 = 3e6;
 /// An anytime search spends up to so many times the next iteration's nodes on beams.
 const ANYTIME_SHARE: f64 = 6.0;
+/// On a large board it spends them all on beams while its solution has so many more moves than the bound. No proof
+/// could close that gap, and a single iteration there may outlast its forecast by hours.
+const HOPELESS_GAP: u32 = 100;
 
 /// The memory of the beams beside a proof, under some memory limit. It is small, since many may run at once.
 pub fn beam_bytes(memory_limit: u64) -> u64 {
@@ -111,6 +114,9 @@ impl Engine {
             (self.estimator(host)?, way_back.as_deref().unwrap_or(self).estimator(host)?);
         let control = &control.restarted();
         let solution = match search {
+            Search::Ida if self.plan.is_exact() && control.share.is_none() => {
+                depth_first::downhill(estimator, problem, control)
+            }
             Search::Ida | Search::Fast | Search::Anytime => {
                 default_search(self.candidates(host)?, problem, first, control)
             }

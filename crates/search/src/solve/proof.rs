@@ -2,7 +2,7 @@
 
 use super::beams::widening;
 use super::tables::TableChoice;
-use super::{BEAM_SHARE, beam_bytes};
+use super::{BEAM_SHARE, HOPELESS_GAP, beam_bytes};
 use crate::error::Halt;
 use crate::ida::bounds::End;
 use crate::ida::parallel::{
@@ -12,7 +12,7 @@ use crate::ida::parallel::{
 use crate::ida::release_1;
 use crate::ida::sample::ENDLESS;
 use crate::meter::Meter;
-use crate::suboptimal::{Found, Widening};
+use crate::suboptimal::{Found, Widening, is_large};
 use crate::{Control, Counts, Result, Solution, Stop};
 use tilepdb_puzzle::{Metric, Move, Problem, undone};
 
@@ -170,15 +170,21 @@ impl<'a> Proof<'a> {
     }
 
     /// Runs wider and wider beams, while all so far come to at most `share` of the forecast of `bound`, and to at most
-    /// `most` nodes.
+    /// `most` nodes. An anytime search of a large board goes on beyond that for as long as no proof is in sight.
     pub fn run_beams(&mut self, bound: u32, share: f64, most: f64) -> Result<(), Halt> {
         let (problem, control, is_anytime) = (self.problem, self.control, self.tables.is_anytime);
         // Every share would find the same solution, so only the first looks, at the cost of one share.
         let fraction = control
             .share
             .map_or(1.0, |it| if it.index == 0 { 1.0 / f64::from(it.count) } else { 0.0 });
+        let is_hopeless = |found: &Found| {
+            let gap = found.length(problem).unwrap_or(0).saturating_sub(bound);
+            is_anytime && is_large(problem.size()) && gap > HOPELESS_GAP * problem.costs().unit()
+        };
         let budget = fraction * self.split.rough_forecast(bound)? * share;
-        if budget <= self.checkpointer.found.generated as f64 {
+        if budget <= self.checkpointer.found.generated as f64
+            && !is_hopeless(&self.checkpointer.found)
+        {
             return Ok(());
         }
         let (bytes, lower_bound) = (control.host.memory_limit(), self.solution.proved());
@@ -192,8 +198,9 @@ impl<'a> Proof<'a> {
             let proof =
                 problem.bounds(bound, self.checkpointer.found.length(problem).unwrap_or(u32::MAX));
             let repaid_by = cost / BEAM_SHARE;
-            if cost > budget.min(most)
-                || is_anytime && self.proof_left(proof, repaid_by)? < repaid_by
+            if !is_hopeless(&self.checkpointer.found)
+                && (cost > budget.min(most)
+                    || is_anytime && self.proof_left(proof, repaid_by)? < repaid_by)
             {
                 break;
             }

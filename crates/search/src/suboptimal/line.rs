@@ -158,12 +158,15 @@ impl<'a> Placer<'a> {
             cell = geometry.beside(cell, step.opposite());
         }
         self.queue.iter().for_each(|&cell| self.reached_by[cell] = None);
-        for step in way.into_iter().rev() {
-            let slide = self.position.slide(step);
-            self.position.apply(slide);
-            self.cells[slide.tile] = slide.to as u16;
-            append(&mut self.moves, step);
-        }
+        way.into_iter().rev().for_each(|step| self.slide(step));
+    }
+
+    /// Moves the blank to an unlocked cell beside it.
+    pub fn slide(&mut self, step: Move) {
+        let slide = self.position.slide(step);
+        self.position.apply(slide);
+        self.cells[slide.tile] = slide.to as u16;
+        append(&mut self.moves, step);
     }
 }
 

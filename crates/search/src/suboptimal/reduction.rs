@@ -10,6 +10,7 @@ use crate::Result;
 use crate::error::unreachable_goal;
 use crate::position::{Geometry, Position};
 use std::ops::Range;
+use tilepdb_puzzle::solvability::with_one_goal_board;
 use tilepdb_puzzle::{Board, Goal, Move, Problem, Size};
 
 /// The longest side of what is left. A thin strip is far harder than a square of as many cells.
@@ -38,10 +39,24 @@ pub fn is_small(size: Size, max_cells: usize) -> bool {
 }
 
 /// Places rows and columns of a solvable board of up to 32x32 until the rest has no side longer
-/// than four and at most `max_cells` cells, or is 2x2. A board that small is left as it is.
+/// than four and at most `max_cells` cells, or is 2x2. A board that small is left as it is. Of a partial goal, it
+/// takes one board.
 pub fn reduce(problem: &Problem, max_cells: usize) -> Result<Reduction> {
-    let size = problem.size();
-    let geometry = Geometry::new(size, problem.blank_home(), problem.costs().clone())?;
+    reduce_with(problem, max_cells, None)
+}
+
+/// Gives some moves that bring a line nearer to its place. It is given the moves so far, what is left of the board, and that line's cells in it.
+pub type Helper<'a> = &'a mut dyn FnMut(&[Move], Problem, &[usize]) -> Result<Vec<Move>>;
+
+/// The same, with a helper's moves before each line.
+pub fn reduce_with(
+    problem: &Problem,
+    max_cells: usize,
+    mut helper: Option<Helper>,
+) -> Result<Reduction> {
+    let (size, problem) = (problem.size(), &with_one_goal_board(problem));
+    let geometry =
+        Geometry::new(size, problem.blank_home(), Default::default(), Default::default())?;
     let mut placer = Placer::new(geometry.position(problem)?);
     let home = geometry.lines[geometry.blank_home].map(usize::from);
     let strides = [size.columns() as isize, 1];
@@ -61,6 +76,15 @@ pub fn reduce(problem: &Problem, max_cells: usize) -> Result<Reduction> {
         let blank = usize::from(geometry.lines[placer.position.blank][axis ^ 1]);
         let (line, inward) = end(&across, from_start);
         let (first, onward) = end(&along, blank - along.start <= along.end - 1 - blank);
+        if let Some(helper) = &mut helper {
+            let (rest_strides, depth) = ([spans[1].len(), 1], line as usize - across.start);
+            let cell = |place: usize| depth * rest_strides[axis] + place * rest_strides[axis ^ 1];
+            let mut cells = Vec::from_iter((0..along.len()).map(cell));
+            cells.sort_by_key(|&cell| onward * cell as isize);
+            let moves =
+                helper(&placer.moves, cut_out(placer.position.view(), spans.clone()), &cells)?;
+            moves.into_iter().for_each(|step| placer.slide(step));
+        }
         placer.place(Frame {
             origin: line * strides[axis] + first * strides[axis ^ 1],
             inward: inward * strides[axis],
@@ -116,5 +140,7 @@ pub fn complete(problem: &Problem, moves: &[Move]) -> Result<Vec<Move>> {
         .filter_map(ending)
         .min_by_key(Vec::len)
         .ok_or_else(unreachable_goal)?;
-    Ok(Reduction { moves: moves.to_vec(), rest }.finish(&[placing, ending].concat()))
+    Ok(problem.until_solved(
+        Reduction { moves: moves.to_vec(), rest }.finish(&[placing, ending].concat()),
+    ))
 }

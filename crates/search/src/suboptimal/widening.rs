@@ -3,16 +3,15 @@
 //! Invariant: what the beams find depends only on the board, the rankers and the memory limit, so a
 //! search can take the series up again from a [`Found`].
 
+use super::stages::Stages;
 use super::{Beam, Request, complete};
 use crate::error::Halt;
-use crate::heuristic::Estimator;
-use crate::kernel::Transitions;
+use crate::heuristic::{Estimator, Guide};
 use crate::kernel::general::General;
 use crate::meter::Meter;
 use crate::{Result, Stop};
 use std::sync::Arc;
 use tilepdb_puzzle::{Metric, Move, Problem, undone};
-use tilepdb_table::Automaton;
 
 const FIRST_WIDTH: u64 = 16;
 /// A child's code must fit 32 bits.
@@ -27,15 +26,25 @@ pub struct Ranker {
 }
 
 impl Ranker {
-    /// The ranking that needs no tables.
-    pub fn guide(problem: &Problem, reversed: bool) -> Result<Ranker> {
-        Ok(Ranker::inadmissible(Arc::new(Estimator::guide(&problem.directed(reversed))?), reversed))
+    /// The ranking that needs no tables, in one beam or in stages. A partial goal always has stages, which place its lines first.
+    pub fn guide(problem: &Problem, reversed: bool, in_stages: bool) -> Result<Ranker> {
+        let plain = Estimator::guide(&problem.directed(reversed), Guide::plain(problem.size()))?;
+        let whole = General::without_automaton(Arc::new(plain));
+        let beam: Arc<dyn Beam> = if in_stages || !problem.goal_test().is_one_board() {
+            Arc::new(Stages { whole })
+        } else {
+            Arc::new(whole)
+        };
+        Ok(Ranker { beam, reversed, is_admissible: false })
     }
 
     /// A ranking by values that may overestimate, and so prune nothing.
-    pub fn inadmissible(estimator: Arc<Estimator>, reversed: bool) -> Ranker {
-        let beam = Arc::new(General::new(estimator, Transitions::new(&Automaton::no_move_back())));
-        Ranker { beam, reversed, is_admissible: false }
+    pub fn inadmissible(estimator: Arc<Estimator>) -> Ranker {
+        Ranker {
+            beam: Arc::new(General::without_automaton(estimator)),
+            reversed: false,
+            is_admissible: false,
+        }
     }
 
     /// The widest beam of so many levels that fits in so many bytes.
@@ -96,7 +105,9 @@ impl Widening<'_> {
         let (size, steps) =
             (self.problem.size(), found.best.as_ref().map(|moves| moves.len() as u32));
         match (self.problem.metric(), steps) {
-            (Metric::SingleTile, Some(steps)) => (steps, steps.saturating_sub(2)),
+            (Metric::SingleTile, Some(steps)) => {
+                (steps, self.problem.round_down(steps.saturating_sub(1)))
+            }
             (Metric::SingleTile, None) => (lower_bound, 8 * lower_bound),
             _ => {
                 let steps = steps.unwrap_or((size.cells() * (size.rows() + size.columns())) as u32);

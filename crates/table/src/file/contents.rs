@@ -15,7 +15,7 @@ use tilepdb_platform::pages::{self, Bytes, Pages};
 pub enum Contents {
     /// A pattern table.
     Table(Arc<Table>),
-    /// A relabelled, compressed or weighted table.
+    /// A relabelled, two-bit, compressed or weighted table.
     Labelled(Arc<LabelTable>),
     /// A pruning automaton.
     Automaton(Arc<Automaton>),

@@ -4,8 +4,8 @@
 //! exactly the length that that needs. No length from a file is used for an allocation before then.
 
 use super::LATEST_VERSION;
-use crate::labelled::{LabelKey, LabelKind};
-use crate::{Fault, Kind, MAX_TILES, Subject, TableKey, TableSize};
+use crate::labelled::{LabelKey, LabelKind, MAX_LABELLED_CELLS, label_at, packed};
+use crate::{Fault, Kind, MAX_CELLS, MAX_TILES, Subject, TableKey, TableSize};
 use bincode::config::{self, Config};
 use tilepdb_puzzle::Size;
 
@@ -42,13 +42,15 @@ struct Fields {
     blank_or_depth: u32,
     pattern: u64,
     histogram: Vec<u64>,
+    /// The labels of the cells from 16 on, one in each byte. Those before them are in `pattern`.
+    further_labels: [u8; MAX_CELLS - MAX_LABELLED_CELLS],
 }
 
 const ZERO_AWARE: u32 = 0;
 const CLASSIC: u32 = 1;
 const AUTOMATON: u32 = 2;
-/// The number of the first of [`LabelKind::ALL`].
-const LABELLED: u32 = 3;
+/// The numbers of [`LabelKind::ALL`].
+const LABELLED: [u32; LabelKind::ALL.len()] = [3, 4, 5, 6, 7, 9, 10];
 const RESIDUAL: u32 = 8;
 
 fn encoding() -> impl Config {
@@ -63,6 +65,7 @@ impl Header {
 
     /// The page, unless the histogram is too long for it.
     pub fn encode(&self) -> Option<[u8; HEADER_BYTES]> {
+        let mut further_labels = [0; MAX_CELLS - MAX_LABELLED_CELLS];
         let (size, kind, blank_or_depth, pattern) = match self.subject {
             Subject::Automaton(size, depth) => (size, AUTOMATON, depth, 0),
             Subject::Table(key) => {
@@ -75,7 +78,14 @@ impl Header {
             }
             Subject::Labelled(key) => {
                 let place = LabelKind::ALL.iter().position(|&kind| kind == key.kind())?;
-                (key.size(), LABELLED + place as u32, key.blank(), key.labels())
+                let (first, further) = key.labels().split_at(MAX_LABELLED_CELLS);
+                further_labels.copy_from_slice(further);
+                (
+                    key.size(),
+                    LABELLED[place],
+                    key.blank(),
+                    packed(first.iter().map(|&label| label.into())),
+                )
             }
         };
         let fields = Fields {
@@ -87,6 +97,7 @@ impl Header {
             blank_or_depth: blank_or_depth as u32,
             pattern,
             histogram: self.histogram.clone(),
+            further_labels,
         };
         let mut page = [0; HEADER_BYTES];
         let (preamble, rest) = page.split_at_mut(PREAMBLE);
@@ -112,7 +123,9 @@ impl Header {
         }
         let (fields, used) = bincode::decode_from_slice::<Fields, _>(rest, encoding())
             .map_err(|_| Fault::Nonsense("its histogram runs past the header"))?;
-        if rest[used..].iter().any(|&byte| byte != 0) {
+        let unused_labels =
+            fields.further_labels.iter().filter(|_| !LABELLED.contains(&fields.kind));
+        if rest[used..].iter().chain(unused_labels).any(|&byte| byte != 0) {
             return Err(Fault::Nonsense("its header has unknown fields"));
         }
         let subject = fields.subject().map_err(Fault::Nonsense)?;
@@ -143,8 +156,8 @@ impl Fields {
                 return sound.then_some(subject).ok_or("its header is not that of an automaton");
             }
             kind => {
-                let kind = LabelKind::ALL.get((kind - LABELLED) as usize);
-                return self.labelled(size, *kind.ok_or("its kind is unknown")?);
+                let place = LABELLED.iter().position(|&number| number == kind);
+                return self.labelled(size, LabelKind::ALL[place.ok_or("its kind is unknown")?]);
             }
         };
         let stated = (size, self.blank_or_depth as usize, self.pattern);
@@ -160,12 +173,20 @@ impl Fields {
     }
 
     fn labelled(&self, size: Size, kind: LabelKind) -> Result<Subject, &'static str> {
-        let stated = (size, self.blank_or_depth as usize, self.pattern);
+        let labels = std::array::from_fn(|cell| match cell.checked_sub(MAX_LABELLED_CELLS) {
+            None => label_at(self.pattern, cell) as u8,
+            Some(further) => self.further_labels[further],
+        });
+        let stated = (size, self.blank_or_depth as usize, labels);
         let key = LabelKey::new(size, kind, stated.1, stated.2).map(|(key, _)| key);
-        let key = key.filter(|key| (key.size(), key.blank(), key.labels()) == stated);
+        let key = key.filter(|key| (key.size(), key.blank(), *key.labels()) == stated);
         let key = key.filter(LabelKey::has_index).ok_or("no table has its labels")?;
         // A weighted entry is 0 wherever the Manhattan distance is exact.
-        let zeros = if kind == LabelKind::Weighted { key.entries() } else { 1 };
+        let zeros = if kind == LabelKind::Weighted {
+            key.entries()
+        } else {
+            key.blank_ends().count_ones().into()
+        };
         self.check_size(key.payload_bytes(), key.entries(), zeros)?;
         Ok(Subject::Labelled(key))
     }

@@ -1,7 +1,7 @@
 //! What a stored file holds, and its name. Invariant: no two subjects have the same name.
 
 use crate::grid::{cells_of, mask_of};
-use crate::labelled::{LabelKey, LabelKind, MAX_LABELLED_CELLS, packed};
+use crate::labelled::{LabelKey, LabelKind};
 use crate::{Kind, MAX_CELLS, TableKey};
 use std::fmt;
 use tilepdb_puzzle::{Metric, Size, Symmetry, ranges};
@@ -14,7 +14,7 @@ pub const EXTENSION: &str = ".tpdb";
 pub enum Subject {
     /// A pattern table.
     Table(TableKey),
-    /// A relabelled, compressed or weighted table.
+    /// A relabelled, two-bit, compressed or weighted table.
     Labelled(LabelKey),
     /// The pruning automaton of a size of board and a depth.
     Automaton(Size, usize),
@@ -25,7 +25,14 @@ impl Subject {
     pub fn version(&self) -> u32 {
         match self {
             Subject::Table(key) if key.kind() == Kind::Residual => 3,
-            Subject::Labelled(_) => 2,
+            Subject::Labelled(key) if key.blank_ends().count_ones() > 1 => 3,
+            Subject::Labelled(key) => {
+                if matches!(key.kind(), LabelKind::TwoBit(_)) {
+                    3
+                } else {
+                    2
+                }
+            }
             _ => 1,
         }
     }
@@ -55,7 +62,7 @@ impl Subject {
             }
             Subject::Labelled(key) => {
                 let (size, kind, blank) = (key.size(), key.kind(), key.blank());
-                let labels = (0..size.cells()).map(|cell| format!("{:x}", key.label(cell)));
+                let labels = (0..size.cells()).map(|cell| format!("{:x}", key.labels()[cell]));
                 let (labels, metric) = (String::from_iter(labels), kind.metric());
                 format!("{size}_{}_{metric}_blank{blank}_{labels}{EXTENSION}", kind.name())
             }
@@ -86,12 +93,12 @@ impl Subject {
                 }
                 Subject::Table(TableKey::new(size.parse().ok()?, blank, pattern, kind)?.0)
             }
-            [size, kind, metric, blank, labels] if labels.len() <= MAX_LABELLED_CELLS => {
+            [size, kind, metric, blank, digits] => {
                 let is_named =
                     |it: &LabelKind| it.name() == kind && metric.parse() == Ok(it.metric());
                 let kind = LabelKind::ALL.into_iter().find(is_named)?;
-                let labels =
-                    packed(labels.chars().filter_map(|it| Some(it.to_digit(16)? as usize)));
+                let mut digits = digits.chars().filter_map(|it| it.to_digit(16));
+                let labels = std::array::from_fn(|_| digits.next().unwrap_or(0) as u8);
                 let blank = blank.strip_prefix("blank")?.parse().ok()?;
                 Subject::Labelled(LabelKey::new(size.parse().ok()?, kind, blank, labels)?.0)
             }

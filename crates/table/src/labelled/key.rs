@@ -1,14 +1,18 @@
 //! What identifies a labelled table. Invariant: a key is in its canonical frame, so labellings that are
 //! turns or mirrors of each other share one file.
 
-use super::{CompressedIndex, Counts, arrangements, label_at, packed, transposed};
-use crate::grid::mask_of;
-use crate::{Kind, TableKey, TableSize};
+use super::{CompressedIndex, Counts, arrangements, packed};
+use crate::grid::{cells_of, mask_of};
+use crate::{Kind, MAX_CELLS, MAX_TILES, TableKey, TableSize};
+use std::array::from_fn;
 use std::fmt;
 use tilepdb_puzzle::{Metric, Size, Symmetry};
 
-/// The most cells of a board that has labelled tables.
+/// The most cells of a board that has other labelled tables than two-bit ones.
 pub const MAX_LABELLED_CELLS: usize = 16;
+
+/// The label of each cell, and 0 past the last. That of the blank's cell is 0, or else the label on whose cells it may end too.
+pub type Labels = [u8; MAX_CELLS];
 
 /// What the entries of a labelled table are. The parent module describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,41 +21,45 @@ pub enum LabelKind {
     Relabelled(Metric),
     Compressed,
     Weighted,
+    TwoBit(Metric),
 }
 
 impl LabelKind {
-    /// Every kind. Files number them in this order.
-    pub const ALL: [LabelKind; 5] = [
+    /// Every kind.
+    pub const ALL: [LabelKind; 7] = [
         LabelKind::Relabelled(Metric::SingleTile),
         LabelKind::Relabelled(Metric::MultiTile),
         LabelKind::Relabelled(Metric::Heavy),
         LabelKind::Compressed,
         LabelKind::Weighted,
+        LabelKind::TwoBit(Metric::SingleTile),
+        LabelKind::TwoBit(Metric::MultiTile),
     ];
 
-    /// `relabelled`, `compressed` or `weighted`.
+    /// `relabelled`, `compressed`, `weighted` or `two-bit`.
     pub fn name(self) -> &'static str {
         match self {
             LabelKind::Relabelled(_) => "relabelled",
             LabelKind::Compressed => "compressed",
             LabelKind::Weighted => "weighted",
+            LabelKind::TwoBit(_) => "two-bit",
         }
     }
 
     /// The metric of its values.
     pub fn metric(self) -> Metric {
         match self {
-            LabelKind::Relabelled(metric) => metric,
+            LabelKind::Relabelled(metric) | LabelKind::TwoBit(metric) => metric,
             LabelKind::Compressed => Metric::MultiTile,
             LabelKind::Weighted => Metric::Heavy,
         }
     }
 
-    /// The greatest value of an entry, which also stands for all greater ones. A header has room for a
-    /// histogram of no more than 505 values.
+    /// The greatest value of an entry, which also stands for all greater ones. A two-bit table that has greater
+    /// ones is refused. A header has room for a histogram of no more than 502 values.
     pub fn greatest(self) -> u16 {
         match self {
-            LabelKind::Relabelled(Metric::Heavy) => 500,
+            LabelKind::Relabelled(Metric::Heavy) | LabelKind::TwoBit(_) => 500,
             LabelKind::Compressed => 28,
             _ => 254,
         }
@@ -62,8 +70,14 @@ impl LabelKind {
         match self {
             LabelKind::Relabelled(Metric::Heavy) => 16,
             LabelKind::Compressed => 4,
+            LabelKind::TwoBit(_) => 2,
             _ => 8,
         }
+    }
+
+    /// The most cells of a board that has such tables.
+    pub fn max_cells(self) -> usize {
+        if matches!(self, LabelKind::TwoBit(_)) { MAX_CELLS } else { MAX_LABELLED_CELLS }
     }
 }
 
@@ -73,59 +87,67 @@ pub struct LabelKey {
     size: Size,
     kind: LabelKind,
     blank: usize,
-    labels: u64,
+    labels: Labels,
 }
 
 impl LabelKey {
     /// The key of a labelled goal, and the symmetry that takes the board into the table's frame.
     ///
-    /// The blank's label is 0, as are those of the tiles that a weighted table leaves out. In the heavy
-    /// metric a label is what a move costs. In the others, the key numbers the labels by their first cells.
-    /// `None` if no table has such a goal.
-    pub fn new(size: Size, kind: LabelKind, blank: usize, labels: u64) -> Option<(Self, Symmetry)> {
-        let cells = size.cells();
-        if cells > MAX_LABELLED_CELLS || blank >= cells || label_at(labels, blank) != 0 {
+    /// The tiles that a weighted table leaves out have the label 0. In the heavy metric a label is what a move costs. In
+    /// the others, the key numbers the labels by their first tiles. `None` if no table has such a goal.
+    pub fn new(
+        size: Size,
+        kind: LabelKind,
+        blank: usize,
+        labels: Labels,
+    ) -> Option<(Self, Symmetry)> {
+        let (cells, given) = (size.cells(), LabelKey { size, kind, blank, labels });
+        let fits = |(cell, &label): (usize, &u8)| label < if cell < cells { 16 } else { 1 };
+        if cells > kind.max_cells() || blank >= cells || !labels.iter().enumerate().all(fits) {
             return None;
         }
-        let counts = LabelKey { size, kind, blank, labels }.counts();
+        let (counts, is_blank_free) = (given.counts(), labels[blank] != 0);
+        let is_labelled = counts[0] == 1 && counts[usize::from(labels[blank])] > 0;
         let is_sound = match kind {
-            LabelKind::Relabelled(_) => counts[0] == 1,
-            LabelKind::Compressed => counts[0] == 1 && (size.rows(), size.columns()) == (4, 4),
+            LabelKind::Relabelled(_) => is_labelled,
+            LabelKind::TwoBit(metric) => {
+                is_labelled && metric != Metric::Heavy && given.pattern() != 0
+            }
+            _ if is_blank_free => false,
+            LabelKind::Compressed => is_labelled && (size.rows(), size.columns()) == (4, 4),
             LabelKind::Weighted => counts[1..].iter().max() == Some(&1),
         };
-        if !is_sound || labels.unbounded_shr(4 * cells as u32) != 0 {
-            return None;
-        }
         // The entries of a compressed table follow the rows, so it is never transposed.
         let turns = Symmetry::all().take(if kind == LabelKind::Compressed { 4 } else { 8 });
-        let frames = turns.map(|turn| {
-            let label = |cell| (label_at(labels, cell) as u64) << (4 * turn.cell(size, cell));
-            let (blank, labels) = (turn.cell(size, blank), (0..cells).map(label).sum());
-            (LabelKey { size: turn.size(size), kind, blank, labels }.renumbered(), turn)
-        });
-        frames.min_by_key(|(key, _)| (key.size.columns(), key.blank, key.labels))
+        let frames = turns.filter(|_| is_sound).map(|turn| (given.turned(turn), turn));
+        let from_the_end =
+            |key: &LabelKey| from_fn::<_, MAX_CELLS, _>(|back| key.labels[MAX_CELLS - 1 - back]);
+        frames.min_by_key(|(key, _)| (key.size.columns(), key.blank, from_the_end(key)))
     }
 
-    fn renumbered(self) -> LabelKey {
+    fn turned(self, turn: Symmetry) -> LabelKey {
+        let (size, mut labels) = (self.size, [0; MAX_CELLS]);
+        (0..size.cells()).for_each(|cell| labels[turn.cell(size, cell)] = self.labels[cell]);
+        let key =
+            LabelKey { size: turn.size(size), blank: turn.cell(size, self.blank), labels, ..self };
         if self.kind.metric() == Metric::Heavy {
-            return self;
+            return key;
         }
         let mut met = vec![0];
-        let labels = packed((0..self.size.cells()).map(|cell| {
-            met.iter().position(|&label| label == self.label(cell)).unwrap_or_else(|| {
-                met.push(self.label(cell));
-                met.len() - 1
-            })
-        }));
-        LabelKey { labels, ..self }
+        for label in (0..size.cells()).map(|cell| key.label(cell) as u8) {
+            met.extend(Some(label).filter(|label| !met.contains(label)));
+        }
+        LabelKey {
+            labels: labels.map(|label| met.iter().take_while(|&&it| it != label).count() as u8),
+            ..key
+        }
     }
 
     /// The compressed table for the transposed board. If the blank's goal is on the diagonal, it is this
     /// one, which then has the mirror images of the classes.
     pub fn for_columns(self) -> LabelKey {
-        let blank = self.blank % 4 * 4 + self.blank / 4;
-        let other = LabelKey { blank, labels: transposed(self.labels), ..self };
-        if blank == self.blank { self } else { other.renumbered() }
+        let other = self.turned(Symmetry::TRANSPOSITION);
+        if other.blank == self.blank { self } else { other }
     }
 
     /// The board's size in the table's frame.
@@ -143,19 +165,49 @@ impl LabelKey {
         self.blank
     }
 
-    /// The labelled goal.
-    pub fn labels(&self) -> u64 {
-        self.labels
+    /// The labels that it was made from, in its frame.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
     }
 
-    /// The label of a goal cell.
+    /// The labelled goal board, if it has at most 16 cells.
+    pub fn goal(&self) -> u64 {
+        packed((0..MAX_LABELLED_CELLS).map(|cell| self.label(cell)))
+    }
+
+    /// The label of what stands on a cell of the goal board, which is 0 for the blank.
     pub fn label(&self, cell: usize) -> usize {
-        label_at(self.labels, cell)
+        if cell == self.blank { 0 } else { self.labels[cell].into() }
     }
 
-    /// The goal cells with a label other than 0.
+    /// The cells on which the blank may end. A tile on one of them then stands on the blank's goal cell.
+    pub fn blank_ends(&self) -> u64 {
+        let label = self.labels[self.blank];
+        mask_of((0..self.size.cells()).filter(|&cell| label != 0 && self.labels[cell] == label))
+            | 1 << self.blank
+    }
+
+    /// The goal cells of the tiles that its index tells apart. A two-bit table leaves out the label on whose cells the blank
+    /// may end, or else the first of those with the most tiles.
     pub fn pattern(&self) -> u64 {
-        mask_of((0..self.size.cells()).filter(|&cell| self.label(cell) != 0))
+        let left_out = match (self.kind, self.labels[self.blank]) {
+            (LabelKind::TwoBit(_), 0) => {
+                (1..16).rev().max_by_key(|&label| self.counts()[label]).unwrap_or(0)
+            }
+            (LabelKind::TwoBit(_), label) => label.into(),
+            _ => 0,
+        };
+        mask_of((0..self.size.cells()).filter(|&cell| ![0, left_out].contains(&self.label(cell))))
+    }
+
+    /// How many entries of a two-bit table stand for one state. They differ in the order of tiles that look alike.
+    pub fn entries_of_state(&self) -> u64 {
+        let (mut met, labels) =
+            (Counts::default(), cells_of(self.pattern()).map(|cell| self.label(cell)));
+        labels.fold(1, |orders: u64, label| {
+            met[label] += 1;
+            orders.saturating_mul(met[label].into())
+        })
     }
 
     /// How many cells have each label.
@@ -165,7 +217,7 @@ impl LabelKey {
         counts
     }
 
-    /// A zero-aware table with the same index as this weighted one.
+    /// A zero-aware table with the same index as this weighted or two-bit one.
     pub fn zero_aware(&self) -> TableKey {
         let key = TableKey::new(self.size, self.blank, self.pattern(), Kind::ZeroAware);
         key.expect("a key has some tiles, and the blank is not among them").0
@@ -177,17 +229,30 @@ impl LabelKey {
             LabelKind::Relabelled(_) => arrangements(&self.counts()),
             LabelKind::Compressed => CompressedIndex::entries(&self.counts()),
             LabelKind::Weighted => TableSize::of(&self.zero_aware()).entries,
+            LabelKind::TwoBit(_) => {
+                let (orders, rows) = self.orders_and_rows();
+                orders.saturating_mul(rows.next_multiple_of(4))
+            }
         }
+    }
+
+    /// The orders of a pattern's tiles, and the pairs of a set of their cells and a cell for the blank.
+    pub fn orders_and_rows(&self) -> (u64, u64) {
+        let key = self.zero_aware();
+        let TableSize { masks, orders, .. } = TableSize::of(&key);
+        (orders, masks * (self.size.cells() - key.tiles()) as u64)
     }
 
     /// Whether its entries can be numbered with 32 bits, as the indexes do.
     pub fn has_index(&self) -> bool {
-        self.entries() <= u32::MAX.into()
+        let has_orders =
+            !matches!(self.kind, LabelKind::TwoBit(_)) || self.zero_aware().tiles() <= MAX_TILES;
+        has_orders && self.entries() <= u32::MAX.into()
     }
 
     /// The length of its payload.
     pub fn payload_bytes(&self) -> u64 {
-        self.entries() * self.kind.bits() / 8
+        self.entries().saturating_mul(self.kind.bits()) / 8
     }
 }
 

@@ -1,6 +1,10 @@
-//! The tables whose subject is a *labelling* of the goal: a number from 0 to 15 for each of up to 16 cells.
+//! The tables whose subject is a *labelling* of the goal: a number from 0 to 15 for each cell.
 //!
-//! - A **relabelled** table solves the puzzle in which the tiles with the same label look alike.
+//! - A **relabelled** table solves the puzzle in which the tiles with the same label look alike. For a partial goal, the blank
+//!   may end on the cells of one label too.
+//! - A **two-bit** table is one of those that has each distance modulo 3 (after Cooperman and Finkelstein, 1992), which a
+//!   neighbour's distance completes. Its index is that of a pattern: all the tiles but those of one label. It alone has
+//!   more than 16 cells.
 //! - A **compressed** table is one of those for multi-tile moves on 4x4, with one entry for the four boards
 //!   that differ by a horizontal move.
 //! - A **weighted** table is a zero-aware pattern table for the heavy metric. A label is a tile's number.
@@ -14,7 +18,7 @@ mod ranks;
 mod table;
 
 pub use compressed::{CompressedIndex, ROUNDED, SEQUENCE};
-pub use key::{LabelKey, LabelKind, MAX_LABELLED_CELLS};
+pub use key::{LabelKey, LabelKind, Labels, MAX_LABELLED_CELLS};
 pub use ranks::{Counts, Ranks, arrangements};
 pub use table::{LabelIndex, LabelTable};
 

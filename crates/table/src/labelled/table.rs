@@ -1,6 +1,7 @@
 //! A finished labelled table. Invariant: its index fits its key, and its payload has the key's length.
 
 use super::{CompressedIndex, LabelKey, LabelKind, ROUNDED, Ranks};
+use crate::grid::slot;
 use crate::{Index, Indexes, Place};
 use std::sync::Arc;
 use tilepdb_platform::cpu::prefetch;
@@ -13,6 +14,7 @@ pub enum LabelIndex {
     Relabelled(Ranks),
     Compressed(CompressedIndex),
     Weighted(Arc<Index>),
+    TwoBit(Arc<Index>),
 }
 
 impl LabelIndex {
@@ -22,6 +24,7 @@ impl LabelIndex {
             LabelKind::Relabelled(_) => LabelIndex::Relabelled(Ranks::new(&key.counts())),
             LabelKind::Compressed => LabelIndex::Compressed(CompressedIndex::new(&key.counts())),
             LabelKind::Weighted => LabelIndex::Weighted(indexes.get(&key.zero_aware())),
+            LabelKind::TwoBit(_) => LabelIndex::TwoBit(indexes.get(&key.zero_aware())),
         }
     }
 }
@@ -31,6 +34,28 @@ impl Index {
     #[inline(always)]
     pub fn weighted_entry(&self, place: Place, blank: usize) -> usize {
         self.order_number(place) * self.cohorts().count() + self.cohorts().number(place.mask, blank)
+    }
+
+    /// The number of a set of occupied cells together with a free cell for the blank.
+    #[inline(always)]
+    pub fn cell_number(&self, mask: u64, blank: usize) -> usize {
+        self.cohorts().mask_rank(mask) * self.free_cells() + slot(!mask, blank)
+    }
+
+    /// The entries in a row of a two-bit table: one for each [cell number](Index::cell_number), and more to fill a byte.
+    pub fn two_bit_row(&self) -> usize {
+        (self.cohorts().masks() * self.free_cells()).next_multiple_of(4)
+    }
+
+    /// The entry of a two-bit table. There is a row for each order.
+    #[inline(always)]
+    pub fn two_bit_entry(&self, place: Place, blank: usize) -> usize {
+        self.order_number(place) * self.two_bit_row() + self.cell_number(place.mask, blank)
+    }
+
+    #[inline(always)]
+    fn free_cells(&self) -> usize {
+        self.grid().size().cells() - self.tiles()
     }
 }
 
@@ -68,7 +93,7 @@ impl LabelTable {
         &self.payload
     }
 
-    /// The number of entries with each value from 0, before any rounding.
+    /// The number of states with each value from 0, before any rounding.
     pub fn histogram(&self) -> &[u64] {
         &self.histogram
     }
@@ -79,10 +104,12 @@ impl LabelTable {
         prefetch(self.payload.as_ptr().wrapping_add(entry * self.key.kind().bits() as usize / 8));
     }
 
-    /// The value of an entry. It is above [`LabelKind::greatest`] if no solvable board has the entry.
+    /// The value of an entry. It is above [`LabelKind::greatest`] if no solvable board has the entry. In a
+    /// two-bit table it is 0 for those, and otherwise 1 plus the distance modulo 3.
     #[inline(always)]
     pub fn value(&self, entry: usize) -> u32 {
         match self.key.kind().bits() {
+            2 => (self.payload[entry / 4] >> (entry % 4 * 2) & 3).into(),
             4 => CompressedIndex::value(&self.payload, entry),
             8 => self.payload[entry].into(),
             _ => u16::from_le_bytes(self.payload.as_chunks().0[entry]).into(),

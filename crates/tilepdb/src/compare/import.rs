@@ -25,7 +25,7 @@ impl Comparison {
     /// Records that state no metric are in single-tile moves, and those of another metric are refused.
     pub fn import(&mut self, source: &str, input: impl Read) -> Result<Vec<String>> {
         if self.goals.is_empty() {
-            self.settle(&Goal::Last, Metric::SingleTile)?;
+            self.settle(&Goal::Last, &Default::default(), Metric::SingleTile)?;
         }
         let (places, sizes, groups, numbers) = Default::default();
         let mut join = Join { comparison: self, source, places, sizes, groups, numbers };
@@ -117,6 +117,12 @@ impl Join<'_> {
         if theirs != metric {
             return Err(format!(
                 "the record is in the {theirs} metric, and the comparison in the {metric} one; a field metric or a line '# metric:' says which"
+            ));
+        }
+        if !self.comparison.has_partial_goal(*first, &record.partial()) {
+            let (theirs, partial) = (record.partial(), &self.comparison.partial);
+            return Err(format!(
+                "the record is for {theirs}, and the comparison for {partial}; the fields only and alike, or lines such as '# only: row', say which"
             ));
         }
         record.check_moves(board, &self.comparison.goals[*first]).map_err(|why| why.to_string())?;

@@ -1,7 +1,8 @@
 //! The heuristics of a comparison in which the user names none.
 
-use crate::{Board, Metric, Search};
+use crate::{Board, Metric, PartialGoal, Search};
 use tilepdb_formats::units::show_count;
+use tilepdb_puzzle::GoalTest;
 use tilepdb_search::heuristic::{Plan, Spec};
 
 /// Above this many cells, counting misplaced tiles solves next to nothing.
@@ -14,11 +15,11 @@ pub fn budget(boards: usize) -> u64 {
 }
 
 /// From weak to strong, those that suit all the goals, each once.
-pub fn heuristics(goals: &[&Board], metric: Metric) -> Vec<Spec> {
+pub fn heuristics(goals: &[&Board], partial: &PartialGoal, metric: Metric) -> Vec<Spec> {
     let plans = |spec: &Spec| {
         goals
             .iter()
-            .map(|goal| Plan::in_metric(spec, goal, metric).ok())
+            .map(|goal| Plan::partial(spec, goal, metric, &GoalTest::new(partial, goal).ok()?).ok())
             .collect::<Option<Vec<_>>>()
     };
     let has_mirror = |plan: &Plan| {

@@ -17,14 +17,14 @@ pub use run::BoardResult;
 
 use crate::assumed_goal::impossible;
 use crate::{
-    AssumedGoal, Board, Error, Goal, Instance, Metric, Options, Result, Solver, SolverBuilder,
-    Status,
+    AssumedGoal, Board, Error, Goal, Instance, Metric, Options, PartialGoal, Result, Solver,
+    SolverBuilder, Status,
 };
 use columns::Column;
 use std::fmt;
 use tilepdb_formats::text::printable;
 use tilepdb_formats::units::show_length;
-use tilepdb_puzzle::Problem;
+use tilepdb_puzzle::{GoalTest, Problem};
 
 /// A table that compares solvers on the same boards. It prints as `pdb-solve compare` does.
 ///
@@ -47,8 +47,9 @@ pub struct Comparison {
     boards: Vec<Instance>,
     /// The goal of each board. The first row settles those that are not stated.
     goals: Vec<Board>,
-    /// That of all the boards, which the first row settles likewise.
+    /// Those of all the boards, which the first row settles likewise.
     metric: Metric,
+    partial: PartialGoal,
     /// Their figures are not filled in.
     rows: Vec<ComparisonRow>,
     /// What the reader should know about how the rows were run.
@@ -82,14 +83,15 @@ impl Comparison {
         )
     }
 
-    /// The same for boards with ids. The goal and the metric that one states count in place of a solver's, and
-    /// its claimed length is checked by [`Comparison::objection`]. All must have one metric.
+    /// The same for boards with ids. The goal, the partial goal and the metric that one states count in place of a solver's, and
+    /// its claimed length is checked by [`Comparison::objection`]. All must have one partial goal and one metric.
     pub fn of_instances(boards: impl IntoIterator<Item = Instance>) -> Comparison {
         let (goals, rows, remarks, inadmissible, lengths, columns) = Default::default();
         Comparison {
             boards: Vec::from_iter(boards),
             goals,
             metric: Metric::SingleTile,
+            partial: PartialGoal::default(),
             rows,
             remarks,
             inadmissible,
@@ -151,18 +153,33 @@ impl Comparison {
     }
 
     fn problem(&self, place: usize) -> Option<Problem> {
-        Problem::in_metric(&self.boards[place].board, self.goals.get(place)?, self.metric).ok()
+        Problem::partial(
+            &self.boards[place].board,
+            self.goals.get(place)?,
+            self.metric,
+            &self.partial,
+        )
+        .ok()
     }
 
-    /// The length that is claimed for a board, unless that is in another metric.
+    /// The length that is claimed for a board, unless that is in another metric or for another partial goal.
     fn claim(&self, place: usize) -> Option<u32> {
-        let Instance { expected, metric, .. } = self.boards.get(place)?;
-        expected.filter(|_| self.goals.is_empty() || metric.unwrap_or_default() == self.metric)
+        let Instance { expected, metric, partial, .. } = self.boards.get(place)?;
+        let fits =
+            || metric.unwrap_or_default() == self.metric && self.has_partial_goal(place, partial);
+        expected.filter(|_| self.goals.is_empty() || fits())
+    }
+
+    /// Whether a partial goal leaves open for the board at a place just what the comparison's does.
+    fn has_partial_goal(&self, place: usize, partial: &PartialGoal) -> bool {
+        *partial == self.partial
+            || GoalTest::new(partial, &self.goals[place])
+                == GoalTest::new(&self.partial, &self.goals[place])
     }
 
     /// Options for the board at a place.
     fn options_for<'a>(&'a self, place: usize, options: &Options<'a>) -> Options<'a> {
-        options.goal(&self.goals[place]).metric(self.metric)
+        options.goal(&self.goals[place]).partial(&self.partial).metric(self.metric)
     }
 
     fn insert(&mut self, place: usize, mut row: ComparisonRow) {
@@ -217,7 +234,7 @@ impl Comparison {
     fn assumed_goal(&self, settings: &SolverBuilder) -> AssumedGoal {
         let mut assumed = AssumedGoal::default();
         for (place, Instance { board, goal, .. }) in self.boards.iter().enumerate() {
-            if settings.is_goal_assumed && goal.is_none() {
+            if settings.is_goal_assumed && goal.is_none() && self.partial.is_whole() {
                 assumed.add(board, self.claim(place), self.metric);
             }
         }
@@ -225,12 +242,12 @@ impl Comparison {
     }
 
     fn settle_for(&mut self, settings: &SolverBuilder) -> Result<()> {
-        self.settle(&settings.goal, settings.metric)?;
+        self.settle(&settings.goal, &settings.partial()?, settings.metric)?;
         self.assumed_goal(settings).check()
     }
 
-    /// Gives a goal and a metric to the boards that state none.
-    fn settle(&mut self, unstated: &Goal, metric: Metric) -> Result<()> {
+    /// Gives a goal, a partial goal and a metric to the boards that state none.
+    fn settle(&mut self, unstated: &Goal, partial: &PartialGoal, metric: Metric) -> Result<()> {
         let goal = |it: &Instance| it.goal.as_ref().unwrap_or(unstated).board(it.board.size());
         let goals = self.boards.iter().map(goal).collect::<Result<_, _>>()?;
         let mut metrics = self.boards.iter().map(|it| it.metric.unwrap_or(metric));
@@ -240,10 +257,20 @@ impl Comparison {
                 "a comparison is in one metric, and the boards are in {metric} and {other}"
             )));
         }
-        if !self.rows.is_empty() && (&self.goals, self.metric) != (&goals, metric) {
+        let mut partials =
+            self.boards.iter().map(|it| if it.partial.is_whole() { partial } else { &it.partial });
+        let partial = partials.next().unwrap_or(partial).clone();
+        if let Some(other) = partials.find(|&other| *other != partial) {
+            return Err(Error::Input(format!(
+                "a comparison has one partial goal, and the boards have two: {partial}; {other}"
+            )));
+        }
+        if !self.rows.is_empty()
+            && (&self.goals, &self.partial, self.metric) != (&goals, &partial, metric)
+        {
             return Err(Error::settings("every row needs the same goal and the same metric"));
         }
-        (self.goals, self.metric) = (goals, metric);
+        (self.goals, self.partial, self.metric) = (goals, partial, metric);
         Ok(())
     }
 

@@ -3,11 +3,12 @@
 use super::{Comparison, ComparisonRow, Trial, ladder};
 use crate::solver::{Task, parse_heuristic};
 use crate::{
-    Batch, Board, Error, Estimate, Instance, Metric, Options, Result, Search, Solver,
+    Batch, Board, Error, Estimate, Instance, Metric, Options, PartialGoal, Result, Search, Solver,
     SolverBuilder, Status,
 };
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
+use tilepdb_puzzle::GoalTest;
 use tilepdb_search::heuristic::Term;
 use tilepdb_table::Subject;
 use tilepdb_table::grid::cells_of;
@@ -62,7 +63,7 @@ impl Rows {
         self
     }
 
-    /// Adds a row with settings of its own, after the others. Its goal and its metric play no part.
+    /// Adds a row with settings of its own, after the others. Its goal, its partial goal and its metric play no part.
     pub fn solver(mut self, settings: SolverBuilder) -> Rows {
         self.solvers.push(settings);
         self
@@ -109,6 +110,7 @@ pub struct ReadyRows {
     /// The boards, their goals and the metric that they were prepared for.
     pub(super) boards: Vec<Instance>,
     pub(super) goals: Vec<Board>,
+    pub(super) partial: PartialGoal,
     pub(super) metric: Metric,
     pub(super) work: Work,
     /// The nodes that a row of the ladder may take.
@@ -192,6 +194,7 @@ impl Comparison {
             settings,
             boards: self.boards.clone(),
             goals: self.goals.clone(),
+            partial: self.partial.clone(),
             metric: self.metric,
             work,
             budget,
@@ -202,8 +205,9 @@ impl Comparison {
         let settings = budget.into_iter().fold(rows.settings.clone(), SolverBuilder::node_limit);
         let (mut seen, searches) = (HashSet::new(), rows.searches()?);
         let goals = Vec::from_iter(self.goals.iter().filter(|&goal| seen.insert(goal)));
+        goals.iter().try_for_each(|goal| GoalTest::new(&self.partial, goal).map(drop))?;
         let specs = match rows.has_ladder() {
-            true => ladder::heuristics(&goals, self.metric),
+            true => ladder::heuristics(&goals, &self.partial, self.metric),
             false => rows.heuristics.iter().map(|it| parse_heuristic(it)).collect::<Result<_>>()?,
         };
         let mut solvers = Vec::new();
@@ -214,8 +218,12 @@ impl Comparison {
             let own = if is_single { vec![parse_heuristic("auto")?] } else { specs.clone() };
             let mut names = Vec::new();
             for spec in own {
-                let solver =
-                    settings.clone().metric(self.metric).with_search(search).open_with(spec)?;
+                let solver = settings
+                    .clone()
+                    .metric(self.metric)
+                    .with_partial(&self.partial)
+                    .with_search(search)
+                    .open_with(spec)?;
                 let name = goals.iter().map(|goal| solver.heuristic_name(goal));
                 let name = name.collect::<Result<Vec<_>>>()?;
                 if let Some(first) = name.first().filter(|_| names.contains(&name)) {
@@ -249,7 +257,7 @@ impl Comparison {
             if !seen.insert((goal, blank)) {
                 continue;
             }
-            let options = options.goal(goal).metric(self.metric);
+            let options = options.goal(goal).partial(&self.partial).metric(self.metric);
             let task = Task::new(solver, &instance.board, &options)?;
             let (plan, explain) = (&task.engine.plan, |error| task.explain(error));
             let back =

@@ -42,12 +42,14 @@ impl Comparison {
     /// the rows that were finished stay. Ask [`Comparison::disagreement`] afterwards.
     pub fn run<E: From<Error>>(
         &mut self,
-        ReadyRows { rows, settings, boards, goals, metric, work, budget }: ReadyRows,
+        ReadyRows { rows, settings, boards, goals, partial, metric, work, budget }: ReadyRows,
         options: &Options,
         mut on_results: impl FnMut(usize, Vec<(usize, BoardResult)>) -> Result<(), E>,
     ) -> Result<(), E> {
         let (options, first) = (&options.general(), self.rows.len());
-        if (&boards, &goals, metric) != (&self.boards, &self.goals, self.metric) {
+        if (&boards, &goals, &partial, metric)
+            != (&self.boards, &self.goals, &self.partial, self.metric)
+        {
             return Err(Error::settings("the rows were prepared for other boards").into());
         }
         if work == Work::Forecast {
@@ -169,8 +171,9 @@ impl Comparison {
         self.each_board((&row.heuristic, solver.batch()), places, options, solve, |solutions| {
             for (place, solution) in &solutions {
                 trials[*place] = Trial::of(solution);
-                let is_assumed =
-                    solver.settings.is_goal_assumed && self.boards[*place].goal.is_none();
+                let is_assumed = solver.settings.is_goal_assumed
+                    && self.boards[*place].goal.is_none()
+                    && self.partial.is_whole();
                 let objection = self.objection_of(row, &trials[*place], *place);
                 let is_confirmed =
                     solution.status == Status::Optimal && self.claim(*place).is_some();

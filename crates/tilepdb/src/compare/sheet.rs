@@ -108,7 +108,7 @@ impl Comparison {
             _ if compared == self.boards.len() => format!("Means are over {boards}."),
             _ => format!("Means are over the {compared} of {boards} that every row finished."),
         }];
-        sentences.push(goal_and_metric(&self.goals, self.metric));
+        sentences.push(goal_and_metric(&self.goals, &self.partial, self.metric));
         let any = |test: fn(&ComparisonRow) -> bool| self.rows.iter().any(test);
         if any(|row| row.trials.iter().any(|trial| trial.status == Some(Status::Limit))) {
             sentences.push("Columns marked all cover every solvable board.".to_owned());

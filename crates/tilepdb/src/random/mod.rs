@@ -82,7 +82,7 @@ impl RandomBoards {
     ///
     /// On up to ten cells it is uniform over all such boards. On more, it is the end of a random
     /// walk that steps away from the goal wherever it can, which is not uniform; `solver` measures
-    /// the distances, under this goal in place of its own, and has no effect on which board comes.
+    /// the distances, under this whole goal in place of its own, and has no effect on which board comes.
     ///
     /// Fails with [`Error::Unsupported`] if no board is that far from the goal, and also, in other
     /// words, if the walk has not arrived after `20 * distance` steps or the solver meets a limit.
@@ -112,7 +112,7 @@ impl RandomBoards {
                 distance,
                 rng,
                 solver,
-                &options.general().goal(goal).metric(metric),
+                &options.general().goal(goal).partial(&Default::default()).metric(metric),
             );
         };
         board.map_err(|most| {

@@ -3,7 +3,7 @@
 use super::Solver;
 use crate::store::{MemoryTables, Place, Store};
 use crate::threads::Threads;
-use crate::{Error, Goal, Metric, Result, Search, Size};
+use crate::{Error, Goal, Metric, PartialGoal, Result, Search, Size};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -33,6 +33,8 @@ pub struct SolverBuilder {
     pub(crate) goal: Goal,
     /// Whether nobody has stated it.
     pub(crate) is_goal_assumed: bool,
+    only: Option<String>,
+    alike: Option<String>,
     pub(crate) metric: Metric,
     heuristic: String,
     pub(crate) custom: Option<Arc<OwnHeuristic>>,
@@ -61,6 +63,8 @@ impl SolverBuilder {
         SolverBuilder {
             goal: Goal::Last,
             is_goal_assumed: true,
+            only: None,
+            alike: None,
             metric: Metric::SingleTile,
             heuristic: "auto".to_owned(),
             custom: None,
@@ -79,6 +83,28 @@ impl SolverBuilder {
     /// [contradicts](crate::AssumedGoal) it is refused.
     pub fn goal(self, goal: Goal) -> Self {
         SolverBuilder { goal, is_goal_assumed: false, ..self }
+    }
+
+    /// The tiles that must reach their homes, such as `1-4`, `row` or `fringe`; by default all. [`PartialGoal::new`]
+    /// explains the text.
+    ///
+    /// ```
+    /// use tilepdb::{Board, Solver, apply_moves};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let solver = Solver::builder().only("row").tables(folder.path()).open()?;
+    /// let board = Board::new("3x3".parse()?, [6, 0, 2, 5, 7, 1, 4, 8, 3])?;
+    /// let moves = solver.solve(&board)?.moves.unwrap();
+    /// assert_eq!((moves.len(), &apply_moves(&board, &moves)?.tiles()[..3]), (14, &[1, 2, 3][..]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn only(self, tiles: &str) -> Self {
+        SolverBuilder { only: Some(tiles.to_owned()), ..self }
+    }
+
+    /// Classes such as `1-4/5-8`, whose tiles may end on each other's cells; by default there are none.
+    pub fn alike(self, classes: &str) -> Self {
+        SolverBuilder { alike: Some(classes.to_owned()), ..self }
     }
 
     /// How lengths are counted; by default [`Metric::SingleTile`].
@@ -228,9 +254,9 @@ impl SolverBuilder {
                 "a time limit needs a clock, and without the feature system none is given",
             );
         }
-        let (place, threads) = self.system()?;
+        let (partial, (place, threads)) = (self.partial()?, self.system()?);
         let store = Store::new(place, threads, self.clock.unwrap_or(Duration::default));
-        Ok(Solver::new(self, spec, search, store))
+        Ok(Solver::new(self, partial, spec, search, store))
     }
 
     /// Finds the folder and starts the threads.
@@ -275,6 +301,19 @@ impl SolverBuilder {
     /// The same settings with this search in place of theirs.
     pub(crate) fn with_search(self, search: Search) -> Self {
         SolverBuilder { searches: BTreeMap::from([("search", Ok(search))]), ..self }
+    }
+
+    pub(crate) fn partial(&self) -> Result<PartialGoal> {
+        PartialGoal::new(self.only.as_deref(), self.alike.as_deref()).map_err(Error::settings)
+    }
+
+    /// The same settings with this partial goal in place of theirs.
+    pub(crate) fn with_partial(self, partial: &PartialGoal) -> Self {
+        SolverBuilder {
+            only: partial.only().map(String::from),
+            alike: partial.alike().map(String::from),
+            ..self
+        }
     }
 
     pub(crate) fn is_admissible(&self) -> bool {

@@ -1,7 +1,7 @@
 //! One board's call of a solver, which gives the engine its tables, clock, threads and checkpoint.
 
 use super::Solver;
-use crate::store::{Policy, build_command};
+use crate::store::{Policy, build_command, plan_command};
 use crate::{Board, Error, Metric, Options, Progress, Result, Search, Size};
 use std::borrow::Cow;
 use std::sync::atomic::Ordering::Relaxed;
@@ -54,8 +54,9 @@ impl<'a> Task<'a> {
             options.goal.map_or_else(own_goal, |it| Ok(Cow::Borrowed(it)))?,
             solver.metric_of(options),
         );
-        let ((heuristic, engine), problem) =
-            (solver.engine(&goal, metric)?, Problem::in_metric(board, &goal, metric)?);
+        let (heuristic, engine) = solver.engine(&goal, options)?;
+        let problem = Problem::in_metric(board, &goal, metric)?
+            .with_goal_test(engine.plan.goal_test().clone());
         Ok(Task {
             solver,
             options,
@@ -70,11 +71,7 @@ impl<'a> Task<'a> {
 
     /// The command that builds the tables of its heuristic.
     fn command(&self) -> String {
-        self.command_for(&self.engine.plan, &self.engine.goal)
-    }
-
-    fn command_for(&self, plan: &Plan, goal: &Board) -> String {
-        build_command(plan.name(), goal, plan.costs().metric(), self.solver.store.path())
+        plan_command(&self.engine.plan, &self.engine.goal, self.solver.store.path())
     }
 
     fn get(
@@ -176,7 +173,7 @@ fn for_engine(error: Error) -> SearchError {
 
 impl Host for Task<'_> {
     fn tables(&self, plan: &Plan, goal: &Board) -> Result<TableSet, SearchError> {
-        let command = &self.command_for(plan, goal);
+        let command = &plan_command(plan, goal, self.solver.store.path());
         plan.subjects()
             .into_iter()
             .map(|table| self.get(table, true, command, self.options))
@@ -203,7 +200,7 @@ impl Host for Task<'_> {
             Some(build_command(
                 "none",
                 &crate::Goal::Last.board(size).ok()?,
-                metric,
+                (metric, &Default::default()),
                 self.solver.store.path(),
             ))
         };

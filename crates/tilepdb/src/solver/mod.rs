@@ -10,15 +10,15 @@ pub use builder::{Algorithm, SolverBuilder};
 pub(crate) use host::Task;
 pub(crate) use solve::shortest;
 
-use crate::store::{Store, build_command};
-use crate::{Board, Error, Estimate, Metric, Options, Result, Search, Solution};
+use crate::store::{Store, plan_command};
+use crate::{Board, Error, Estimate, Metric, Options, PartialGoal, Result, Search, Solution};
 use memory::Memory;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, PoisonError, RwLock};
 use tilepdb_builder::cost;
 use tilepdb_platform::memory::available;
-use tilepdb_puzzle::METRICS;
+use tilepdb_puzzle::{GoalTest, METRICS};
 use tilepdb_search::heuristic::{Plan, Pool, Spec};
 use tilepdb_search::{Engine, Engines, Wanted, check_for_bae};
 use tilepdb_table::Subject;
@@ -29,17 +29,20 @@ const MOST_GOALS: usize = 64;
 /// The name of the heuristic under one goal, and its engine.
 type Named = (Arc<str>, Arc<Engine>);
 
+/// Those of one metric, by goal board and then by partial goal.
+type ByGoal = HashMap<Board, Vec<(PartialGoal, Named)>>;
+
 /// Solves boards of any size. Open it once; it is `Send` and `Sync`, and its methods take `&self`.
 pub struct Solver {
     pub(crate) settings: SolverBuilder,
+    pub(crate) partial: PartialGoal,
     spec: Spec,
     /// Whether `auto` may solve an easy board without its tables.
     pub(crate) may_skip_tables: bool,
     search: Search,
     pub(crate) store: Store,
     memory: Memory,
-    /// By metric and goal.
-    by_goal: [RwLock<HashMap<Board, Named>>; METRICS.len()],
+    by_goal: [RwLock<ByGoal>; METRICS.len()],
     engines: Engines,
 }
 
@@ -75,7 +78,7 @@ impl Solver {
     /// ```
     #[cfg(feature = "system")]
     pub fn solve_batch(&self, boards: &[Board]) -> Result<Vec<Solution>> {
-        if self.settings.is_goal_assumed {
+        if self.settings.is_goal_assumed && self.partial.is_whole() {
             let mut assumed = crate::AssumedGoal::default();
             boards.iter().for_each(|board| assumed.add(board, None, self.settings.metric));
             assumed.check()?;
@@ -124,7 +127,7 @@ impl Solver {
     /// The name of the heuristic for boards with this goal, with `auto` resolved. It opens no table,
     /// and fails if the heuristic does not suit the goal.
     pub fn heuristic_name(&self, goal: &Board) -> Result<String> {
-        Ok(self.engine(goal, self.settings.metric)?.0.to_string())
+        Ok(self.engine(goal, &Options::default())?.0.to_string())
     }
 
     /// Fails if a search has found that your own heuristic overestimates, though it is declared admissible.
@@ -187,9 +190,15 @@ impl Solver {
         self.solve_with(board, &Options::default().shortest_solutions(cap))
     }
 
-    fn new(settings: SolverBuilder, spec: Spec, search: Search, store: Store) -> Self {
+    fn new(
+        settings: SolverBuilder,
+        partial: PartialGoal,
+        spec: Spec,
+        search: Search,
+        store: Store,
+    ) -> Self {
         let (may_skip_tables, (memory, by_goal, engines)) = (spec.is_auto(), Default::default());
-        Solver { settings, spec, may_skip_tables, search, store, memory, by_goal, engines }
+        Solver { settings, partial, spec, may_skip_tables, search, store, memory, by_goal, engines }
     }
 
     /// The metric of a call.
@@ -197,23 +206,32 @@ impl Solver {
         options.metric.unwrap_or(self.settings.metric)
     }
 
+    /// The partial goal of a call.
+    pub(crate) fn partial_of<'a>(&'a self, options: &Options<'a>) -> &'a PartialGoal {
+        options.partial.unwrap_or(&self.partial)
+    }
+
     /// The node limit of a call.
     pub(crate) fn node_limit(&self, options: &Options) -> Option<u64> {
         options.node_limit.or(self.settings.node_limit)
     }
 
-    /// The solver's heuristic for a goal. It opens no table.
-    fn engine(&self, goal: &Board, metric: Metric) -> Result<Named> {
+    /// The solver's heuristic for a goal board, and the metric and the partial goal of a call. It opens no table.
+    fn engine(&self, goal: &Board, options: &Options) -> Result<Named> {
+        let (metric, partial) = (self.metric_of(options), self.partial_of(options));
         let by_goal = &self.by_goal[metric as usize];
-        if let Some(known) = by_goal.read().unwrap_or_else(PoisonError::into_inner).get(goal) {
-            return Ok(known.clone());
+        let find =
+            |all: &ByGoal| Some(all.get(goal)?.iter().find(|known| known.0 == *partial)?.1.clone());
+        if let Some(known) = find(&by_goal.read().unwrap_or_else(PoisonError::into_inner)) {
+            return Ok(known);
         }
-        let mut plan = Plan::in_metric(&self.spec, goal, metric).map_err(Error::of_search)?;
+        let test = &GoalTest::new(partial, goal)?;
+        let mut plan = Plan::partial(&self.spec, goal, metric, test).map_err(Error::of_search)?;
         if self.spec.is_auto() && plan.pool().is_some_and(|pool| self.lacking(pool).is_some()) {
             plan = Plan::new(&parse_heuristic("two-way")?, goal).map_err(Error::of_search)?;
         }
-        if let Some(residual) = self.residual_plan(goal, metric).filter(|it| self.can_open(it)) {
-            plan = residual;
+        if let Some(larger) = self.larger_plan(goal, metric, test).filter(|it| self.can_open(it)) {
+            plan = larger;
         }
         if self.search == Search::Bae {
             check_for_bae(&plan).map_err(Error::of_search)?;
@@ -222,21 +240,25 @@ impl Solver {
         let name = own.as_ref().map_or(plan.name(), |own| own.heuristic.name()).into();
         let named = (name, self.engines.share(Engine::new(goal.clone(), plan, own)));
         let mut by_goal = by_goal.write().unwrap_or_else(PoisonError::into_inner);
-        if by_goal.len() >= MOST_GOALS {
+        if by_goal.values().map(Vec::len).sum::<usize>() >= MOST_GOALS {
             by_goal.clear();
         }
-        Ok(by_goal.entry(goal.clone()).or_insert(named).clone())
+        Ok(find(&by_goal).unwrap_or_else(|| {
+            by_goal.entry(goal.clone()).or_default().push((partial.clone(), Named::clone(&named)));
+            named
+        }))
     }
 
-    /// What its heuristic stands for where residual tables are stored, if that differs. A search without a bound gains
-    /// nothing from them, and the textbook's keeps its counts.
-    fn residual_plan(&self, goal: &Board, metric: Metric) -> Option<Plan> {
-        let gains = matches!(
-            self.search,
-            Search::Ida | Search::Fast | Search::Anytime | Search::Weighted(_)
-        );
+    /// What its heuristic stands for where larger tables are stored, if that differs. A search without a bound gains
+    /// nothing from residual tables, and the textbook's keeps its counts.
+    fn larger_plan(&self, goal: &Board, metric: Metric, test: &GoalTest) -> Option<Plan> {
+        let gains = !test.is_one_board()
+            || matches!(
+                self.search,
+                Search::Ida | Search::Fast | Search::Anytime | Search::Weighted(_)
+            );
         (gains && self.spec.is_auto() && self.settings.custom.is_none())
-            .then(|| Plan::residual_auto(goal, metric))?
+            .then(|| Plan::larger_auto(goal, metric, test))?
     }
 
     /// Whether the tables of a plan are stored, and fit in half of the memory.
@@ -247,16 +269,20 @@ impl Solver {
             && available().is_none_or(|it| bytes() <= it / 2)
     }
 
-    /// The command that builds residual tables for this goal, if the solver's searches would then take about half the time.
+    /// The command that builds larger tables for this goal, if the solver's searches would then take half the time or less.
     pub fn faster_tables(&self, goal: &Board, options: &Options) -> Option<String> {
         let plan = self
-            .residual_plan(goal, self.metric_of(options))
+            .larger_plan(
+                goal,
+                self.metric_of(options),
+                &GoalTest::new(self.partial_of(options), goal).ok()?,
+            )
             .filter(|_| self.search == Search::Ida)?;
         let missing = Vec::from_iter(plan.subjects().into_iter().filter(|&it| !self.store.has(it)));
         let is_possible = !missing.is_empty()
             && self.store.can_store()
             && self.store.check_room(&missing).is_ok();
-        is_possible.then(|| build_command(plan.name(), goal, Metric::SingleTile, self.store.path()))
+        is_possible.then(|| plan_command(&plan, goal, self.store.path()))
     }
 
     /// A table of an adaptive heuristic's pool that is not stored, and that this solver may not build.

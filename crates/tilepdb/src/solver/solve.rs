@@ -54,7 +54,9 @@ impl Solver {
         let (options, metric) = (&options.goal(goal), self.metric_of(options));
         let is_default =
             self.search == Search::Ida && metric == Metric::SingleTile && !options.measures_cpu;
-        let suits = is_default && board.size().cells() == SMALL_BOARD;
+        let suits = is_default
+            && self.partial_of(options).is_whole()
+            && board.size().cells() == SMALL_BOARD;
         let Some(Ok(task)) = suits.then(|| Task::new(self, board, options)) else {
             return solutions;
         };
@@ -150,7 +152,9 @@ impl Task<'_> {
 
     /// Why there is no solution.
     fn why_unsolvable(&self) -> Option<String> {
-        Solvability::new(self.board, &self.goal).ok().map(|why| why.to_string())
+        Solvability::partial(self.board, &self.goal, self.solver.partial_of(self.options))
+            .ok()
+            .map(|why| why.to_string())
     }
 
     /// Why a search ended without a shortest solution.

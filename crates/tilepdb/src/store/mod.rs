@@ -11,7 +11,7 @@ mod provide;
 pub use memory::MemoryTables;
 
 use crate::threads::Threads;
-use crate::{Board, Error, Metric, Options, Result};
+use crate::{Board, Error, Metric, Options, PartialGoal, Result};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, TryLockError};
@@ -20,6 +20,7 @@ use tilepdb_builder::{buildable, check_memory};
 use tilepdb_formats::text::{goal_name, shell_word};
 use tilepdb_formats::units::show_bytes;
 use tilepdb_puzzle::metric_name;
+use tilepdb_search::heuristic::Plan;
 use tilepdb_table::{Contents, Indexes, Subject};
 
 /// Which missing tables may be built. An automaton always may, and under `Never` it is not stored.
@@ -197,7 +198,7 @@ impl Store {
 pub(crate) fn build_command(
     heuristic: &str,
     goal: &Board,
-    metric: Metric,
+    (metric, partial): (Metric, &PartialGoal),
     folder: Option<&Path>,
 ) -> String {
     let (size, goal) = (goal.size().to_string(), goal_name(goal));
@@ -206,8 +207,21 @@ pub(crate) fn build_command(
     let words = words.chain(
         ["--metric", metric_name(metric)].into_iter().filter(|_| metric != Metric::SingleTile),
     );
-    let words = words.chain(folder.iter().flat_map(|folder| ["--tables", folder]));
+    let optional =
+        [("--only", partial.only()), ("--alike", partial.alike()), ("--tables", folder.as_deref())];
+    let words = words
+        .chain(optional.into_iter().filter_map(|(flag, value)| Some([flag, value?])).flatten());
     Vec::from_iter(words.map(shell_word)).join(" ")
+}
+
+/// The same for a heuristic that was resolved for this goal.
+pub(crate) fn plan_command(plan: &Plan, goal: &Board, folder: Option<&Path>) -> String {
+    build_command(
+        plan.name(),
+        goal,
+        (plan.costs().metric(), &plan.goal_test().partial_goal(goal)),
+        folder,
+    )
 }
 
 #[cfg(test)]

@@ -76,7 +76,12 @@ impl Tables<'_> {
                 .ok_or_else(|| Error::unsupported("the pattern has no table"))?;
             let frame = Vec::from_iter((0..size.cells()).map(|cell| turn.cell(size, cell) as u8));
             let (heuristic, store) = (pattern.heuristic(Kind::Classic), &self.0.store);
-            let command = build_command(&heuristic, &goal, Metric::SingleTile, store.path());
+            let command = build_command(
+                &heuristic,
+                &goal,
+                (Metric::SingleTile, &Default::default()),
+                store.path(),
+            );
             let Contents::Table(table) =
                 store.get(Subject::Table(key), Policy::Any, &command, options)?
             else {

@@ -26,6 +26,8 @@ pub enum TableKind {
     Weighted,
     /// A zero-aware table that also bounds the moves of all tiles, at four bits an entry.
     Residual,
+    /// A relabelled table that has each distance modulo 3, at two bits an entry. Most partial goals have one.
+    TwoBit,
 }
 
 impl TableKind {
@@ -40,6 +42,7 @@ impl TableKind {
                 LabelKind::Relabelled(_) => TableKind::Relabelled,
                 LabelKind::Compressed => TableKind::Compressed,
                 LabelKind::Weighted => TableKind::Weighted,
+                LabelKind::TwoBit(_) => TableKind::TwoBit,
             },
             Subject::Automaton(..) => TableKind::Automaton,
         }
@@ -56,6 +59,7 @@ impl fmt::Display for TableKind {
             TableKind::Relabelled => LabelKind::Relabelled(Metric::SingleTile).name(),
             TableKind::Compressed => LabelKind::Compressed.name(),
             TableKind::Weighted => LabelKind::Weighted.name(),
+            TableKind::TwoBit => LabelKind::TwoBit(Metric::SingleTile).name(),
         })
     }
 }
@@ -107,7 +111,7 @@ pub struct TableInfo {
     pub goal: Board,
     /// The pattern's tiles under that goal, lowest first. An automaton has none.
     pub tiles: Vec<u32>,
-    /// Those tiles by class, for a relabelled or a compressed table.
+    /// Those tiles by class, for a relabelled, two-bit or compressed table.
     pub classes: Vec<Vec<u32>>,
     /// The metric of its values.
     pub metric: Metric,

@@ -8,10 +8,10 @@ mod pattern;
 pub use file::{TableFile, TableInfo, TableKind, Verdict};
 
 use crate::solver::parse_heuristic;
-use crate::store::build_command;
 use crate::store::file::{self as stored, FileError};
 use crate::store::folder::Folder;
-use crate::{Board, Error, Goal, Options, Progress, Result, Size, Solver};
+use crate::store::{build_command, plan_command};
+use crate::{Board, Error, Goal, Options, PartialGoal, Progress, Result, Size, Solver};
 use labelling::Labelling;
 use pattern::Pattern;
 use std::io;
@@ -20,11 +20,12 @@ use tilepdb_builder::BuildControl;
 use tilepdb_formats::text::goal_name;
 use tilepdb_formats::units::{ranges, show_count};
 use tilepdb_platform::replace::remove_mapped;
+use tilepdb_puzzle::GoalTest;
 use tilepdb_search::heuristic::Plan;
 use tilepdb_search::{STORED_AUTOMATON, has_stored_automaton};
 use tilepdb_table::{Contents, Header, Indexes, Subject};
 
-/// A solver's folder of tables. It works with that solver's goal, metric and threads.
+/// A solver's folder of tables. It works with that solver's goal, partial goal, metric and threads.
 ///
 /// A solver builds the quick tables that it needs by itself, so this is for larger ones and for
 /// looking after the folder. Any number of programs may use one folder at once: a file is replaced
@@ -69,13 +70,18 @@ impl<'a> Tables<'a> {
     }
 
     /// The further tables that a heuristic uses where they are stored, and that no solver builds for it. Those are the
-    /// residual tables of `auto` on 4x4. The arguments and errors are those of [`Tables::needed_by`].
+    /// residual tables of `auto` on 4x4, and for a partial goal a large table of the whole smaller puzzle. The arguments and errors are those of [`Tables::needed_by`].
     pub fn optional_for(&self, heuristic: &str, size: Option<Size>) -> Result<Vec<TableFile>> {
-        let ((_, goal), is_auto) =
+        let ((own, goal), is_auto) =
             (self.plan(heuristic, size)?, parse_heuristic(heuristic)?.is_auto());
-        let plan = Plan::residual_auto(&goal, self.0.settings.metric).filter(|_| is_auto);
+        let plan =
+            Plan::larger_auto(&goal, self.0.settings.metric, own.goal_test()).filter(|_| is_auto);
         let mut files = plan.map_or(Ok(Vec::new()), |plan| self.files_of(&plan, &goal))?;
-        files.retain(|file| file.kind == Some(TableKind::Residual));
+        let needed = own.subjects();
+        files.retain(|file| {
+            file.kind != Some(TableKind::Automaton)
+                && file.subject.is_some_and(|it| !needed.contains(&it))
+        });
         Ok(files)
     }
 
@@ -95,12 +101,12 @@ impl<'a> Tables<'a> {
         let tables = tables.chain(pool.map(|key| (Subject::Table(key), None)));
         let tables = tables
             .chain(plan.labelled_tables().into_iter().map(|key| (Subject::Labelled(key), None)));
-        let metric = self.0.settings.metric;
-        let automaton = has_stored_automaton(goal.size(), metric)
-            .then_some((Subject::Automaton(goal.size(), STORED_AUTOMATON), None));
+        let automaton = (has_stored_automaton(goal.size(), self.0.settings.metric)
+            && !plan.is_exact())
+        .then_some((Subject::Automaton(goal.size(), STORED_AUTOMATON), None));
         let file = |(subject, pattern)| {
             let folder = self.0.store.folder()?;
-            let command = build_command(plan.name(), goal, metric, Some(folder.path()));
+            let command = plan_command(plan, goal, Some(folder.path()));
             let file =
                 TableFile::new(folder.path_of(&subject), Some(subject), pattern, Some(command));
             Ok(TableFile { size: Some(goal.size()), ..file })
@@ -218,20 +224,27 @@ impl<'a> Tables<'a> {
         let of_goal = if let Goal::Board(board) = goal { Some(board.size()) } else { None };
         let side = spec.published_side().unwrap_or(4);
         let goal = goal.board(size.or(of_goal).map_or_else(|| Size::new(side, side), Ok)?)?;
-        let plan = Plan::in_metric(&spec, &goal, self.0.settings.metric);
+        let plan = Plan::partial(
+            &spec,
+            &goal,
+            self.0.settings.metric,
+            &GoalTest::new(&self.0.partial, &goal)?,
+        );
         Ok((plan.map_err(Error::unsupported)?, goal))
     }
 
     /// The file at a path, with its pattern as boards of `size` see it, if they can.
     fn file_for(&self, path: &Path, size: Option<Size>) -> TableFile {
         let subject = path.file_name().and_then(|name| Subject::of_file_name(name.to_str()?));
+        let mut partial = PartialGoal::default();
         let (pattern, builds) = match subject {
             Some(Subject::Table(key)) => {
                 let pattern = Pattern::of_key(&key, &self.0.settings.goal, size);
                 (Some(pattern.clone()), Some((pattern.heuristic(key.kind()), pattern.goal)))
             }
             Some(Subject::Labelled(key)) => {
-                let labelling = Labelling::of_key(&key, &self.0.settings.goal, size);
+                let labelling = Labelling::of_key(&key, self.0, size);
+                partial = labelling.partial();
                 (None, Some((labelling.heuristic(), labelling.goal)))
             }
             Some(Subject::Automaton(size, _)) => {
@@ -241,8 +254,9 @@ impl<'a> Tables<'a> {
         };
         let folder = path.parent().map(Folder::new);
         let metric = subject.map(|it| it.metric()).unwrap_or_default();
-        let command = builds
-            .map(|(name, goal)| build_command(&name, &goal, metric, folder.map(Folder::path)));
+        let command = builds.map(|(name, goal)| {
+            build_command(&name, &goal, (metric, &partial), folder.map(Folder::path))
+        });
         TableFile { size, ..TableFile::new(path.to_owned(), subject, pattern, command) }
     }
 
@@ -266,16 +280,17 @@ impl<'a> Tables<'a> {
                 )
             }
             Subject::Labelled(key) => {
-                let labelling = Labelling::of_key(&key, &self.0.settings.goal, file.size);
+                let labelling = Labelling::of_key(&key, self.0, file.size);
                 let (sets, size) = (labelling.tiles(), labelling.goal.size());
                 let mut tiles = Vec::from_iter(sets.iter().flatten().map(|&tile| tile as usize));
                 tiles.sort_unstable();
                 let (name, goal) = (labelling.heuristic(), goal_name(&labelling.goal));
-                let meaning = match kind {
-                    TableKind::Weighted => {
-                        "; an entry is half the excess over the Manhattan distance"
+                let meaning = match (kind, labelling.partial().only()) {
+                    (TableKind::Weighted, _) => {
+                        "; an entry is half the excess over the Manhattan distance".to_owned()
                     }
-                    _ => "",
+                    (_, Some(tiles)) => format!("; only the tiles {tiles} must be placed"),
+                    (_, None) => String::new(),
                 };
                 classes.extend(sets.into_iter().filter(|_| kind != TableKind::Weighted));
                 (

@@ -122,6 +122,9 @@ impl Tuning {
             let cause = format!("tables stop at {MAX_CELLS} cells, so {size} has none");
             return Err(Error::Unsupported(cause));
         }
+        if !solver.partial.is_whole() {
+            return Err(Error::settings("tuning is for whole boards, not for a partial goal"));
+        }
         if solver.settings.metric != Metric::SingleTile {
             return Err(Error::unsupported(
                 "tuning ranks partitions by single-tile searches, and takes no other metric",

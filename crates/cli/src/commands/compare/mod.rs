@@ -251,7 +251,7 @@ fn read_boards(input: &Input) -> Result<(Vec<Record>, Vec<Instance>, Exit)> {
         );
         instance.goal = (!job.is_goal_assumed).then(|| Goal::Board(Board::clone(goal)));
         instance.expected = job.expected;
-        instance.metric = Some(job.metric);
+        (instance.metric, instance.partial) = (Some(job.metric), job.partial());
         boards.push(instance);
         jobs.push(job);
     }
@@ -267,7 +267,7 @@ fn judge(comparison: &Comparison, rows: &[ComparisonRow], jobs: &[Record]) -> Ex
         let has = |status| {
             rows.iter().any(|row| row.source.is_none() && row.trials[place].status == Some(status))
         };
-        job.board.iter().for_each(|board| hint.add(board, !has(Status::Unsolvable)));
+        hint.add(job, !has(Status::Unsolvable));
         let objection = comparison.objection(place);
         if objection.is_some() || has(Status::Limit) {
             exit = Exit::Partial;

@@ -11,7 +11,7 @@ use crate::terminal;
 use crate::terminal::progress::{self, Bar};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::PathBuf;
-use tilepdb::{Board, Metric, Move, Notation, Progress, Status};
+use tilepdb::{Board, Metric, Move, Notation, PartialGoal, Progress, Solvability, Status};
 use tilepdb_formats::answer;
 use tilepdb_formats::moves::{Written, length_from};
 use tilepdb_formats::records::Record;
@@ -24,7 +24,8 @@ Examples:
   pdb-solve show --board '8 6 7/2 5 4/3 0 1' --output hardest.svg
 
 Without --solution the board is solved first. On a terminal, Right or Space steps on, Left steps
-back, Home and End jump, and Q ends; elsewhere every step is printed.";
+back, Home and End jump, and Q ends. Elsewhere a short solution is printed step by step, and a long
+one as its moves between the first board and the last.";
 
 const LARGEST_SIDE: usize = 32;
 
@@ -42,15 +43,25 @@ pub struct Show {
     #[arg(long, short, value_name = "FILE.svg")]
     output: Option<PathBuf>,
 
+    /// The moves a second in the SVG [default: 2.2, and up to 50 for a long solution]
+    #[arg(long, value_name = "N", requires = "output", value_parser = parse_speed)]
+    speed: Option<f64>,
+
     /// Overwrite the output file if it exists
     #[arg(long)]
     force: bool,
 }
 
+fn parse_speed(text: &str) -> Result<f64, String> {
+    let speed = text.parse().ok().filter(|speed| (0.01..=10_000.0).contains(speed));
+    speed.ok_or_else(|| "it must be a number from 0.01 to 10000".to_owned())
+}
+
 /// What there is to show. Invariant: every move can be made.
 pub struct Story {
     board: Board,
-    goal: Board,
+    /// The class of each cell, and by tile that of its home. The tiles of a class may end on each other's cells.
+    classes: [Vec<usize>; 2],
     moves: Vec<Move>,
     metric: Metric,
     /// The user's way to write them.
@@ -58,6 +69,14 @@ pub struct Story {
     /// What the moves come to, in a few words, and any explanation.
     caption: String,
     remark: Option<String>,
+}
+
+impl Story {
+    /// Whether a tile stands where the goal wants it. One that may end anywhere never does.
+    fn is_placed(&self, tile: u32, cell: usize) -> bool {
+        let [of_cell, of_tile] = &self.classes;
+        of_cell[cell] == of_tile[tile as usize] && of_cell[cell] != of_tile[0]
+    }
 }
 
 impl Show {
@@ -85,13 +104,31 @@ impl Show {
             .as_deref()
             .map(|path| Output::create(Some(path), self.force))
             .transpose()?;
-        let (story, exit) = match written.is_empty() {
-            true => self.solved(board.clone(), goal.clone(), job.metric, notation, shared)?,
-            false => Show::given(board.clone(), goal.clone(), job.metric, &written, notation),
+        Solvability::partial(board, goal, &job.partial())?;
+        let problem = job.problem().context("the goal does not suit the board")?;
+        let of_cell = Vec::from_iter((0..size.cells()).map(|cell| problem.goal_test().class(cell)));
+        let mut of_tile = of_cell.clone();
+        goal.tiles()
+            .iter()
+            .zip(&of_cell)
+            .for_each(|(&tile, &class)| of_tile[tile as usize] = class);
+        let (moves, caption, remark) = Default::default();
+        let mut story = Story {
+            board: board.clone(),
+            classes: [of_cell, of_tile],
+            moves,
+            metric: job.metric,
+            notation,
+            caption,
+            remark,
+        };
+        let exit = match written.is_empty() {
+            true => self.solve(&mut story, (goal, &job.partial()), shared)?,
+            false => Show::play(&mut story, &written, |moves| problem.is_solved_by(moves)),
         };
         match file {
             Some(file) => {
-                file.put(svg::draw(&story)?.as_bytes())?;
+                file.put(svg::draw(&story, self.speed)?.as_bytes())?;
                 story.remark.iter().for_each(terminal::note);
             }
             None => screen::show(&story)?,
@@ -115,52 +152,39 @@ impl Show {
         first.context("there is no board to show")
     }
 
-    fn given(
-        board: Board,
-        goal: Board,
-        metric: Metric,
-        written: &Written,
-        notation: Notation,
-    ) -> (Story, Exit) {
-        let played = written.play(&board, notation);
-        let count = show_length(length_from(metric, &board, &played.moves), metric);
+    /// Gives the story someone's solution.
+    fn play(story: &mut Story, written: &Written, is_solution: impl Fn(&[Move]) -> bool) -> Exit {
+        let Story { board, metric, notation, .. } = &*story;
+        let played = written.play(board, *notation);
+        let count = show_length(length_from(*metric, board, &played.moves), *metric);
         let (caption, fault) = match played.illegal {
             Some(why) => {
                 let number = played.moves.len() + 1;
                 (format!("illegal at move {number}"), Some(format!("move {number}: {why}")))
             }
-            None if played.end == goal => (count, None),
+            None if is_solution(&played.moves) => (count, None),
             None => {
                 (format!("{count}, incomplete"), Some("it does not end at the goal".to_owned()))
             }
         };
-        let remark = fault.map(|fault| match written.other_notation(&board, &goal, notation) {
-            Some(hint) => format!("{fault}; {hint}"),
-            None => fault,
-        });
-        let exit = if remark.is_some() { Exit::Partial } else { Exit::Success };
-        (
-            Story {
-                board,
-                goal,
-                moves: played.moves,
-                metric,
-                notation: written.notation(notation),
-                caption,
-                remark,
-            },
-            exit,
-        )
+        story.remark =
+            fault.map(|fault| match written.other_notation(board, *notation, is_solution) {
+                Some(hint) => format!("{fault}; {hint}"),
+                None => fault,
+            });
+        (story.moves, story.notation, story.caption) =
+            (played.moves, written.notation(story.notation), caption);
+        if story.remark.is_some() { Exit::Partial } else { Exit::Success }
     }
 
-    fn solved(
+    /// Gives the story the solver's solution.
+    fn solve(
         &self,
-        board: Board,
-        goal: Board,
-        metric: Metric,
-        notation: Notation,
+        story: &mut Story,
+        (goal, partial): (&Board, &PartialGoal),
         shared: &Shared,
-    ) -> Result<(Story, Exit)> {
+    ) -> Result<Exit> {
+        let metric = story.metric;
         let (solver, bar) =
             (self.search.solver(shared)?, std::sync::Mutex::new(Bar::new("solving")));
         let report = |report: Progress| match (report, bar.lock()) {
@@ -171,10 +195,10 @@ impl Show {
             _ => progress::report(report),
         };
         let solution = solver.solve_with(
-            &board,
-            &progress::options().goal(&goal).metric(metric).progress(&report),
+            &story.board,
+            &progress::options().goal(goal).partial(partial).metric(metric).progress(&report),
         )?;
-        let caption = match solution
+        story.caption = match solution
             .length()
             .or(solution.upper_bound)
             .map(|length| show_length(length, metric))
@@ -184,11 +208,8 @@ impl Show {
             None if solution.status == Status::Unsolvable => "unsolvable".to_owned(),
             None => "no solution found".to_owned(),
         };
-        let exit = if solution.status == Status::Limit { Exit::Partial } else { Exit::Success };
-        let moves = solution.moves.or(solution.upper_bound_moves).unwrap_or_default();
-        Ok((
-            Story { board, goal, moves, metric, notation, caption, remark: solution.message },
-            exit,
-        ))
+        story.moves = solution.moves.or(solution.upper_bound_moves).unwrap_or_default();
+        story.remark = solution.message;
+        Ok(if solution.status == Status::Limit { Exit::Partial } else { Exit::Success })
     }
 }

@@ -1,4 +1,4 @@
-//! A solution as frames of text: one at a time under the keys on a terminal, else all in turn.
+//! A solution as frames of text: one at a time under the keys on a terminal, else all in turn, or only the first and the last.
 
 use super::Story;
 use crate::terminal::Stdout;
@@ -10,6 +10,8 @@ use tilepdb_formats::moves::write;
 use tilepdb_platform::signals;
 
 const KEYS: &str = "Right: next   Left: back   Home, End   Q: quit";
+/// The most cells of all the frames of a solution that is printed step by step.
+const MOST_CELLS: usize = 5000;
 
 /// The board after `done` moves.
 struct Frame<'a> {
@@ -33,7 +35,7 @@ impl Frame<'_> {
 
     /// The heading and the grid. Colour marks the tile that has just slid, and those at home.
     fn lines(&self) -> Vec<String> {
-        let Story { goal, moves, metric, notation, caption, .. } = self.story;
+        let Story { moves, metric, notation, caption, .. } = self.story;
         let last = self.done.checked_sub(1).map(|index| moves[index]);
         let slid = last.and_then(|step| self.board.clone().slide(step.opposite()));
         let heading = match last.zip(slid) {
@@ -51,22 +53,21 @@ impl Frame<'_> {
         };
         let (size, tiles) = (self.board.size(), self.board.tiles());
         let width = (size.cells() - 1).to_string().len();
-        let cell = |(&tile, &wanted): (&u32, &u32)| {
+        let cell = |(cell, &tile): (usize, &u32)| {
             let text =
                 style(format!("{:>width$}", if tile == 0 { ".".into() } else { tile.to_string() }));
             match tile {
                 0 => text.dim(),
                 _ if slid == Some(tile) => text.bold().yellow(),
-                _ if tile == wanted => text.green(),
+                _ if self.story.is_placed(tile, cell) => text.green(),
                 _ => text,
             }
             .to_string()
         };
         let rule = "─".repeat((width + 1) * size.columns() + 1);
         let mut lines = vec![heading, format!("┌{rule}┐")];
-        for (row, home) in tiles.chunks(size.columns()).zip(goal.tiles().chunks(size.columns())) {
-            lines.push(format!("│ {} │", Vec::from_iter(row.iter().zip(home).map(cell)).join(" ")));
-        }
+        let cells = Vec::from_iter(tiles.iter().enumerate().map(cell));
+        lines.extend(cells.chunks(size.columns()).map(|row| format!("│ {} │", row.join(" "))));
         lines.push(format!("└{rule}┘"));
         lines
     }
@@ -78,9 +79,14 @@ pub fn show(story: &Story) -> Result<()> {
     let fits = frame.lines().len() + 2 <= term.size().0.into();
     if term.is_term() && io::stdin().is_terminal() && fits && !story.moves.is_empty() {
         step(&mut frame, &term)?;
+    } else if story.moves.len() * story.board.size().cells() > MOST_CELLS {
+        let (start, moves) =
+            (frame.lines().join("\n"), write(&story.board, &story.moves, story.notation));
+        frame.go_to(usize::MAX);
+        writeln!(Stdout, "{start}\n\nmoves: {moves}\n\n{}", frame.lines().join("\n"))?;
     } else {
         let mut out = BufWriter::new(Stdout);
-        for done in (0..=story.moves.len()).take_while(|_| !signals::cancelled()) {
+        for done in 0..=story.moves.len() {
             frame.go_to(done);
             writeln!(out, "{}{}", if done > 0 { "\n" } else { "" }, frame.lines().join("\n"))?;
         }

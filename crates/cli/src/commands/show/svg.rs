@@ -46,10 +46,10 @@ struct Clock {
 }
 
 impl Clock {
-    fn new(moves: usize) -> Clock {
+    fn new(moves: usize, speed: Option<f64>) -> Clock {
         let moves = moves as f64;
-        // A long solution is played faster, down to a frame a move.
-        let pace = (40.0 / moves).clamp(0.02, 0.45);
+        // By default a long solution is played faster, down to a frame a move.
+        let pace = speed.map_or((40.0 / moves).clamp(0.02, 0.45), f64::recip);
         Clock { moves, seconds: pace * (PAUSES.0 + moves + PAUSES.1) }
     }
 
@@ -64,7 +64,7 @@ impl Clock {
         let (times, values): (Vec<_>, Vec<_>) = all.unzip();
         let (times, values, seconds) = (times.join(";"), values.join(";"), self.seconds);
         format!(
-            r#"dur="{seconds:.2}s" repeatCount="indefinite" keyTimes="{times}" values="{values}""#
+            r#"dur="{seconds:.4}s" repeatCount="indefinite" keyTimes="{times}" values="{values}""#
         )
     }
 
@@ -82,10 +82,11 @@ impl Clock {
     }
 }
 
-pub fn draw(story: &Story) -> Result<String> {
-    let Story { board, goal, moves, caption, .. } = story;
+/// `speed` is in moves a second.
+pub fn draw(story: &Story, speed: Option<f64>) -> Result<String> {
+    let Story { board, moves, caption, .. } = story;
     ensure!(moves.len() <= MOST_MOVES, "a picture holds at most {MOST_MOVES} moves");
-    let (size, clock) = (board.size(), Clock::new(moves.len()));
+    let (size, clock) = (board.size(), Clock::new(moves.len(), speed));
     let width = NARROWEST.max(size.columns() * CELL + 2 * MARGIN);
     let (left, foot) = ((width - size.columns() * CELL) / 2, size.rows() * CELL + 2 * MARGIN);
     let (height, middle, bar) = (foot + FOOT, width / 2, width - 2 * MARGIN - 6);
@@ -115,7 +116,7 @@ pub fn draw(story: &Story) -> Result<String> {
             format!("{} {}", left + column * CELL, MARGIN + row * CELL)
         };
         let colour =
-            |cell: usize| if goal.tiles()[cell] as usize == tile { HOME } else { AWAY }.to_owned();
+            |cell: usize| if story.is_placed(tile as u32, cell) { HOME } else { AWAY }.to_owned();
         let (slides, fades) = match track.stops.is_empty() {
             true => Default::default(),
             false => (

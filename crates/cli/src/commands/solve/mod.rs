@@ -14,6 +14,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   pdb-solve --board '8 6 7/2 5 4/3 0 1'
   pdb-solve korf100.txt --goal first --format csv
+  pdb-solve boards.txt --only fringe
   pdb-solve hard.txt --anytime --time-limit 10
   pdb-solve hard.txt --output hard.jsonl --resume
   pdb-solve hard.txt --shard 2/4 --output shard-2.jsonl";
@@ -27,9 +28,10 @@ Exit status:
   130  it wrote the finished records and died of Ctrl-C (143: of SIGTERM)";
 
 /// The flags that `-h` shows, in its order.
-const EVERYDAY: [&str; 13] = [
+const EVERYDAY: [&str; 14] = [
     "boards",
     "goal",
+    "only",
     "size",
     "metric",
     "scramble",

@@ -52,11 +52,15 @@ pub fn run(args: &Solve, shared: &Shared, solver: &Solver) -> Result<Exit> {
         for (record, _) in answers.iter().take_while(|_| !shared.quiet) {
             let was_short = nodes < LONG_BATCH;
             nodes = record.generated.unwrap_or(0).saturating_add(nodes);
-            let goal = record.task().filter(|_| was_short && nodes >= LONG_BATCH);
-            let options = Options::default().metric(record.metric);
-            if let Some(command) = goal.and_then(|(_, goal)| solver.faster_tables(goal, &options)) {
+            let Some((_, goal)) = record.task().filter(|_| was_short && nodes >= LONG_BATCH) else {
+                continue;
+            };
+            let partial = record.partial();
+            if let Some(command) = solver
+                .faster_tables(goal, &Options::default().partial(&partial).metric(record.metric))
+            {
                 terminal::note(format!(
-                    "residual tables would halve the time of such a batch; run: {command}"
+                    "larger tables would halve the time of such a batch, or better; run: {command}"
                 ));
             }
         }
@@ -96,7 +100,8 @@ pub fn run(args: &Solve, shared: &Shared, solver: &Solver) -> Result<Exit> {
     }
     let (exit, tally) = (ended?, closed?);
     tally.report(shared.quiet, Some(started.elapsed()));
-    let names_search = shared.metric.is_some() && search != Search::Ida;
+    let names_search =
+        (shared.metric.is_some() || shared.partial()?.is_some()) && search != Search::Ida;
     let misused = (args.search.heuristic.is_named() || names_search) && tally.refused_every_board();
     Ok(if misused { Exit::Failure } else { exit.max(tally.exit()) })
 }
@@ -178,6 +183,9 @@ fn share_fields(args: &Solve, search: Search, input: &Input) -> Result<Record> {
         if job.metric != Metric::SingleTile {
             sum.update(job.metric.to_string().as_bytes());
         }
+        if let Some(partial) = Some(job.partial()).filter(|it| !it.is_whole()) {
+            sum.update(partial.to_string().as_bytes());
+        }
     }
     Ok(Record {
         shard: args.shard.or(Some(Shard::WHOLE)),
@@ -213,7 +221,11 @@ impl Worker<'_> {
         if self.args.bound.is_some() || self.args.all {
             return Vec::new();
         }
-        let tasks = jobs.iter().map(|job| job.task().filter(|_| job.metric == Metric::SingleTile));
+        let tasks = jobs.iter().map(|job| {
+            job.task().filter(|_| {
+                job.metric == Metric::SingleTile && job.only.is_none() && job.alike.is_none()
+            })
+        });
         let options = options.metric(Metric::SingleTile).best_moves(self.args.best_moves);
         self.solver.solve_easy(&Vec::from_iter(tasks), &options)
     }
@@ -234,7 +246,12 @@ impl Worker<'_> {
             Progress::Interrupted(solution) => drop(interrupted.set(solution.clone())),
             other => bar.report(other),
         };
-        let mut options = options.metric(job.metric).progress(&report).best_moves(args.best_moves);
+        let partial = job.partial();
+        let mut options = options
+            .partial(&partial)
+            .metric(job.metric)
+            .progress(&report)
+            .best_moves(args.best_moves);
         options = checkpoint.iter().fold(options, |options, path| options.checkpoint(path));
         if let Some((bound, shard)) = share.bound.zip(share.shard) {
             options = options.share(bound, shard.index - 1, shard.count);

@@ -110,6 +110,12 @@ fn check_board(record: &Record, job: Option<Record>) -> Result<()> {
         bail!("it was made from other boards: {}", located(&job, &cause));
     }
     ensure!(job.goal == record.goal, "it was made with another goal: {goal} for board {id}");
+    ensure!(
+        job.has_partial_goal_of(record),
+        "it is for {}, and this run for {}",
+        record.partial(),
+        job.partial()
+    );
     let (held, wanted) = (record.metric, job.metric);
     ensure!(held == wanted, "it is in the {held} metric, and this run in the {wanted} one");
     Ok(())
@@ -178,12 +184,14 @@ impl Journal {
                 review = new_review();
                 self.review_in_order(earlier, &scan, &mut review)?;
             }
-            let lacks_metric =
-                |fields: &Fields| fields.columns().iter().all(|it| it.name != "metric");
+            let lacks = |name| scan.fields.as_ref().is_some_and(|fields| fields.columns().iter().all(|it| it.name != name));
             ensure!(
-                !scan.fields.as_ref().is_some_and(lacks_metric)
-                    || first_round().all(|job| job.metric == Metric::SingleTile),
+                !lacks("metric") || first_round().all(|job| job.metric == Metric::SingleTile),
                 "it has no column metric, so it can hold only single-tile lengths"
+            );
+            ensure!(
+                !(lacks("only") || lacks("alike")) || first_round().all(|job| job.partial().is_whole()),
+                "it lacks the columns only and alike, so it can hold only the lengths of whole boards"
             );
             Ok(scan)
         });

@@ -5,14 +5,14 @@ mod summary;
 
 use crate::instances::item::{Entry, Fault, Item, ReadOptions};
 use crate::instances::records::Records;
-use crate::instances::records::record::{Layout, NOT_READ, Record, Remark, Statement};
+use crate::instances::records::record::{Layout, NOT_READ, Partial, Record, Remark, Statement};
 use crate::instances::tiles::numbers::{Spelling, StatedGoal};
 use crate::instances::tokens::row::Sign;
 use crate::setting::name_of;
 use std::collections::VecDeque;
 use std::io::Read;
 use summary::Summary;
-use tilepdb_puzzle::{Board, Goal, Metric};
+use tilepdb_puzzle::{Board, Goal, Metric, PartialGoal};
 
 /// The most lines that are named for holding a board that was not read.
 const MOST_NAMED: usize = 20;
@@ -37,6 +37,7 @@ struct Boards {
     ordinal: u64,
     goal: Option<Result<StatedGoal, Fault>>,
     metric: Option<Metric>,
+    partial: Partial,
     depth: Option<u32>,
     /// The kind of each remark that has been made.
     said: Vec<&'static str>,
@@ -96,6 +97,10 @@ impl<R: Read> Iterator for Reader<R> {
                 }
                 Some(Statement::Goal(line, goal)) => boards.set_goal(line, goal),
                 Some(Statement::Metric(metric)) => boards.metric = Some(metric),
+                Some(Statement::Partial([only, alike])) => {
+                    boards.partial =
+                        [only.or(boards.partial[0].take()), alike.or(boards.partial[1].take())];
+                }
                 // Where a board comes before the first such line, they are results that follow their boards.
                 Some(Statement::Depth(_)) if boards.depth.is_none() && boards.ordinal > 0 => {}
                 Some(Statement::Depth(length)) => boards.depth = Some(length),
@@ -188,18 +193,34 @@ impl Boards {
         if let Some(line) = record.late_goal.filter(|_| self.goalless) {
             self.late_goal(line);
         }
-        let checked = self.check(&mut record);
+        let checked = self.check(&mut record).and_then(|task| {
+            let [only, alike] = [0, 1]
+                .map(|part| record.partial[part].as_deref().or(self.partial[part].as_deref()));
+            let partial = PartialGoal::new(only, alike)
+                .map_err(|why| Fault::new(record.line, why.to_string()))?;
+            Ok((task, partial))
+        });
         let Record { line, id, layout, positions, solution, notation, kept, remarks, .. } = *record;
         remarks.into_iter().for_each(|remark| self.remark(line, remark));
         self.ordinal += 1;
         self.summary.ids |= id.is_some();
         let id = id.unwrap_or_else(|| self.ordinal.to_string());
         let item = match checked {
-            Ok((board, goal)) => {
+            Ok(((board, goal), partial)) => {
                 let (metric, expected) =
                     (record.metric.or(self.metric), record.expected.or(self.depth));
-                let entry =
-                    Entry { line, id, board, goal, metric, expected, solution, notation, kept };
+                let entry = Entry {
+                    line,
+                    id,
+                    board,
+                    goal,
+                    metric,
+                    partial,
+                    expected,
+                    solution,
+                    notation,
+                    kept,
+                };
                 self.summary.add(&entry, layout, positions);
                 Item::Board(entry)
             }

@@ -35,6 +35,7 @@ pub(crate) struct Summary {
     goals: Vec<Option<Goal>>,
     /// Those that are stated.
     metrics: Vec<Metric>,
+    partial_goals: bool,
     pub ids: bool,
     lengths: bool,
     positions: bool,
@@ -56,6 +57,7 @@ impl Summary {
     pub fn add(&mut self, entry: &Entry, layout: Layout, positions: bool) {
         self.positions |= positions;
         self.boards += 1;
+        self.partial_goals |= !entry.partial.is_whole();
         self.lengths |= entry.expected.is_some();
         remember(&mut self.layouts, &layout, LISTED);
         remember(&mut self.sizes, &entry.board.size(), LISTED + 1);
@@ -82,6 +84,7 @@ impl fmt::Display for Summary {
         }
         let mut layout: Vec<_> = self.layouts.iter().map(Layout::to_string).collect();
         layout.extend(self.ids.then(|| "with ids".to_owned()));
+        layout.extend(self.partial_goals.then(|| "with partial goals".to_owned()));
         layout.extend(self.lengths.then(|| "with claimed lengths".to_owned()));
         layout.extend(self.positions.then(|| "as the cell of each tile".to_owned()));
         let mut sizes: Vec<_> = self.sizes.iter().take(LISTED).map(Size::to_string).collect();

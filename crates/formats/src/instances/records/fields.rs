@@ -1,6 +1,6 @@
 //! Named fields, from a table's row or a JSON object, and the record that they make.
 
-use super::record::{Layout, Record, Remark, Statement};
+use super::record::{Layout, Partial, Record, Remark, Statement};
 use crate::instances::item::{Fault, ReadOptions};
 use crate::instances::names::Role;
 use crate::instances::tiles::field::{
@@ -104,9 +104,9 @@ impl Fields {
         Fields { ignored_board: self.ignored_board.or(outer.ignored_board.clone()), ..self }
     }
 
-    /// The fields that hold for each of several boards: the goal, the metric, and a size that can be read.
+    /// The fields that hold for each of several boards: the goal, a partial goal, the metric, and a size that can be read.
     pub fn shared(&self) -> Fields {
-        let settings = [Role::Goal, Role::Metric]
+        let settings = [Role::Goal, Role::Only, Role::Alike, Role::Metric]
             .into_iter()
             .filter_map(|role| Some((role, self.get(role)?.to_owned())));
         let size = self.size(0).ok().flatten().map(|size| (Role::Size, size.to_string()));
@@ -165,13 +165,19 @@ impl Fields {
         Some(goal_in(text, size, positions).map_err(|why| Fault::new(line, why)))
     }
 
-    /// What fields with no board say about the records after them: a goal, and a metric.
+    fn partial(&self) -> Partial {
+        [Role::Only, Role::Alike]
+            .map(|role| self.get(role).filter(|text| !is_no_value(text)).map(str::to_owned))
+    }
+
+    /// What fields with no board say about the records after them: a goal, a metric, and a partial goal.
     pub fn statements(&self, line: u64, options: ReadOptions) -> Vec<Statement> {
         let goal = self
             .goal(line, options.size, options.positions)
             .map(|goal| Statement::Goal(line, goal));
         goal.into_iter()
             .chain(self.get(Role::Metric).map(|name| metric_statement(line, name)))
+            .chain(Some(self.partial()).filter(|it| *it != [None, None]).map(Statement::Partial))
             .collect()
     }
 
@@ -207,6 +213,7 @@ impl Fields {
             record.metric = metric_in(text)?;
             record.remarks.extend(record.metric.is_none().then(|| Remark::on(text, NO_METRIC)));
         }
+        record.partial = self.partial();
         record.notation = self.get(Role::Notation).and_then(|name| name.parse().ok());
         // Beside another field, `moves` may be a count. An empty field is the solution of a solved board.
         let is_count = |(_, role, text): &&(_, Role, String)| {

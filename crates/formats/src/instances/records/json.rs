@@ -72,7 +72,7 @@ fn has_boards(key: &str, value: &str, size: Option<Size>) -> bool {
     }
 }
 
-/// The fields of an object's members, and then the goal and the metric of its metadata.
+/// The fields of an object's members, and then the goal, the partial goal and the metric of its metadata.
 fn fields_of(members: &[Member], options: ReadOptions) -> Fields {
     let (mut fields, size) = (Fields::default(), options.size);
     for (key, value) in members {
@@ -90,7 +90,9 @@ fn fields_of(members: &[Member], options: ReadOptions) -> Fields {
         let is_goal = || is_meant || named_goal(&text).is_some() || is_nearly_a_board(&text, size);
         match role(&key) {
             Some(Role::Goal | Role::End) if is_goal() => fields.set(Role::Goal, &text),
-            Some(Role::Metric) => fields.set(Role::Metric, &text),
+            Some(role @ (Role::Metric | Role::Only | Role::Alike)) if text != "null" => {
+                fields.set(role, &text)
+            }
             _ => {}
         }
     }

@@ -6,7 +6,7 @@ use crate::instances::tiles::field::{
 };
 use crate::instances::tokens::row::Row;
 use crate::text::{simplified, usual_form};
-use tilepdb_puzzle::{Metric, Size};
+use tilepdb_puzzle::{Metric, PartialGoal, Size};
 
 /// The words of a label, beside [`NOUNS`], that do not change what it says.
 const FILLERS: &str = "the layout puzzle positions tile for of each is are array np nparray val var let const int static";
@@ -24,6 +24,9 @@ pub(crate) enum Label {
     Size(Size),
     /// The metric of the boards from here on, as it is written.
     Metric(String),
+    /// The tiles of a partial goal, or its classes.
+    Only(String),
+    Alike(String),
     Depth(u32),
     /// From here on, boards give the cell of each tile.
     Positions,
@@ -86,6 +89,15 @@ pub(crate) fn labels(row: &Row, context: Context) -> Option<(Vec<Label>, &str)> 
             return stated(Label::Metric(name.to_owned()))
                 .filter(|_| name.parse::<Metric>().is_ok() || comment && assigns);
         }
+        // A comment may also say in words that a file has only some kind of boards.
+        Some(Role::Only)
+            if comment && assigns && PartialGoal::new(Some(without_remark(rest)), None).is_ok() =>
+        {
+            return stated(Label::Only(without_remark(rest).to_owned()));
+        }
+        Some(Role::Alike) if comment && assigns && rest.starts_with(char::is_numeric) => {
+            return stated(Label::Alike(without_remark(rest).to_owned()));
+        }
         // Alone, such a word is as likely to end a section, or to be the name of a board.
         Some(Role::End)
             if !assigns && end == 1 && (context != Context::AfterStart || rest.is_empty()) =>
@@ -109,11 +121,13 @@ pub(crate) fn labels(row: &Row, context: Context) -> Option<(Vec<Label>, &str)> 
     Some((labels, if comment { "" } else { rest }))
 }
 
-/// The goal or the metric that a comment states, as the name of that field and its text.
+/// The goal, the part of a partial goal or the metric that a comment states, as the name of that field and its text.
 pub(crate) fn stated_field(comment: &str) -> Option<(&'static str, String)> {
     match labels(&Row::new(0, comment.to_owned()), Context::Comment)?.0.pop()? {
         Label::GoalIs(goal) => Some(("goal", goal)),
         Label::Metric(name) => Some(("metric", without_remark(&name).to_owned())),
+        Label::Only(tiles) => Some(("only", tiles)),
+        Label::Alike(classes) => Some(("alike", classes)),
         _ => None,
     }
 }

@@ -127,6 +127,8 @@ impl<R: Read> Records<R> {
             Label::Start => self.is_start = true,
             Label::Size(size) => self.headers.state(size),
             Label::Metric(name) => self.out.push_back(fields::metric_statement(line, &name)),
+            Label::Only(tiles) => self.out.push_back(Statement::Partial([Some(tiles), None])),
+            Label::Alike(classes) => self.out.push_back(Statement::Partial([None, Some(classes)])),
             Label::Depth(length) => self.out.push_back(Statement::Depth(length)),
             Label::Positions if std::mem::replace(&mut self.lines.options.positions, true) => {}
             Label::Positions => self.remark(line, POSITIONS.into()),

@@ -6,11 +6,16 @@ use crate::kept::Kept;
 use crate::moves::Notation;
 use tilepdb_puzzle::{Metric, Size};
 
+/// The texts of `only` and of `alike`, where they are stated.
+pub(crate) type Partial = [Option<String>; 2];
+
 pub(crate) enum Statement {
     Record(Box<Record>),
     /// The goal of the boards from this line on.
     Goal(u64, Result<StatedGoal, Fault>),
     Metric(Metric),
+    /// A partial goal for the boards from here on. A part that it lacks stays as it was.
+    Partial(Partial),
     /// A title such as `Depth 12`, which claims that length for the boards under it.
     Depth(u32),
     Remark(u64, Remark),
@@ -46,6 +51,7 @@ pub(crate) struct Record {
     /// The line of that goal, if it follows a board with no label. It may then be meant for earlier boards too.
     pub late_goal: Option<u64>,
     pub metric: Option<Metric>,
+    pub partial: Partial,
     pub expected: Option<u32>,
     pub remarks: Vec<Remark>,
     /// The moves that make the board, where the input holds scrambles.

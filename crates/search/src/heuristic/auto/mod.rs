@@ -4,8 +4,10 @@
 //! the top left corner as can be. Goals that are turns of each other then share their tables.
 
 mod other_metrics;
+pub(super) mod partial;
 
 use super::Pool;
+use super::resolve::Resolver;
 use super::spec::{Base, PINWHEEL, PUBLISHED, TwoWay, masks};
 use super::term::Term;
 use crate::Result;
@@ -46,7 +48,14 @@ pub(super) fn candidates(two_way: TwoWay, size: Size, blank: usize) -> Result<Ve
 }
 
 /// The terms whose maximum is `auto`, when it searches one way.
-pub(super) fn choose(goal: &Board, metric: Metric) -> Vec<Base> {
+pub(super) fn choose(resolver: Resolver) -> Vec<Base> {
+    match resolver.goal_test.is_one_board() {
+        true => for_one_board(resolver.goal, resolver.costs.metric()),
+        false => partial::choose(resolver),
+    }
+}
+
+fn for_one_board(goal: &Board, metric: Metric) -> Vec<Base> {
     let size = goal.size();
     if is_line(size) {
         // In a line each tile is at most one step from home, so this is exact.

@@ -1,5 +1,6 @@
 //! What `auto` stands for in the multi-tile and the heavy metric.
 
+use super::super::Storage;
 use super::super::spec::Base;
 use super::{by_tile, tilings};
 use tilepdb_puzzle::{Board, Symmetry};
@@ -16,10 +17,10 @@ fn is_4x4(goal: &Board) -> bool {
 }
 
 /// Classes in the order of their lowest tiles.
-fn in_order(classes: &[u64], goal: &Board, compressed: bool) -> Base {
+pub fn in_order(classes: &[u64], goal: &Board, storage: Storage) -> Base {
     let mut classes = by_tile(classes, goal);
     classes.sort_by_key(|tiles| tiles.iter().min().copied());
-    Base::Classes(classes, compressed)
+    Base::Classes(classes, storage)
 }
 
 pub fn multi_tile(goal: &Board) -> Vec<Base> {
@@ -28,7 +29,7 @@ pub fn multi_tile(goal: &Board) -> Vec<Base> {
         return vec![Base::Named("manhattan")];
     }
     if is_4x4(goal) {
-        return vec![in_order(&compressed_classes(goal), goal, true)];
+        return vec![in_order(&compressed_classes(goal), goal, Storage::Compressed)];
     }
     let entries = |classes: &Vec<u64>| {
         let count = |label: usize| {
@@ -47,7 +48,7 @@ pub fn multi_tile(goal: &Board) -> Vec<Base> {
     };
     let mut finest = (1..=size.cells()).rev().map(classes);
     let chosen = finest.find(|tilings| tilings.iter().map(entries).sum::<u64>() <= MOST_ENTRIES);
-    chosen.into_iter().flatten().map(|classes| in_order(&classes, goal, false)).collect()
+    chosen.into_iter().flatten().map(|classes| in_order(&classes, goal, Storage::Plain)).collect()
 }
 
 /// A goal with its blank on a diagonal has one table for both axes. Any other has two of half the size.

@@ -21,7 +21,8 @@ type StoredWork = (u64, u64, Option<Vec<u8>>);
 /// Its work; then 0 for not begun, 1 for begun, with the searcher's own bytes, or 2 for finished.
 type StoredSubtree = (StoredWork, u8, Vec<u8>);
 type StoredIteration = (u32, u64, StoredWork, Vec<StoredSubtree>);
-/// The columns, the blank's goal cell, and the goal cell of what stands on each cell.
+/// The columns, the blank's goal cell, and the goal cell of what stands on each cell. Under a partial goal the list goes on
+/// with the class of each cell.
 type StoredProblem = (u32, u32, Vec<u32>);
 /// The metric's number, and in the heavy metric the number of the tile that belongs on each cell.
 type StoredCosts = (u8, Vec<u32>);
@@ -55,7 +56,14 @@ fn whole<T: bincode::Decode<()>>(bytes: &[u8]) -> Option<T> {
 }
 
 fn store_problem(problem: &Problem) -> StoredProblem {
-    (problem.size().columns() as u32, problem.blank_home() as u32, problem.homes().to_vec())
+    let (size, test) = (problem.size(), problem.goal_test());
+    let classes =
+        (0..size.cells()).filter(|_| !test.is_one_board()).map(|cell| test.class(cell) as u32);
+    (
+        size.columns() as u32,
+        problem.blank_home() as u32,
+        problem.homes().iter().copied().chain(classes).collect(),
+    )
 }
 
 fn weights(problem: &Problem) -> Vec<u32> {

@@ -3,17 +3,16 @@
 #![no_main]
 
 use tilepdb_puzzle::Size;
-use tilepdb_table::labelled::{LabelKey, LabelKind};
+use tilepdb_table::labelled::{LabelKey, LabelKind, label_at};
 use tilepdb_table::{Contents, HEADER_BYTES, Kind, TableKey, TableSize};
 
 const LARGEST: u64 = 1 << 16;
 
 /// A file around `fields`, the header from its rows on, with both checksums made right.
-fn file(claimed: u64, fields: &[u8], payload: &[u8]) -> Vec<u8> {
+fn file(version: u32, claimed: u64, fields: &[u8], payload: &[u8]) -> Vec<u8> {
     let checksum = crc32fast::hash(payload).to_le_bytes();
     let mut header = [&claimed.to_le_bytes()[..], &checksum, fields].concat();
     header.resize(HEADER_BYTES - 16, 0);
-    let version = 1 + u32::from(fields.get(4).is_some_and(|&kind| kind > 2));
     let (version, checksum) = (version.to_le_bytes(), crc32fast::hash(&header).to_le_bytes());
     [b"TILEPDB\n", &version[..], &checksum, &header, payload].concat()
 }
@@ -24,9 +23,15 @@ fn true_length(fields: &[u8]) -> Option<u64> {
         return None;
     };
     let size = Size::new(rows.into(), columns.into()).ok()?;
-    let pattern = u64::from_le_bytes(*pattern.first_chunk()?);
-    if let Some(place) = usize::from(kind).checked_sub(3).filter(|_| kind != 8) {
-        let (key, _) = LabelKey::new(size, *LabelKind::ALL.get(place)?, blank.into(), pattern)?;
+    let (pattern, histogram) = pattern.split_first_chunk()?;
+    let (pattern, depths) =
+        (u64::from_le_bytes(*pattern), usize::from(*histogram.first().unwrap_or(&0)));
+    if let Some(place) = [3, 4, 5, 6, 7, 9, 10].iter().position(|&number| number == kind) {
+        let labels = std::array::from_fn(|cell| match cell.checked_sub(16) {
+            None => label_at(pattern, cell) as u8,
+            Some(further) => *histogram.get(8 + 8 * depths + further).unwrap_or(&0),
+        });
+        let (key, _) = LabelKey::new(size, LabelKind::ALL[place], blank.into(), labels)?;
         return (key.entries() <= LARGEST).then(|| key.payload_bytes());
     }
     let kind = if kind == 8 {
@@ -56,9 +61,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check(bytes);
     let Some((&split, rest)) = bytes.split_first() else { return };
     let (fields, payload) = rest.split_at(rest.len().min(split.into()));
-    check(&file(payload.len() as u64, fields, payload));
-    check(&file(payload.first_chunk().copied().map_or(0, u64::from_le_bytes), fields, payload));
-    if let Some(length) = true_length(fields) {
-        check(&file(length, fields, &vec![split; length as usize]));
+    let claimed = payload.first_chunk().copied().map_or(0, u64::from_le_bytes);
+    for version in 1..=3 {
+        check(&file(version, payload.len() as u64, fields, payload));
+        check(&file(version, claimed, fields, payload));
+        if let Some(length) = true_length(fields) {
+            check(&file(version, length, fields, &vec![split; length as usize]));
+        }
     }
 });

@@ -19,21 +19,24 @@ enum Only {
     Tiles(Vec<u32>),
 }
 
-/// Sets of tiles, also with spaces or as the lists of JSON.
-fn sets(text: &str, noun: &str) -> Result<Vec<Vec<u32>>, String> {
-    let text = text.replace("],", "/").replace(['[', ']'], "").replace(['–', '−'], "-");
-    let words = Vec::from_iter(
-        text.split(|c: char| c == ',' || c.is_whitespace()).filter(|it| !it.is_empty()),
-    );
-    let text = [(",/", "/"), ("/,", "/"), (",-", "-"), ("-,", "-")]
+/// Sets of tiles in the form `1-4,7/5`, from that form with spaces, or from the lists of JSON.
+fn plain(text: &str) -> String {
+    let text = text.replace("],", "/").replace(['[', ']', '"'], "").replace(['–', '−'], "-");
+    let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|it| !it.is_empty());
+    let words = Vec::from_iter(words).join(",") + ",";
+    let mended = [(",/", "/"), ("/,", "/"), (",-", "-"), ("-,", "-"), (".0,", ","), (".0/", "/")]
         .iter()
-        .fold(words.join(","), |text, it| text.replace(it.0, it.1));
+        .fold(words, |text, it| text.replace(it.0, it.1));
+    mended.trim_end_matches(',').to_owned()
+}
+
+fn sets(text: &str, noun: &str) -> Result<Vec<Vec<u32>>, String> {
     let exists = |tile| {
         (tile < (MAX_SIDE * MAX_SIDE) as u32)
             .then_some(())
             .ok_or_else(|| format!("no board has a tile {tile}"))
     };
-    parse_tile_sets(&text, noun, exists)
+    parse_tile_sets(&plain(text), noun, exists)
 }
 
 fn parse_only(text: &str) -> Result<Only, BoardError> {
@@ -72,7 +75,8 @@ impl PartialGoal {
         let alike = alike.map(str::trim);
         only.map(parse_only).transpose()?;
         alike.map(parse_alike).transpose()?;
-        Ok(PartialGoal { only: only.map(Arc::from), alike: alike.map(Arc::from) })
+        let kept = |text: &str| if text.contains('[') { plain(text).into() } else { text.into() };
+        Ok(PartialGoal { only: only.map(kept), alike: alike.map(kept) })
     }
 
     /// The tiles that must reach their homes, as they were given.

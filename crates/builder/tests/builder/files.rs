@@ -3,6 +3,7 @@
 use crate::{key, label_key};
 use std::fs;
 use tilepdb_builder::{BuildControl, build, verify};
+use tilepdb_puzzle::Metric;
 use tilepdb_puzzle::random::Rng;
 use tilepdb_table::labelled::LabelKind;
 use tilepdb_table::{Contents, Fault, Kind, Subject};
@@ -22,15 +23,18 @@ fn subjects() -> [Subject; 4] {
     ]
 }
 
-/// One of each kind of version 2.
-fn labelled() -> [Subject; 5] {
-    LabelKind::ALL.map(|kind| {
-        Subject::Labelled(match kind {
-            LabelKind::Relabelled(_) => label_key("3x2", kind, ".11334"),
-            LabelKind::Compressed => label_key("4x4", kind, ".111111111111123"),
-            LabelKind::Weighted => label_key("3x2", kind, ".12005"),
-        })
-    })
+/// One of each labelled kind, and then some in which the blank may end on several cells.
+fn labelled() -> Vec<Subject> {
+    let each = LabelKind::ALL.map(|kind| match kind {
+        LabelKind::Relabelled(_) | LabelKind::TwoBit(_) => label_key("3x2", kind, ".11334"),
+        LabelKind::Compressed => label_key("4x4", kind, ".111111111111123"),
+        LabelKind::Weighted => label_key("3x2", kind, ".12005"),
+    });
+    let free = [
+        label_key("3x2", LabelKind::Relabelled(Metric::Heavy), ".11334 1"),
+        label_key("6x3", LabelKind::TwoBit(Metric::SingleTile), ".11111111111111112 1"),
+    ];
+    each.into_iter().chain(free).map(Subject::Labelled).collect()
 }
 
 /// Gives edited bytes the checksums that a sound file would have.
@@ -45,7 +49,7 @@ fn seal(bytes: &mut [u8]) {
 fn the_golden_files_are_written_byte_for_byte() {
     for subject in subjects().into_iter().chain(labelled()) {
         let path = format!("{}/tests/golden/{}", env!("CARGO_MANIFEST_DIR"), subject.file_name());
-        if std::env::var_os("TILEPDB_WRITE_GOLDEN").is_some() {
+        if std::env::var_os("TILEPDB_WRITE_GOLDEN").is_some() && !fs::exists(&path).unwrap() {
             fs::write(&path, stored(subject)).unwrap();
         }
         assert_eq!(Subject::of_file_name(&subject.file_name()), Some(subject));
@@ -82,7 +86,7 @@ fn headers_that_lie_under_a_valid_checksum_are_refused() {
         (&table, 28, &[0, 0], "no board"),
         (&table, 28, &[6, 0, 6, 0], "pattern"),
         (&table, 32, &[1], "length does not fit"),
-        (&table, 32, &[9], "kind is unknown"),
+        (&table, 32, &[11], "kind is unknown"),
         (&table, 40, &[255; 8], "no table has its pattern"),
         (&table, 48, &[255; 8], "runs past the header"),
         (&table, 64, &[255; 8], "histogram does not fit"),

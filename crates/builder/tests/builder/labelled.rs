@@ -1,4 +1,4 @@
-//! Every entry of small relabelled, compressed and weighted tables, against a search over lists of labels.
+//! Every entry of small relabelled, two-bit, compressed and weighted tables, against a search over lists of labels.
 //! The entries' places are worked out from `docs/table-format.md`, and not from the index.
 
 use crate::documented::{first_cell_of_region, masks_and_cohorts, order};
@@ -13,7 +13,13 @@ use tilepdb_table::{Contents, Subject};
 fn distances(key: &LabelKey) -> HashMap<(Vec<usize>, usize), usize> {
     let (size, metric) = (key.size(), key.kind().metric());
     let goal = Vec::from_iter((0..size.cells()).map(|cell| key.label(cell)));
-    let (mut known, mut open) = (HashMap::new(), BTreeMap::from([(0, vec![(goal, key.blank())])]));
+    let ends = (0..size.cells()).filter(|&cell| key.labels()[cell] == key.labels()[key.blank()]);
+    let goals = ends.filter(|&cell| cell == key.blank() || goal[cell] != 0).map(|end| {
+        let mut labels = goal.clone();
+        labels.swap(key.blank(), end);
+        (labels, end)
+    });
+    let (mut known, mut open) = (HashMap::new(), BTreeMap::from([(0, Vec::from_iter(goals))]));
     while let Some((depth, states)) = open.pop_first() {
         for state in states {
             if *known.entry(state.clone()).or_insert(usize::MAX) != usize::MAX {
@@ -56,7 +62,8 @@ fn payload(key: &LabelKey) -> Vec<u8> {
 
 #[test]
 fn a_relabelled_table_has_each_distance_at_its_rank() {
-    let labellings = [("3x3", "112.23344"), ("2x3", "12345."), ("1x4", "2.11")];
+    let labellings =
+        [("3x3", "112.23344"), ("2x3", "12345."), ("1x4", "2.11"), ("3x3", "12334444. 4")];
     for ((size, labels), metric) in
         labellings.into_iter().flat_map(|it| METRICS.map(|metric| (it, metric)))
     {
@@ -68,6 +75,59 @@ fn a_relabelled_table_has_each_distance_at_its_rank() {
                 .copy_from_slice(&depth.to_le_bytes()[..width]);
         }
         assert!(payload(&key) == expected, "{key:?}");
+    }
+}
+
+#[test]
+fn a_two_bit_table_has_each_distance_modulo_3() {
+    let labellings = [
+        ("3x3", "12345667. 7"),
+        ("3x3", "1234567.8"),
+        ("4x2", "1.222334"),
+        ("5x4", "12333333333333.33334 3"),
+    ];
+    for (size, labels) in labellings {
+        for metric in [Metric::SingleTile, Metric::MultiTile] {
+            let key = label_key(size, LabelKind::TwoBit(metric), labels);
+            let cells = key.size().cells();
+            let count = |label: usize| (0..cells).filter(|&cell| key.label(cell) == label).count();
+            let left_out = match key.labels()[key.blank()] {
+                0 => (1..16).min_by_key(|&label| cells - count(label)).unwrap(),
+                label => label.into(),
+            };
+            let is_told = |label: &usize| ![0, left_out].contains(label);
+            let homes = Vec::from_iter((0..cells).map(|cell| key.label(cell)).filter(is_told));
+            let (tiles, known) = (homes.len(), distances(&key));
+            let masks =
+                Vec::from_iter((0..1u64 << cells).filter(|it| it.count_ones() == tiles as u32));
+            let row = (masks.len() * (cells - tiles)).next_multiple_of(4);
+            let mut expected = vec![0; row * (1..=tiles).product::<usize>() / 4];
+            for ((labels, blank), depth) in known {
+                let mask: u64 =
+                    (0..cells).filter(|&it| is_told(&labels[it])).map(|it| 1 << it).sum();
+                let free = (0..blank).filter(|cell| mask >> cell & 1 == 0).count();
+                let column = masks.binary_search(&mask).unwrap() * (cells - tiles) + free;
+                // Tiles with one label may stand on each other's cells.
+                let mut places = vec![Vec::new()];
+                for home in &homes {
+                    let onward = |place: Vec<u8>| {
+                        let fits = |cell: &u8| {
+                            labels[usize::from(*cell)] == *home && !place.contains(cell)
+                        };
+                        Vec::from_iter(
+                            (0..cells as u8)
+                                .filter(fits)
+                                .map(|cell| [&place[..], &[cell]].concat()),
+                        )
+                    };
+                    places = places.into_iter().flat_map(onward).collect();
+                }
+                for entry in places.iter().map(|place| order(place) * row + column) {
+                    expected[entry / 4] |= (1 + depth as u8 % 3) << (entry % 4 * 2);
+                }
+            }
+            assert!(payload(&key) == expected, "{key:?}");
+        }
     }
 }
 

@@ -28,8 +28,9 @@ pub struct Shared {
     #[arg(long, global = true, allow_hyphen_values = true, help_heading = HEADING)]
     pub goal: Option<String>,
 
-    /// Only these tiles must reach home: row, fringe, or a list such as 1-4,7. The blank may end
-    /// anywhere unless 0 is listed [default: what the input states, else all]
+    /// Only these tiles must reach home: row, fringe, or a list such as 1-4,7
+    ///
+    /// The blank may end anywhere unless 0 is listed [default: what the input states, else all]
     #[arg(long, global = true, value_name = "TILES", help_heading = HEADING)]
     pub only: Option<String>,
 

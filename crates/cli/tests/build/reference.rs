@@ -36,6 +36,34 @@ fn reference_depth_counts_match_tables_of_every_tile() {
     }
 }
 
+/// Checks those rows that have a number of states in this range.
+fn assert_partial_goals(states: std::ops::Range<u64>, count: usize) {
+    let mut rows = rows("sets/partial-goal-depth-counts.tsv");
+    let total = |row: &[String]| row[4].split(',').map(|it| it.parse::<u64>().unwrap()).sum();
+    rows.retain(|row| states.contains(&total(row)));
+    assert_eq!(rows.len(), count);
+    for row in rows {
+        let flags = [("size", 0), ("metric", 1), ("only", 2), ("alike", 3)]
+            .into_iter()
+            .filter(|it| !row[it.1].is_empty());
+        let line = String::from_iter(flags.map(|(flag, at)| format!("--{flag} {} ", row[at])));
+        let ran = Sandbox::new().build(&(line + "--format jsonl")).exits(0);
+        assert_eq!(ran.records().pop().unwrap()["histogram"].to_string(), format!("[{}]", row[4]));
+    }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn reference_depth_counts_match_tables_of_small_partial_goals() {
+    assert_partial_goals(0..200_000_000, 10);
+}
+
+#[test]
+#[ignore = "is slow"]
+fn reference_depth_counts_match_tables_of_large_partial_goals() {
+    assert_partial_goals(200_000_000..u64::MAX, 3);
+}
+
 #[test]
 #[ignore = "is slow"]
 fn reference_tables_of_the_15_puzzle_pass_the_verifier() {

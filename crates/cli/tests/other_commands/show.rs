@@ -30,6 +30,29 @@ fn shows_how_far_a_bad_solution_gets() {
     sandbox.solve("show --board '1 2/0 3' --output a.gif").exits(2).says("a.svg");
 }
 
+#[test]
+fn a_long_solution_is_printed_once_and_drawn_in_proportion() {
+    let sandbox = Sandbox::new();
+    let board = sandbox.solve("generate --size 12x12 --seed 1").exits(0).stdout;
+    let shown = sandbox.solve_input("show --fast", &board).exits(0).stdout;
+    let moves = shown.lines().find_map(|line| line.strip_prefix("moves: ")).unwrap();
+    assert!(moves.len() > 2000 && shown.len() < moves.len() + 3000);
+    sandbox.solve_input(&format!("show --solution {moves}"), &board).exits(0);
+    sandbox.solve_input("show --fast --output a.svg --speed 200", &board).exits(0);
+    let svg = sandbox.read("a.svg");
+    let seconds: f64 = attribute(&svg, "dur").unwrap().trim_end_matches('s').parse().unwrap();
+    assert!((seconds - moves.len() as f64 / 200.0).abs() < 0.1 && svg.len() < 100 * moves.len());
+    sandbox.solve_input("show --output b.svg --speed 0", &board).exits(2).says("from 0.01");
+}
+
+#[test]
+fn ends_at_a_partial_goal() {
+    let (sandbox, line) = (Sandbox::new(), "show --board '1 0 3/4 2 5' --only row");
+    assert!(sandbox.solve(line).exits(0).stdout.starts_with("start: 1 move, optimal"));
+    sandbox.solve(&format!("{line} --solution DL")).exits(0);
+    sandbox.solve(&format!("{line} --solution R")).exits(1);
+}
+
 fn attribute<'a>(element: &'a str, name: &str) -> Option<&'a str> {
     element.split_once(&format!(" {name}=\""))?.1.split('"').next()
 }

@@ -16,6 +16,7 @@ mod memory;
 mod metrics;
 mod own_words;
 mod ownership;
+mod partial;
 mod program;
 mod records;
 mod reference;

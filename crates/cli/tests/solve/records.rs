@@ -38,7 +38,7 @@ fn a_record_has_every_field() {
         "notation": "blank", "lower_bound": 1, "heuristic": "manhattan", "h": 1,
         "search": "ida:textbook", "generated": 4, "expanded": 1, "expected": 1, "message": null,
         "sequence": 1, "peak_bytes": null, "metric": "single-tile", "upper_bound": null,
-        "upper_bound_moves": null,
+        "upper_bound_moves": null, "only": null, "alike": null, "reached": null,
     });
     assert_eq!(untimed(ran.records()), [expected]);
 }

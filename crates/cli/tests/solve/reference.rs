@@ -36,6 +36,15 @@ fn korfs_100_get_their_lengths_in_the_other_metrics() {
 
 #[test]
 #[ignore = "needs the reference data"]
+fn partial_goals_get_their_lengths() {
+    let table = std::fs::read_to_string(reference("sets/partial-goals.tsv")).unwrap();
+    let lengths = Vec::from_iter(table.lines().skip(1).filter_map(|row| row.rsplit('\t').next()));
+    let ran = solve("sets/partial-goals.tsv", "--goal last --format length").exits(0);
+    assert_eq!((Vec::from_iter(ran.stdout.lines()), 260), (lengths.clone(), lengths.len()));
+}
+
+#[test]
+#[ignore = "needs the reference data"]
 fn exact_multi_tile_tables_have_the_published_depth_counts() {
     let table = std::fs::read_to_string(reference("sets/depth-counts-multi-tile.tsv")).unwrap();
     for size in ["2x2", "2x3", "2x4", "3x3", "2x5"] {

@@ -58,7 +58,8 @@ pub fn run<'a>(
     solution.lower_bound = Some(problem.round_up(graph.bound.max(h)));
     solution.peak_bytes = Some(graph.budget.peak);
     match stopped(result)? {
-        Ok(moves) => solution.moves = Some(moves),
+        // A multi-tile move may slide past one board of a partial goal to another.
+        Ok(moves) => solution.moves = Some(problem.until_solved(moves)),
         Err(stop) => solution.stop = Some(stop),
     }
     Ok(solution)

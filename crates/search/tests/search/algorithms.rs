@@ -3,8 +3,8 @@
 use crate::common::*;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
-use tilepdb_puzzle::{Goal, GoalTest};
-use tilepdb_search::{Engine, Search};
+use tilepdb_puzzle::Goal;
+use tilepdb_search::Search;
 
 #[test]
 fn every_algorithm_is_optimal_with_every_heuristic() {
@@ -208,29 +208,4 @@ walking-distance 203122/92374 161419/62724 110805/51274
 5-5-5:classic:dual 42424/20904 18191/7863 14291/6758
 ";
     assert_eq!(signature, expected, "\n{signature}");
-}
-
-/// The first row must reach home, and the other tiles and the blank may end anywhere.
-#[test]
-fn every_search_ends_where_the_test_for_the_goal_says() {
-    let ((goal, states), test) = (&SPACES[3], GoalTest::of_classes(&[1, 2, 3, 4, 0, 0, 0, 0]));
-    let is_goal = |state: &State| state.board.tiles()[..4] == goal.tiles()[..4];
-    let mut distances = Vec::from_iter(states.iter().map(|it| is_goal(it).then_some(0)));
-    for distance in 0..40 {
-        for (number, state) in states.iter().enumerate() {
-            if state.neighbours.iter().any(|&(_, next)| distances[next] == Some(distance)) {
-                distances[number].get_or_insert(distance + 1);
-            }
-        }
-    }
-    let plan = |name| plan(name, goal).with_goal_test(test.clone());
-    let searcher = Searcher::new(Engine::new(goal.clone(), plan("none").unwrap(), None)).unwrap();
-    for (state, distance) in states.iter().zip(distances).step_by(397) {
-        let problem = state.problem.clone().with_goal_test(test.clone());
-        for algorithm in ALGORITHMS {
-            let outcome = run(algorithm, &searcher, &problem, &Caller::default()).unwrap();
-            assert_optimal(&outcome, &problem, distance.unwrap(), algorithm);
-        }
-    }
-    assert!(plan("manhattan").is_err());
 }

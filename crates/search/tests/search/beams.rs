@@ -68,12 +68,31 @@ fn the_bounds_close_in_on_the_optimal_length() {
 
 #[test]
 fn a_node_limit_gives_one_anytime_result_on_any_threads() {
-    for (searcher, problem) in ["5x5", "7x7", "3x12"].map(uniform) {
+    for (searcher, problem) in ["5x5", "7x7", "3x12", "13x13"].map(uniform) {
         let alone = anytime(&searcher, &problem, &nodes(3_000_000));
         assert_eq!(alone.generated, 3_000_000);
         let control = Caller { helpers: 2, ..nodes(3_000_000) };
         assert_eq!(anytime(&searcher, &problem, &control), alone);
         assert!(length(&alone) < complete(&problem, &[]).unwrap().len() as u32 * 3 / 4);
+    }
+}
+
+#[test]
+fn beams_end_and_gain_on_large_boards() {
+    for size in ["14x14", "3x20", "20x9"] {
+        let (searcher, problem) = uniform(size);
+        let constructed = complete(&problem, &[]).unwrap().len() as u32;
+        let beam = searcher
+            .solve(Search::Beam(30), &problem, &Caller { name: Some("auto"), ..Caller::default() })
+            .unwrap();
+        assert!(problem.is_solved_by(beam.moves.as_ref().unwrap()));
+        for outcome in [beam, anytime(&searcher, &problem, &nodes(3_000_000))] {
+            assert!(
+                length(&outcome) < constructed * 3 / 4,
+                "{size}: {} of {constructed}",
+                length(&outcome)
+            );
+        }
     }
 }
 

@@ -90,6 +90,7 @@ impl Caller<'_> {
     pub fn control(&self) -> Control<'_> {
         Control {
             heuristic: self.name.unwrap_or("test"),
+            is_auto: self.name == Some("auto"),
             node_limit: self.nodes,
             time_limit: self.time,
             has_checkpoint: self.checkpoint.is_some(),

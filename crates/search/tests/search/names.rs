@@ -32,7 +32,7 @@ fn names_come_back_in_one_spelling() {
 fn a_bad_name_is_refused_with_its_cause() {
     let goal = goal("4x4", Goal::Last);
     for (given, cause) in [
-        ("tiles=1-7/7-15", "tile 7 is in patterns 1 and 2"),
+        ("tiles=1-7/7-15", "tile 7 is in pattern 1 and pattern 2"),
         ("tiles=1,1", "tile 1 is twice in pattern 1"),
         ("tiles=1-16", "a 4x4 board has no tile 16"),
         ("tiles=1-4000000000", "no tile 4000000000"),

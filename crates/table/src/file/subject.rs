@@ -26,13 +26,8 @@ impl Subject {
         match self {
             Subject::Table(key) if key.kind() == Kind::Residual => 3,
             Subject::Labelled(key) if key.blank_ends().count_ones() > 1 => 3,
-            Subject::Labelled(key) => {
-                if matches!(key.kind(), LabelKind::TwoBit(_)) {
-                    3
-                } else {
-                    2
-                }
-            }
+            Subject::Labelled(key) if matches!(key.kind(), LabelKind::TwoBit(_)) => 3,
+            Subject::Labelled(_) => 2,
             _ => 1,
         }
     }

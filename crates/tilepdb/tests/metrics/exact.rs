@@ -113,7 +113,7 @@ fn what_a_metric_cannot_use_is_refused_with_the_reason() {
     let refusals = [
         (Metric::MultiTile, "tiles=1-4/5-8", "ida", "can shift tiles of several"),
         (Metric::MultiTile, "manhattan", "bae", "may meet within a move"),
-        (Metric::MultiTile, "classes=1-4:compressed", "ida", "are for 4x4"),
+        (Metric::MultiTile, "classes=1-4:compressed", "ida", "whole 4x4 boards"),
         (Metric::Heavy, "tiles=1-4:classic", "ida", "leave out :classic"),
         (Metric::Heavy, "walking-distance", "ida", "heavy"),
         (Metric::Heavy, "none", "bfs", "equal cost"),

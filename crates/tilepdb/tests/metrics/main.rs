@@ -1,7 +1,8 @@
-//! The multi-tile and the heavy metric, and relabelled tables, against Dijkstra's algorithm.
+//! The multi-tile and the heavy metric, relabelled tables and partial goals, against Dijkstra's algorithm.
 
 mod exact;
 mod large;
+mod partial;
 mod uses;
 
 use std::collections::HashMap;

@@ -182,12 +182,12 @@ impl SimdTask for Sweep<'_> {
             if take(count) > 0 {
                 self.fresh[row.clone()].fill(Block::default());
             }
-            for direction in 0..if *missing > 0 { 4 } else { 0 } {
+            for (direction, &step) in
+                steps[first + number].iter().enumerate().filter(|_| *missing > 0)
+            {
                 let onward = |&(row, _): &(u32, u16)| steps[row as usize][direction];
                 line.clear();
-                line.extend(
-                    std::iter::successors(steps[first + number][direction], onward).take(longest),
-                );
+                line.extend(std::iter::successors(step, onward).take(longest));
                 while line.pop_if(|(row, _)| last.counts[*row as usize] == 0).is_some() {}
                 has_neighbour |= !line.is_empty();
                 // From the far end of the line, each step brings back all that lies beyond it, and adds the row before it.

@@ -20,13 +20,15 @@ const MOST_NUMBERS: usize = 1000;
 /// A larger board would not fit a terminal beside its goal.
 const LARGEST_DRAWN: usize = 10;
 
+type Task = (Arc<Board>, PartialGoal, Metric);
+
 /// Names the goal and the metric: above a table, and again under each row that has others.
 #[derive(Default)]
 pub struct Title {
     /// The sentence of the first valid board.
     first: Option<String>,
-    /// The latest goal, partial goal and metric, and their sentence.
-    latest: Option<((Arc<Board>, PartialGoal, Metric), String)>,
+    /// The latest task, and its sentence.
+    latest: Option<(Task, String)>,
 }
 
 impl Title {

@@ -6,7 +6,7 @@ use tilepdb_formats::moves::{Written, write};
 use tilepdb_puzzle::{Goal, Size};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let Ok(written) = tilepdb_formats::answer::read(text) else { return };
+    let Ok(Some(written)) = tilepdb_formats::answer::read_or_denial(text) else { return };
     assert!(written.len() <= MOVES);
     let board = Goal::Snail.board(Size::new(3, 4).unwrap()).unwrap();
     for notation in tilepdb_formats::moves::NOTATIONS {

@@ -10,4 +10,4 @@ mod output;
 mod program;
 mod terminal;
 
-pub use commands::{pdb_build, pdb_solve};
+pub use commands::{ComparisonFiles, FileNames, pdb_build, pdb_solve};

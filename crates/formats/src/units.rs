@@ -98,6 +98,12 @@ pub fn show_figure(value: f64) -> String {
     format!("{value:.decimals$}")
 }
 
+/// A share from 0 to 1, as `62.5%`. Only none and all are shown as 0 and 100.
+pub fn show_share(share: f64) -> String {
+    let shown = if share > 0.0 && share < 1.0 { share.clamp(0.001, 0.999) } else { share };
+    format!("{:.1}%", 100.0 * shown)
+}
+
 /// `1,425,191,040`.
 pub fn show_count(count: u64) -> String {
     let digits = count.to_string();

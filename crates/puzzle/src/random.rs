@@ -42,17 +42,33 @@ impl Rng {
             tiles.insert(self.below(size.cells()), 0);
             return Board::from_permutation(size, tiles);
         }
-        for last in (1..tiles.len()).rev() {
-            tiles.swap(last, self.below(last + 1));
-        }
-        let board = Board::from_permutation(size, tiles.clone());
-        if Problem::new(&board, goal).is_ok_and(|problem| is_solvable(&problem)) {
+        let (board, is_solvable) = self.shuffled(goal);
+        if is_solvable {
             return board;
         }
+        tiles.copy_from_slice(board.tiles());
         // Swapping two tiles pairs each unsolvable board with exactly one solvable board.
         let first = if board.blank() < 2 { 2 } else { 0 };
         tiles.swap(first, first + 1);
         Board::from_permutation(size, tiles)
+    }
+
+    /// A board drawn uniformly from those that cannot reach `goal`, if there are any.
+    pub fn unsolvable(&mut self, goal: &Board) -> Option<Board> {
+        let mut boards =
+            std::iter::repeat_with(|| self.shuffled(goal)).take_while(|_| goal.size().cells() > 2);
+        boards.find(|(_, is_solvable)| !is_solvable).map(|(board, _)| board)
+    }
+
+    /// Any board, and whether it can reach `goal`.
+    fn shuffled(&mut self, goal: &Board) -> (Board, bool) {
+        let mut tiles = goal.tiles().to_vec();
+        for last in (1..tiles.len()).rev() {
+            tiles.swap(last, self.below(last + 1));
+        }
+        let board = Board::from_permutation(goal.size(), tiles);
+        let is_solvable = Problem::new(&board, goal).is_ok_and(|problem| is_solvable(&problem));
+        (board, is_solvable)
     }
 
     /// The end of a walk of `moves` moves from `goal` that never undoes its last move. `None` if

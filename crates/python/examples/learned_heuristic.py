@@ -1,13 +1,15 @@
 """Fit a small model to exact distances, and compare it with the pattern tables.
 
-Usage: python learned_heuristic.py [--labels 20000] [--boards 20]
+Usage: python learned_heuristic.py [--labels 20000] [--boards 20] [--output learned]
 
 The model is linear: it has a weight for each tile on each cell, and one for each pair of tiles that
 stand in their goal row or column in the wrong order. It may overestimate, so it proves nothing.
+The output folder gets the table, and the chart of length against nodes in lengths.svg.
 """
 
 import argparse
 import itertools
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,26 +55,31 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Fit a model, and compare it with the tables.")
     parser.add_argument("--labels", type=int, default=20_000)
     parser.add_argument("--boards", type=int, default=20)
+    parser.add_argument("--output", type=Path, default=Path("learned"))
     arguments = parser.parse_args()
 
     # A search meets boards at every distance, so the model must see them all.
-    walks = range(10, 210, 10)
-    each = arguments.labels // len(walks)
-    train = np.vstack([tilepdb.random_boards(each, goal="first", seed=n, walk=n) for n in walks])
+    train = tilepdb.random_boards(
+        arguments.labels // 2, goal="first", seed=1, distance=range(1, 41), distinct=True
+    )
+    uniform = tilepdb.random_boards(arguments.labels // 2, goal="first", seed=2, exclude=train)
+    train = np.vstack([train, uniform])
+    test = tilepdb.random_boards(arguments.boards, goal="first", seed=3, exclude=train)
     exact = tilepdb.Solver(goal="first")
     model = LinearModel(train.astype(np.int64), exact.distances(train))
 
-    solvers = [exact]
-    for search in ["astar:weight=1.5:batch=128", "beam:width=300"]:
-        solvers.append(tilepdb.Solver(goal="first", heuristic="6-6-3", search=search))
-        solvers.append(tilepdb.Solver(goal="first", heuristic=model, search=search))
-    test = tilepdb.random_boards(arguments.boards, goal="first", seed=1)
-    print(f"{'heuristic':12} {'search':26} {'error':>6} {'too high':>8} {'length':>7} {'nodes':>9}")
-    for row in tilepdb.compare(test, solvers):
-        print(
-            "{heuristic:12} {search:26} {mean_error:6.2f} {overestimates:8} "
-            "{mean_length:7.2f} {mean_generated:9,.0f}".format(**row)
-        )
+    solvers = [
+        tilepdb.Solver(goal="first", heuristic=heuristic, search=f"astar:weight={weight}:batch=128")
+        for heuristic in ("6-6-3", model)
+        for weight in (1.25, 1.5, 2, 3)
+    ]
+    table = arguments.output / "table.txt"
+    columns = "mean_error,overestimates,mean_length,optimal_share,mean_generated"
+    tilepdb.compare(
+        test, [*solvers, exact], output=table, figures=arguments.output, columns=columns, force=True
+    )
+    print(table.read_text(encoding="utf-8"))
+    print(f"The chart is {arguments.output / 'lengths.svg'}.")
 
 
 if __name__ == "__main__":

@@ -394,7 +394,11 @@ impl Engine {
             let board = piece.board(index)?;
             // A record is invalid until it is filled.
             let Some(solution) = &solutions[index] else {
-                return Ok(Record { metric: self.metric, ..Record::default() });
+                return Ok(Record {
+                    metric: self.metric,
+                    correct: Some(false),
+                    ..Record::default()
+                });
             };
             let grade = self.solver().grade_with(&board, solution, notation, options)?;
             let met_limit = grade.wasted.is_none() && grade.status != GradeStatus::Unsolvable;

@@ -11,7 +11,7 @@ use tilepdb_formats::moves::Written;
 #[pyfunction]
 pub fn unreadable_solutions(solutions: Vec<String>) -> Vec<(usize, String)> {
     let fault = |(place, text): (usize, &String)| {
-        Some((place, format!("in the solution, {}", answer::read(text).err()?)))
+        Some((place, format!("in the solution, {}", answer::read_or_denial(text).err()?)))
     };
     solutions.iter().enumerate().filter_map(fault).collect()
 }

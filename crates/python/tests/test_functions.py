@@ -170,7 +170,8 @@ def test_a_model_that_holds_its_own_solver_is_collected():
     assert model() is None
 
 
-def test_the_example(run):
+def test_the_example(run, tmp_path):
     example = Path(__file__).parents[1] / "examples" / "learned_heuristic.py"
-    printed = run("python", example, "--labels", "2000", "--boards", "3").stdout
-    assert printed.count("LinearModel") == 2
+    printed = run("python", example, "--labels", "2000", "--boards", "3", cwd=tmp_path).stdout
+    assert printed.count("LinearModel") == 4
+    assert "length over the optimum" in (tmp_path / "learned" / "lengths.svg").read_text()

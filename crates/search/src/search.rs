@@ -29,18 +29,30 @@ pub enum Search {
     Anytime,
     /// One beam of this width.
     Beam(u64),
+    /// Uniform-cost search: cheapest first, with no heuristic.
+    Dijkstra,
+    /// Depth-first search that never returns to a board.
+    Dfs,
+    /// Iterative deepening with no heuristic.
+    Iddfs,
+    /// Best-first search on the heuristic's value alone.
+    Greedy,
 }
 
 /// A* holds a board for each node of a batch, whatever the memory limit.
 const LARGEST_BATCH: u64 = 100_000;
 
 /// Those that take no number.
-const PLAIN: [Search; 7] = [
+const PLAIN: [Search; 11] = [
     Search::Ida,
     Search::Textbook,
     Search::PLAIN_A_STAR,
     Search::Bae,
     Search::Bfs,
+    Search::Dijkstra,
+    Search::Dfs,
+    Search::Iddfs,
+    Search::Greedy,
     Search::Fast,
     Search::Anytime,
 ];
@@ -58,6 +70,10 @@ impl fmt::Display for Search {
             }
             Search::Bae => f.write_str("bae"),
             Search::Bfs => f.write_str("bfs"),
+            Search::Dijkstra => f.write_str("dijkstra"),
+            Search::Dfs => f.write_str("dfs"),
+            Search::Iddfs => f.write_str("iddfs"),
+            Search::Greedy => f.write_str("greedy"),
             Search::Fast => f.write_str("fast"),
             Search::Anytime => f.write_str("anytime"),
             Search::Beam(width) => write!(f, "beam:width={width}"),
@@ -96,6 +112,7 @@ impl FromStr for Search {
             ("astar", [("batch", batch)]) => astar("1", batch),
             ("astar", [("batch", batch), ("weight", factor)]) => astar(factor, batch),
             ("beam", [("width", width)]) => count(width, "width", u64::MAX).map(Search::Beam),
+            ("uniform-cost", []) => Ok(Search::Dijkstra),
             _ => PLAIN.into_iter().find(|search| search.to_string() == name).ok_or_else(|| {
                 let names = PLAIN.map(|search| search.to_string()).join(", ");
                 wrong(&format!(
@@ -129,8 +146,14 @@ impl Search {
     pub fn factor(self) -> f64 {
         match self {
             Search::Weighted(weight) | Search::AStar { weight, .. } => weight,
-            Search::Fast | Search::Beam(_) => f64::INFINITY,
-            Search::Ida | Search::Textbook | Search::Bae | Search::Bfs | Search::Anytime => 1.0,
+            Search::Fast | Search::Beam(_) | Search::Dfs | Search::Greedy => f64::INFINITY,
+            Search::Ida
+            | Search::Textbook
+            | Search::Bae
+            | Search::Bfs
+            | Search::Dijkstra
+            | Search::Iddfs
+            | Search::Anytime => 1.0,
         }
     }
 
@@ -141,15 +164,24 @@ impl Search {
 
     /// Whether it needs the automaton that prunes duplicate paths.
     pub(crate) fn needs_automaton(self) -> bool {
-        !self.remembers_boards() && self != Search::Textbook
+        !self.remembers_boards() && !matches!(self, Search::Textbook | Search::Iddfs)
     }
 
     /// Whether a heuristic can be named for it.
     pub fn takes_heuristic(self) -> bool {
-        !matches!(self, Search::Bfs | Search::Fast)
+        !matches!(self, Search::Bfs | Search::Dijkstra | Search::Dfs | Search::Iddfs | Search::Fast)
     }
 
-    fn remembers_boards(self) -> bool {
-        matches!(self, Search::AStar { .. } | Search::Bae | Search::Bfs)
+    /// Whether it stores every board that it meets.
+    pub fn remembers_boards(self) -> bool {
+        matches!(
+            self,
+            Search::AStar { .. }
+                | Search::Bae
+                | Search::Bfs
+                | Search::Dijkstra
+                | Search::Dfs
+                | Search::Greedy
+        )
     }
 }

@@ -97,7 +97,8 @@ pub struct Solution {
     /// The time of the search, without that of opening or building tables. Like the counts, it
     /// includes what a checkpoint brought from earlier tries.
     pub seconds: f64,
-    /// The most memory that A*, BAE* or breadth-first search held, as the memory limit counts it.
+    /// The most memory of a search that stores its boards, as the memory limit counts it, or of the path of `iddfs` or
+    /// `ida:textbook`.
     pub peak_bytes: Option<u64>,
     /// The processor time of all its threads, where a comparison has asked for it.
     pub cpu_seconds: Option<f64>,

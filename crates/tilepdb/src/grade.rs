@@ -54,6 +54,8 @@ impl fmt::Display for GradeStatus {
 pub struct Grade {
     /// What the solution is.
     pub status: GradeStatus,
+    /// Whether it reaches the goal, or rightly says that there is no solution.
+    pub correct: bool,
     /// How its lengths are counted.
     pub metric: Metric,
     /// The length of its legal moves, and one for each move from the first illegal one on.
@@ -96,13 +98,14 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn grade(&self, board: &Board, moves: &[Move]) -> Result<Grade> {
-        let written = (Written::Directions(moves.to_vec()), Notation::Blank);
+        let written = (Some(Written::Directions(moves.to_vec())), Notation::Blank);
         self.judge(board, written, &Options::default())
     }
 
     /// [`Solver::grade`] for the blank's letters (`RRD`), with run lengths (`R2D`), or for the
     /// numbers of the tiles that slide (`4 5 8`). They may stand in a longer text that marks them as its answer,
-    /// as `Answer:`, `<answer>`, `\boxed{}`, a code fence, bold and a numbered list do.
+    /// as `Answer:`, `<answer>`, `\boxed{}`, a code fence, bold and a numbered list do. An answer such as `unsolvable` or `no solution`
+    /// is [correct](Grade::correct) if the board is unsolvable, and is otherwise [`Incomplete`](GradeStatus::Incomplete).
     pub fn grade_text(&self, board: &Board, solution: &str) -> Result<Grade> {
         self.grade_with(board, solution, Notation::Blank, &Options::default())
     }
@@ -116,22 +119,40 @@ impl Solver {
         options: &Options,
     ) -> Result<Grade> {
         let unreadable = |why| Error::Input(format!("in the solution, {why}"));
-        self.judge(board, (answer::read(solution).map_err(unreadable)?, notation), options)
+        self.judge(
+            board,
+            (answer::read_or_denial(solution).map_err(unreadable)?, notation),
+            options,
+        )
     }
 
-    fn judge(&self, board: &Board, given: (Written, Notation), options: &Options) -> Result<Grade> {
-        let (solver, (written, notation)) = (self, given);
+    /// An answer that says that there is no solution has `None` for its moves.
+    fn judge(
+        &self,
+        board: &Board,
+        (written, notation): (Option<Written>, Notation),
+        options: &Options,
+    ) -> Result<Grade> {
+        let (solver, denies) = (self, written.is_none());
+        let written = written.unwrap_or(Written::Directions(Vec::new()));
         let goal =
             options.goal.cloned().map_or_else(|| solver.settings.goal.board(board.size()), Ok)?;
         let (metric, played) = (solver.metric_of(options), written.play(board, notation));
         let partial = solver.partial_of(options);
         let problem = Problem::partial(board, &goal, metric, partial)?;
         let unplayed = (written.len() - played.moves.len()) as u32;
-        let reaches = played.illegal.is_none() && problem.is_solved_by(&played.moves);
+        let reaches = !denies && played.illegal.is_none() && problem.is_solved_by(&played.moves);
         let length = length_from(metric, board, &played.moves).saturating_add(unplayed);
-        let (status, verdict) = replay_verdict(&played, reaches);
+        let (status, verdict) = match denies {
+            true => (
+                GradeStatus::Incomplete,
+                "it says that there is no solution, but there is one".to_owned(),
+            ),
+            false => replay_verdict(&played, reaches),
+        };
         let mut grade = Grade {
             status,
+            correct: reaches,
             metric,
             length,
             optimal_length: None,
@@ -171,7 +192,12 @@ impl Solver {
         };
         let first = solver.solve_with(board, options)?;
         if first.status == Status::Unsolvable {
-            return Ok(Grade { status: GradeStatus::Unsolvable, message: first.message, ..grade });
+            return Ok(Grade {
+                status: GradeStatus::Unsolvable,
+                correct: denies,
+                message: first.message,
+                ..grade
+            });
         }
         if let Some((own, bound)) = solver.settings.custom.as_ref().zip(first.lower_bound)
             && reaches
@@ -201,13 +227,13 @@ impl Solver {
                 (grade.wasted, grade.remaining) = (Some(wasted), Some(left));
                 if reaches {
                     return Ok(Grade { status: GradeStatus::Solved, ..grade });
-                } else if status == GradeStatus::Incomplete {
+                } else if status == GradeStatus::Incomplete && !denies {
                     remarks[0] = format!("it ends {} from the goal", show_length(left, metric));
                 }
             }
             Err(limit) => remarks.push(limit),
         }
-        if !reaches {
+        if !reaches && !denies {
             remarks.extend(
                 written.other_notation(board, notation, |moves| problem.is_solved_by(moves)),
             );

@@ -19,7 +19,7 @@
 //! |---|---|
 //! | solve, estimate, forecast or grade | [`Solver`], and [`Options`] for one call |
 //! | work on many boards at once | [`Solver::solve_batch`], or [`Batch`] for a stream |
-//! | read or make boards | [`Instances`], [`parse_board`], [`RandomBoards`], [`Solvability`], [`AssumedGoal`] |
+//! | read or make boards | [`Instances`], [`parse_board`], [`RandomBoards`], [`BoardSet`], [`Solvability`], [`AssumedGoal`] |
 //! | solve only a part of a board | [`SolverBuilder::only`], [`SolverBuilder::alike`], [`PartialGoal`] |
 //! | make moves | [`apply_moves`], [`neighbours`] |
 //! | build, list, verify, remove or export tables | [`Tables`] |
@@ -68,7 +68,7 @@ pub use grade::{Grade, GradeStatus};
 pub use instances::{Instance, Instances, ReadOptions, parse_board};
 pub use moves::{apply_moves, neighbours};
 pub use options::{Options, Progress};
-pub use random::RandomBoards;
+pub use random::{BoardSet, RandomBoards, Sampling};
 #[doc(hidden)]
 pub use records::Answer;
 pub use solvability::Solvability;

@@ -102,7 +102,8 @@ impl Answer for Grade {
         (record.length, record.optimal_length) = (Some(self.length), self.optimal_length);
         (record.excess, record.illegal_at, record.wasted) =
             (self.excess, self.illegal_at, self.wasted);
-        (record.remaining, record.metric) = (self.remaining, self.metric);
+        (record.remaining, record.metric, record.correct) =
+            (self.remaining, self.metric, Some(self.correct));
         // Grading judges the input's solution, and says nothing of its claimed length.
         (record.notation, record.message, record.expected) =
             (Some(self.notation), self.message, None);

@@ -35,7 +35,7 @@ impl TableArgs {
 #[derive(clap::Args, Clone, Debug)]
 pub struct HeuristicArgs {
     /// auto, a partition (7-8, 6-6-3, 5-5-5, 6-6-6-6, tiles=1-7/8-15), classes=1-3/4-8, two-way, two-way-large,
-    /// adaptive, adaptive-large, none, misplaced, manhattan, linear-conflict, walking-distance or
+    /// adaptive, adaptive-large, none, misplaced or hamming, manhattan, linear-conflict, walking-distance or
     /// 'max(A B)'; a partition may end in :residual, :classic, :no-reflect and :dual
     #[arg(long, default_value = "auto", help_heading = "Search")]
     pub heuristic: String,
@@ -59,7 +59,7 @@ impl HeuristicArgs {
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct MethodArgs {
-    /// ida, ida:textbook, ida:weight=W, astar, astar:weight=W, astar:batch=N, bae, bfs, fast, anytime or
+    /// ida, ida:textbook, ida:weight=W, astar, astar:weight=W, astar:batch=N, bae, bfs, dijkstra, dfs, iddfs, greedy, fast, anytime or
     /// beam:width=W; --algorithm, --textbook, --weight, --fast and --anytime are short forms of it [default: ida]
     #[arg(long, action = clap::ArgAction::Set, help_heading = "Search")]
     pub search: Vec<String>,
@@ -110,7 +110,7 @@ pub struct LimitArgs {
     #[arg(long, value_name = "N", value_parser = units::parse_count, help_heading = "Limits")]
     pub node_limit: Option<u64>,
 
-    /// The most memory that astar, bae, bfs or the beams of any search may hold
+    /// The most memory for beams, and for a search that stores its boards, such as astar
     #[arg(long, value_name = "SIZE", value_parser = units::parse_bytes, default_value = "2GB")]
     #[arg(help_heading = "Limits")]
     pub memory_limit: u64,

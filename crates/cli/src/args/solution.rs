@@ -24,7 +24,10 @@ pub struct SolutionArgs {
 impl SolutionArgs {
     /// Fails if `--solution` cannot be read.
     pub fn check(&self) -> Result<()> {
-        self.solution.iter().try_for_each(|text| answer::read(text).map(drop)).context("--solution")
+        self.solution
+            .iter()
+            .try_for_each(|text| answer::read_or_denial(text).map(drop))
+            .context("--solution")
     }
 
     /// Gives a job the solution of these flags, and returns what its letters mean. `moves` is `--moves`.

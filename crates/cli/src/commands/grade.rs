@@ -19,7 +19,8 @@ Examples:
 
 A file gives each board's moves in a column or key called solution, moves, answer or response,
 or in the one that --solutions names. They may be marked in a longer text, as by Answer: or a code
-fence. An illegal or an incomplete solution is an answer, and leaves the exit status at 0.
+fence. An answer such as 'unsolvable' is correct if the board is. An illegal or an incomplete
+solution is an answer, and leaves the exit status at 0.
 
 Without a limit, the searches for a board of over 25 cells end after 20 million nodes.";
 
@@ -38,6 +39,7 @@ pub struct Grade {
 }
 
 const SHOWN: &[Column] = &[
+    Column::left("correct"),
     Column::right("length"),
     Column::right("optimal_length"),
     Column::right("excess"),
@@ -61,11 +63,13 @@ impl Grade {
         let field = solution.solutions.as_deref().unwrap_or("solution or moves");
         let graded = each.run(shared, |mut job, options| {
             let notation = solution.apply(&mut job, input.moves);
+            let is_unread = std::cell::Cell::new(false);
             let record = answered(job, notation, |job, board, goal| {
-                // Giving no solution is right where there is none.
+                // An unsolvable board needs no field for its solution.
                 if job.solution.is_none()
                     && Solvability::partial(board, goal, &job.partial())?.is_solvable()
                 {
+                    is_unread.set(true);
                     return Err(Error::Input(format!("no solution is given in a field {field}")));
                 }
                 let moves = job.solution.as_deref().unwrap_or_default();
@@ -73,11 +77,22 @@ impl Grade {
                     Progress::Warning(words) => note(located(job, words)),
                     other => progress::report(other),
                 };
-                solver.grade_with(board, moves, notation, &options.goal(goal).progress(&report))
+                let graded = solver.grade_with(
+                    board,
+                    moves,
+                    notation,
+                    &options.goal(goal).progress(&report),
+                );
+                is_unread.set(matches!(graded, Err(Error::Input(_))));
+                graded
             })?;
             // A record without a verdict keeps all that is needed to grade it again.
             let notation = record.notation.or(record.solution.as_ref().map(|_| notation));
-            Ok(Record { notation, ..record })
+            Ok(Record {
+                notation,
+                correct: record.correct.or(is_unread.get().then_some(false)),
+                ..record
+            })
         });
         Ok(graded?.0)
     }

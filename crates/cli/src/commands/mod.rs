@@ -24,6 +24,8 @@ mod solve;
 mod tune;
 mod verify;
 
+pub use compare::{ComparisonFiles, FileNames};
+
 use crate::args::Shared;
 use crate::program;
 use crate::terminal::progress;

@@ -78,8 +78,9 @@ impl OutputFile {
         let state = if has_contents { "exists" } else { "has checkpoints beside it" };
         ensure!(
             force || !self.replaces_work,
-            "{} {state}; --force overwrites it{advice}",
-            self.name
+            "{} {state}; {} overwrites it{advice}",
+            self.name,
+            tilepdb_formats::setting::name_of("force")
         );
         Ok(())
     }

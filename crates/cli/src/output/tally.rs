@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 use tilepdb::{Board, Goal, Metric, Solvability};
 use tilepdb_formats::records::{Record, Status};
-use tilepdb_formats::units::{counted, show_count, show_length, show_rough, show_seconds};
+use tilepdb_formats::units::{
+    counted, show_count, show_length, show_rough, show_seconds, show_share,
+};
 
 /// Notices that every board of a run was unsolvable, which nearly always means a wrong goal.
 #[derive(Default)]
@@ -50,7 +52,12 @@ pub struct Tally {
     lengths: BTreeMap<Metric, u64>,
     generated: f64,
     hint: GoalHint,
+    /// The answers that were graded, and those of them that are each of [`SHARES`].
+    answers: u64,
+    shares: [u64; SHARES.len()],
 }
+
+const SHARES: [&str; 4] = ["correct", "optimal", "illegal", "unreadable"];
 
 impl Tally {
     /// Counts a record.
@@ -66,6 +73,13 @@ impl Tally {
         self.refused += u64::from(record.status == Status::Invalid && record.board.is_some());
         *self.lengths.entry(record.metric).or_default() += u64::from(record.length.unwrap_or(0));
         self.generated += record.generated.unwrap_or(0) as f64;
+        if let Some(correct) = record.correct {
+            let [optimal, unreadable] =
+                [Status::Optimal, Status::Invalid].map(|it| record.status == it);
+            let kinds = [correct, optimal, record.illegal_at.is_some(), unreadable];
+            self.shares.iter_mut().zip(kinds).for_each(|(count, is)| *count += u64::from(is));
+            self.answers += 1;
+        }
         if record.status != Status::Invalid {
             self.hint.add(record, record.status != Status::Unsolvable);
         }
@@ -125,6 +139,13 @@ impl Tally {
             let moves = Vec::from_iter(sums).join(", ");
             let nodes = show_rough(self.generated);
             summary += &format!("; {moves} and {nodes} nodes in all");
+        }
+        if self.answers > 0 {
+            let share = |(name, count)| {
+                format!("{} {name}", show_share(count as f64 / self.answers as f64))
+            };
+            let shares = Vec::from_iter(SHARES.into_iter().zip(self.shares).map(share)).join(", ");
+            summary += &format!("\nof {}: {shares}", counted(self.answers, "answer"));
         }
         summary
     }

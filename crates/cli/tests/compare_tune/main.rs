@@ -11,6 +11,7 @@ mod outputs;
 mod paper;
 mod results;
 mod resume;
+mod sweep;
 mod tune;
 
 use support::Sandbox;

@@ -149,6 +149,6 @@ fn each_figure_has_its_legend_and_its_data_and_twelve_rows_look_different() {
     assert!(svg.contains("&lt;a&amp;b&gt;") && svg.contains("astar:weight=12"));
     let lines = ["nodes", "times", "tables", "h"]
         .map(|it| sandbox.read(&format!("out/{it}.csv")).lines().count());
-    assert_eq!(lines, [68, 68, 12, 67]);
+    assert_eq!(lines, [68, 68, 12, 7]);
     sandbox.solve(&line).exits(2).says("--force");
 }

@@ -118,7 +118,5 @@ fn figures_are_read_in_any_locale_and_a_total_is_passed_over() {
     }
     let thousand = compare("board;generated;length\n1 2/0 3;1.000;1\n").exits(0);
     assert_eq!(thousand.field("mean_generated")[0].as_f64(), Some(1000.0));
-    compare("board\tlength\tseconds\n1 2/0 3\t1\t1,250\n")
-        .exits(2)
-        .says("could be 1.250 or 1250 seconds");
+    compare("board\tlength\tseconds\n1 2/0 3\t1\t1,250\n").exits(2).says("could be 1.250 or 1250");
 }

@@ -155,3 +155,42 @@ fn ten_million_moves_are_graded_in_500_mb() {
         assert!(ran.stdout.contains("solved") && ran.stdout.len() > 10_000_000, "{flags}");
     }
 }
+
+#[test]
+fn an_answer_that_denies_a_solution_is_correct_just_where_there_is_none() {
+    let denials = [
+        "unsolvable",
+        "Answer: **There is no solution**.",
+        "I tried RD.\nThe answer is impossible.",
+        "<think>RRD</think><answer>NOT SOLVABLE</answer>",
+        "Answer: The puzzle is unsolvable, since its parity is odd.",
+        "\\boxed{-1}",
+    ];
+    let (unsolvable, solvable) = ("213456780", "123456708");
+    let both =
+        denials.iter().flat_map(|answer| [(unsolvable, *answer, true), (solvable, answer, false)]);
+    let others = [
+        (unsolvable, "LU", false),
+        (unsolvable, "", false),
+        (unsolvable, "Answer: not unsolvable", false),
+        (unsolvable, "Answer: unsolvable\nLU", false),
+        (solvable, "It is not unsolvable.\nAnswer: R", true),
+        (solvable, "LRR", true),
+        (solvable, "D", false),
+        ("123456780", "no solution", false),
+    ];
+    let cases = Vec::from_iter(both.chain(others));
+    let lines = cases
+        .iter()
+        .map(|(board, answer, _)| format!("{}\n", json!({"board": board, "answer": answer})));
+    let sandbox = Sandbox::new();
+    let ran = sandbox.solve_input("grade --goal last --format jsonl", String::from_iter(lines));
+    assert_eq!(ran.field("correct"), json!(Vec::from_iter(cases.iter().map(|it| it.2))));
+    ran.says("of 20 answers: 40.0% correct, 5.0% optimal, 5.0% illegal, 10.0% unreadable");
+    let own = sandbox.solve(&format!("--board {unsolvable} --format csv")).stdout;
+    assert_eq!(
+        sandbox.solve_input("grade --format jsonl", &own).exits(0).field("correct"),
+        json!([true])
+    );
+    sandbox.solve_input("show", own).exits(0);
+}

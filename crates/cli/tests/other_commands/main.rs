@@ -4,6 +4,7 @@ mod generate;
 mod grade;
 mod inspect;
 mod reference;
+mod sets;
 mod show;
 #[path = "../support/mod.rs"]
 mod support;

@@ -82,7 +82,7 @@ fn a_run_is_resumed_merged_and_compared_only_for_its_own_goal() {
     assert_eq!(sandbox.solve("merge 1.jsonl 2.jsonl --format length").exits(0).stdout, "21\n0\n");
     sandbox.solve("merge 1.jsonl 3.jsonl").exits(2);
 
-    let compare = "compare in.csv --heuristic manhattan --results theirs=out.csv --format jsonl";
+    let compare = "compare in.csv --heuristic manhattan --results out.csv --format jsonl";
     let ran = sandbox.solve(&format!("{compare} --only row")).exits(0);
     assert_eq!(ran.field("mean_length"), json!([10.5, 10.5]));
     sandbox.solve(compare).exits(2).says("only row");

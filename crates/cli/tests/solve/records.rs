@@ -37,7 +37,7 @@ fn a_record_has_every_field() {
         "goal": [1, 2, 3, 4, 5, 0], "status": "optimal", "length": 1, "moves": "R",
         "notation": "blank", "lower_bound": 1, "heuristic": "manhattan", "h": 1,
         "search": "ida:textbook", "generated": 4, "expanded": 1, "expected": 1, "message": null,
-        "sequence": 1, "peak_bytes": null, "metric": "single-tile", "upper_bound": null,
+        "sequence": 1, "peak_bytes": 92, "metric": "single-tile", "upper_bound": null,
         "upper_bound_moves": null, "only": null, "alike": null, "reached": null,
     });
     assert_eq!(untimed(ran.records()), [expected]);

@@ -19,6 +19,70 @@ const THOUGHTS: [&str; 3] = ["think", "thinking", "reasoning"];
 /// Elements that hold the answer.
 const TAGS: [&str; 4] = ["answer", "final_answer", "solution", "moves"];
 
+/// The ways to say that a board has no solution, once the words of [`FILLING`] are left out.
+const DENIALS: [&str; 13] = [
+    "unsolvable",
+    "insolvable",
+    "unsolveable",
+    "not solvable",
+    "impossible",
+    "not possible",
+    "no solution",
+    "no solutions",
+    "none",
+    "-1",
+    "cannot be solved",
+    "can't be solved",
+    "unreachable",
+];
+const FILLING: [&str; 18] = [
+    "the",
+    "this",
+    "given",
+    "puzzle",
+    "board",
+    "state",
+    "configuration",
+    "goal",
+    "it",
+    "it's",
+    "there",
+    "there's",
+    "is",
+    "has",
+    "exists",
+    "valid",
+    "to",
+    "solve",
+];
+
+/// As [`read`], but `None` for an answer that says only that there is no solution, and perhaps why.
+pub fn read_or_denial(text: &str) -> Result<Option<Written>, ParseError> {
+    match read(text) {
+        // That has been taken for a hyphen and a tile.
+        Ok(Written::Tiles(tiles)) if tiles == [1] && denies_solution(text) => Ok(None),
+        Err(_) if denies_solution(text) => Ok(None),
+        moves => moves.map(Some),
+    }
+}
+
+fn denies_solution(text: &str) -> bool {
+    let text = without_thoughts(text);
+    let part = last_marked(&text).map(|(_, part)| part).or_else(|| last_block(&text));
+    let Part { moves: stretch, after } = part.unwrap_or(Part { moves: &text, after: "" });
+    is_denial(stretch) && !after.lines().any(|line| moves_in(line).is_ok() && !is_drawing(after))
+}
+
+fn is_denial(stretch: &str) -> bool {
+    let plain = without_markup(stretch).to_lowercase().replace('’', "'");
+    let words = plain.split(|c: char| c.is_whitespace() || ".,!\"{}[]()".contains(c));
+    let words = words
+        .map(|word| word.trim_matches('\''))
+        .filter(|word| !word.is_empty() && !FILLING.contains(word));
+    let claim = words.take_while(|word| !["because", "since", "as", "due"].contains(word));
+    DENIALS.contains(&Vec::from_iter(claim.take(4)).join(" ").as_str())
+}
+
 /// The moves that a text gives as its answer.
 pub fn read(text: &str) -> Result<Written, ParseError> {
     if !is_numbered_list(text)
@@ -113,7 +177,7 @@ fn last_marked(text: &str) -> Option<(usize, Part<'_>)> {
             Some(rest) => Some((at, Part::after_label(rest))),
             // Without a colon the words may be prose, as in "the answer is not obvious".
             None => Some((at, Part::after_label(after_is?)))
-                .filter(|(_, it)| moves_in(it.moves).is_ok()),
+                .filter(|(_, it)| moves_in(it.moves).is_ok() || is_denial(it.moves)),
         }
     });
     TAGS.iter().filter_map(in_tag).chain(last_boxes(text)).chain(labelled).max_by_key(|&(at, _)| at)

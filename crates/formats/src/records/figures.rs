@@ -33,8 +33,8 @@ fn plain(text: &str, mark: char) -> Option<String> {
 }
 
 impl Figures {
-    /// A time in plain form. Text that is no number stays as it is.
-    pub fn time(&mut self, text: &str) -> Result<String, String> {
+    /// A number that may have a fraction, in plain form. Text that is no number stays as it is.
+    pub fn real(&mut self, text: &str) -> Result<String, String> {
         match ['.', ','].map(|mark| plain(text, mark)) {
             [Some(point), Some(comma)] if point == comma => Ok(point),
             // A point is a decimal mark unless the file has shown otherwise, but a comma may be either.
@@ -42,7 +42,7 @@ impl Figures {
                 Some(',') => Ok(comma),
                 None if text.contains(',') && self.has_semicolons => Ok(comma),
                 None if text.contains(',') => Err(format!(
-                    "{} could be {comma} or {point} seconds: write it with a decimal point",
+                    "{} could be {comma} or {point}: write it with a decimal point",
                     quoted(text)
                 )),
                 _ => Ok(point),

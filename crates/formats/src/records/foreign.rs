@@ -5,6 +5,7 @@ use super::lines::LineFormat;
 use super::schema::{Fields, Record, Status, group};
 use crate::ParseError;
 use crate::instances::{Source, holds_board, is_sum, stated_field, usual_name};
+use crate::text::quoted;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
@@ -13,7 +14,7 @@ use std::io::Read;
 const UNKNOWN: [&str; 7] = ["", "-", "na", "n/a", "#n/a", "nan", "null"];
 /// The fields that hold figures.
 const TIMES: [&str; 2] = ["seconds", "cpu_seconds"];
-const COUNTS: [&str; 6] = ["length", "h", "lower_bound", "generated", "expanded", "peak_bytes"];
+const COUNTS: [&str; 5] = ["length", "lower_bound", "generated", "expanded", "peak_bytes"];
 /// The most names of ignored fields that are reported.
 const MOST_IGNORED: usize = 20;
 
@@ -24,6 +25,8 @@ pub struct ForeignRecord {
     pub goal: Option<String>,
     /// Whether it has the fields of a record that `pdb-solve` wrote.
     pub is_ours: bool,
+    /// The heuristic's value, which may have a fraction. The record has it rounded down, and never below 0.
+    pub h: Option<f64>,
     /// Its line, size, figures, moves, heuristic and search. A stated length with no status is
     /// taken for optimal.
     pub record: Record,
@@ -85,8 +88,10 @@ pub fn read_foreign(
         )));
     }
     let names = Vec::from_iter(ignored).join(", ");
-    let remark =
-        format!("ignored {names}; the figures are {}", [&COUNTS[..], &TIMES].concat().join(", "));
+    let remark = format!(
+        "ignored {names}; the figures are {}",
+        [&["h"], &COUNTS[..], &TIMES].concat().join(", ")
+    );
     Ok((!names.is_empty()).then_some(remark))
 }
 
@@ -122,8 +127,15 @@ fn record(
     }
     // The times come first, since they may show which mark is the decimal one.
     for name in TIMES {
-        record.set(name, &figures.time(text(name).unwrap_or_default()).map_err(ParseError)?)?;
+        record.set(name, &figures.real(text(name).unwrap_or_default()).map_err(ParseError)?)?;
     }
+    let h = text("h").map(|given| {
+        let h =
+            figures.real(given).map_err(ParseError)?.parse().ok().filter(|h: &f64| h.abs() < 1e9);
+        h.ok_or_else(|| ParseError(format!("the field h is not a number: {}", quoted(given))))
+    });
+    let h = h.transpose()?;
+    record.h = h.map(|h| h as u32);
     for name in COUNTS {
         record.set(name, &figures.count(text(name).unwrap_or_default()).map_err(ParseError)?)?;
     }
@@ -156,5 +168,5 @@ fn record(
     let goal = text("goal").or(text("end").filter(|it| holds_board(it)));
     let [board, goal] = [text("board"), goal].map(|it| it.map(String::from));
     let is_ours = ["sequence", "search"].iter().all(|name| text(name).is_some());
-    Ok(Some(ForeignRecord { board, goal, is_ours, record }))
+    Ok(Some(ForeignRecord { board, goal, is_ours, h, record }))
 }

@@ -175,6 +175,8 @@ schema! {
     alike: Option<String> => READ,
     /// The board where `moves` end, if the goal is a partial one.
     reached: Option<Board> => SOLVE,
+    /// Whether a graded answer reaches the goal, or rightly says that there is no solution.
+    correct: Option<bool> => GRADE,
 }
 
 /// What became of a board.

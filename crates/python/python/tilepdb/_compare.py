@@ -2,14 +2,27 @@
 
 import warnings
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _native
 from ._boards import Batch, BoardsLike, ordered
 from ._errors import SettingsError
 from ._instances import Instances
 from ._progress import Progress, Tick, each_piece
+from ._settings import PathLike
 from ._solver import Solver
+
+
+class Request(NamedTuple):
+    """What the native module is to do, and to write."""
+
+    is_goal_assumed: bool
+    forecast: bool
+    columns: list[str]
+    output: PathLike | None
+    figures: PathLike | None
+    report: PathLike | None
+    force: bool
 
 
 def compare(
@@ -18,6 +31,11 @@ def compare(
     *,
     forecast: bool = False,
     progress: Progress = False,
+    output: PathLike | None = None,
+    figures: PathLike | None = None,
+    report: PathLike | None = None,
+    columns: Iterable[str] = (),
+    force: bool = False,
 ) -> list[dict[str, Any]]:
     """The rows of `pdb-solve compare --format jsonl`, one for each solver, ready for a DataFrame.
 
@@ -32,6 +50,12 @@ def compare(
             settings.
         forecast: In place of searching, forecast each board's last complete iteration by sampling.
         progress: As for `Solver.distances`, but the whole comparison counts as one step.
+        output: A file for the table. As for the command, its extension chooses the format, such as
+            .tex, .md or .csv.
+        figures: A folder for each chart, as an SVG and as CSV.
+        report: A file for one page with the table and the charts.
+        columns: Those of the table for reading, by the names of the rows' fields.
+        force: Overwrite files that exist. Otherwise they are an `Error`, before the first search.
     """
     solvers = ordered(solvers, "solvers")
     if not all(isinstance(solver, Solver) for solver in solvers):
@@ -49,17 +73,19 @@ def compare(
         batch, expected = Batch(boards.boards, size), boards.expected.tolist()
         is_partial = solvers[0].only not in (None, "all") or solvers[0].alike is not None
         if (boards.metric != metric or is_partial) and any(length >= 0 for length in expected):
-            message = f"the claimed lengths are {boards.metric} ones of whole boards, and are left out"
-            warnings.warn(message, stacklevel=2)
+            claims = f"the claimed lengths are {boards.metric} ones of whole boards"
+            warnings.warn(f"{claims}, and are left out", stacklevel=2)
             expected = [-1] * len(batch)
     else:
         batch = Batch(boards, size)
         expected = [-1] * len(batch)
     engines, tiles = [solver._engine for solver in solvers], batch.tiles(slice(None))
+    names = columns.split(",") if isinstance(columns, str) else list(columns)
+    request = Request(is_assumed, bool(forecast), names, output, figures, report, bool(force))
     results: list[tuple[list[dict[str, Any]], str | None]] = []
 
     def work(_span: slice, tick: Tick | None) -> None:
-        results.append(_native.compare(engines, tiles, expected, is_assumed, bool(forecast), tick))
+        results.append(_native.compare(engines, tiles, expected, request, tick))
 
     each_piece(1, size, progress, work)
     rows, disagreement = results[0]

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Any, Self, TypeAlias, TypedDict, final, type_check_only
 
+from ._compare import Request
 from ._heuristic import Adapter
 from ._records import Metric
 from ._settings import Settings
@@ -68,10 +69,16 @@ class Engine:
 
 @final
 class Random:
-    def __new__(cls, engine: Engine, seed: int, walk: int | None) -> Self: ...
+    def __new__(
+        cls,
+        engine: Engine,
+        request: tuple[int, int],
+        sampling: tuple[int | None, tuple[int, int] | None, bool],
+        excluded: bytes | None,
+    ) -> Self: ...
     @staticmethod
     def fresh_seed() -> int: ...
-    def draw(self, start: int, count: int, distances: list[int], tick: _Tick) -> bytes: ...
+    def draw(self, count: int, distances: list[int], tick: _Tick) -> bytes: ...
 
 def check_boards(tiles: bytes, start: int, size: _Size) -> None: ...
 def check_size(size: _Size) -> _Size: ...
@@ -85,8 +92,7 @@ def compare(
     engines: list[Engine],
     tiles: bytes,
     expected: list[int],
-    is_goal_assumed: bool,
-    forecast: bool,
+    request: Request,
     tick: _Tick,
 ) -> tuple[list[dict[str, Any]], str | None]: ...
 def parse_board(text: str, size: _Size) -> list[int]: ...

@@ -40,7 +40,7 @@ class Solution:
         best_moves: If asked for, every first move of a shortest solution.
         solutions: If asked for, the shortest solutions in the order of the blank's U, D, L, R.
         more_solutions: Whether `max_solutions` left some out.
-        peak_bytes: The most memory that "astar", "bae" or "bfs" held. None for other searches.
+        peak_bytes: The most memory of a search that stores its boards, "iddfs" or "ida:textbook".
         metric: How the lengths and `h` are counted. `moves` has single steps in every metric.
         upper_bound: With the status "limit", the length of the best solution that the search held.
         upper_bound_moves: That solution, written as `notation` says. Both are None if it held none.
@@ -95,6 +95,8 @@ class Grade:
         message: What is wrong, unless the status is "optimal" or "solved".
         remaining: The distance to the goal from where the legal moves end, where that is known.
         metric: How the lengths are counted.
+        correct: Whether it reaches the goal, or rightly says that there is no solution, as the text
+            "unsolvable" does. None in a grade that release 0.2.0 or earlier has pickled.
     """
 
     status: Literal["optimal", "solved", "illegal", "incomplete", "unsolvable", "limit", "invalid"]
@@ -106,6 +108,7 @@ class Grade:
     message: str | None
     remaining: int | None = None
     metric: Metric = field(default="single-tile", repr=False)
+    correct: bool | None = field(default=None, compare=False)
 
 
 class Forecast(NamedTuple):

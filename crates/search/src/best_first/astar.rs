@@ -1,4 +1,4 @@
-//! A* and weighted A*.
+//! A*, weighted A* and greedy best-first search.
 //!
 //! A board goes back on the open list whenever a shorter way there is found, so a node of some
 //! shortest path is always open with its true distance. Hence the lowest open priority, over the weight,
@@ -16,21 +16,25 @@ use tilepdb_puzzle::{Move, Problem};
 
 /// A* with the priority g + `weight` x h, for a weight from 1 to 1000, which expands the best `batch` nodes at a
 /// time. The solution is at most `weight` times as long as `lower_bound`.
+///
+/// With no weight it is greedy: the priority is h alone, and no board is opened twice.
 pub fn astar(
     estimator: &Estimator,
     problem: &Problem,
-    (weight, batch): (f64, usize),
+    (weight, batch): (Option<f64>, usize),
     control: &Control,
 ) -> Result<Solution> {
     run(estimator, problem, control, |graph, start| {
         let (ranking, unit, goal_rank) = estimator.ranking()?;
         let (mut expansion, mut memo) = (Expansion::new(ranking, start, batch), Vec::new());
-        let (h, per_h) = (expansion.start(&mut memo)?, fixed_point(weight));
+        let (h, per_h) = (expansion.start(&mut memo)?, fixed_point(weight.unwrap_or(1.0)));
         graph.bound = graph.h;
-        let store = Store::new(&expansion.parents[0], &memo, &mut graph.budget)?;
+        let mut store = Store::new(&expansion.parents[0], &memo, &mut graph.budget)?;
+        store.keeps_first_way = weight.is_none();
         let mut open = OpenList::default();
         open.push(Open { priority: per_h * u64::from(h), g: 0, node: 0 }, &mut graph.budget)?;
-        let (per_g, (parents, steps, fresh)) = (UNIT * u64::from(unit), Default::default());
+        let (per_g, (parents, steps, fresh)) =
+            (weight.map_or(0, |_| UNIT * u64::from(unit)), Default::default());
         AStar {
             ranking,
             goal_rank,

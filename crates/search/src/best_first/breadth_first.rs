@@ -10,9 +10,7 @@ use tilepdb_puzzle::{Metric, Problem};
 /// Breadth-first search. The heuristic gives only `h` and a first lower bound.
 pub fn bfs(estimator: &Estimator, problem: &Problem, control: &Control) -> Result<Solution> {
     if problem.metric() == Metric::Heavy {
-        return refuse(
-            "bfs needs moves of equal cost; astar with the heuristic none is Dijkstra's algorithm",
-        );
+        return refuse("bfs needs moves of equal cost; use dijkstra");
     }
     run(estimator, problem, control, |graph, mut position| {
         graph.bound = 1;

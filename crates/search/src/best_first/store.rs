@@ -86,6 +86,8 @@ fn doubled(shard: &HashTable<u32>, records: &Records) -> Result<HashTable<u32>, 
 
 /// Boards, numbered in the order of their adding.
 pub struct Store {
+    /// Whether the first way to a board stands, even once a shorter one is found.
+    pub keeps_first_way: bool,
     records: Records,
     shards: Vec<HashTable<u32>>,
     len: u32,
@@ -115,8 +117,18 @@ impl Store {
         let shards = vec![HashTable::new(); SHARDS];
         let place = |cell| ((cell / per_word) as u8, (cell % per_word * bits) as u8);
         let places = Vec::from_iter((0..cells).map(place));
-        let mut store =
-            Store { records, shards, len: 0, blank_home, bits, per_word, places, key, hash: 0 };
+        let mut store = Store {
+            keeps_first_way: false,
+            records,
+            shards,
+            len: 0,
+            blank_home,
+            bits,
+            per_word,
+            places,
+            key,
+            hash: 0,
+        };
         store.find(start);
         store.add(Arrival { g: 0, step: Move::Up }, memo, budget)?;
         Ok(store)
@@ -166,7 +178,7 @@ impl Store {
         let arrival = Arrival { g, step: slide.step };
         match self.find_child(parent, slide) {
             None => self.add(arrival, memo, budget).map(Some),
-            Some(node) if self.arrival(node).g <= g => Ok(None),
+            Some(node) if self.keeps_first_way || self.arrival(node).g <= g => Ok(None),
             Some(node) => {
                 self.set_arrival(node, arrival);
                 Ok(Some(node))

@@ -240,6 +240,7 @@ fn term(word: &str) -> Result<(Base, Modifiers)> {
 }
 
 fn base(name: &str) -> Result<Base> {
+    let name = if name == "hamming" { "misplaced" } else { name };
     if name == "auto" {
         Ok(Base::Auto)
     } else if let Some(two_way) = TwoWay::ALL.into_iter().find(|e| e.name() == name) {

@@ -1,5 +1,5 @@
-//! Plain depth-first search under a bound, one node at a time: for the textbook's IDA*, the weighted
-//! one, and the list of all solutions. The start path and the horizon serve only the checkpoints of release 1.
+//! Plain depth-first search under a bound, one node at a time: for iterative deepening, the textbook's IDA*, the weighted
+//! one, and the list of all solutions. The start path serves only the checkpoints of release 1.
 //!
 //! The path is an explicit stack, so no depth overflows the thread's, and the search can pause at
 //! any node. Invariant: `position` is the board of `node`, the end of the path.
@@ -299,10 +299,15 @@ impl<'a> DepthFirst<'a> {
     /// Searches on within the limits, and says whether it met a goal before the subtree's end.
     pub fn next_goal(&mut self, meter: &mut Meter) -> Result<Result<bool, Stop>> {
         loop {
-            let event = match meter.allowance(self.scope.bound) {
-                Ok(nodes) => self.run(nodes)?,
+            let nodes = match meter.allowance(self.scope.bound) {
+                Ok(nodes) => nodes,
                 Err(stop) => return Ok(Err(stop)),
             };
+            let mut event = self.run(nodes)?;
+            while event == Event::Horizon {
+                self.scope.least = self.scope.least.min(self.node.g + 1);
+                event = self.run(nodes - self.counts.generated)?;
+            }
             meter.total += std::mem::take(&mut self.counts);
             if event != Event::Paused {
                 return Ok(Ok(event == Event::Goal));
@@ -316,7 +321,18 @@ impl<'a> DepthFirst<'a> {
     }
 }
 
-/// Iterative deepening with a depth-first search. With `rounds`, it skips the lengths that no solution can have.
+/// The bounds of an iterative deepening.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Bounds {
+    /// Each is the least f that the last one pruned.
+    Least,
+    /// The same, less the lengths that no solution can have.
+    Possible,
+    /// Each is a depth from 1 on, at which boards are tested and not expanded.
+    Depths,
+}
+
+/// Iterative deepening with a depth-first search.
 ///
 /// Each iteration asks whether some length is enough, and prunes above the weight times that length.
 /// On a path of that length no node has a larger f, so a failure rules the length out, along with
@@ -325,12 +341,16 @@ fn deepen(
     estimator: &Estimator,
     problem: &Problem,
     rules: Rules,
-    rounds: bool,
+    bounds: Bounds,
     control: &Control,
 ) -> Result<Solution> {
     let (weight, mut meter) = (rules.weight, Meter::new(control, estimator.stride()));
     let mut search = DepthFirst::new(estimator, problem, rules)?;
-    let round = |length| if rounds { problem.round_up(length) } else { length };
+    let round = |length: u32| match bounds {
+        Bounds::Least => length,
+        Bounds::Possible => problem.round_up(length),
+        Bounds::Depths => length.max((!problem.is_solved()).into()),
+    };
     let (mut solution, mut length) = (Solution::new(problem, search.h), round(search.h));
     solution.count(weight.times(length), meter.take());
     solution.moves = problem.is_solved().then(Vec::new);
@@ -342,7 +362,8 @@ fn deepen(
                  use a smaller one"
             ));
         }
-        search.begin(&[], weight.times(length), usize::MAX)?;
+        let horizon = if bounds == Bounds::Depths { length as usize } else { usize::MAX };
+        search.begin(&[], weight.times(length), horizon)?;
         match search.next_goal(&mut meter)? {
             Ok(true) => solution.moves = Some(search.path()),
             Ok(false) if search.scope.least == u32::MAX => return Err(unreachable_goal()),
@@ -352,6 +373,10 @@ fn deepen(
         solution.count(search.scope.bound, meter.take());
     }
     solution.lower_bound = Some(problem.round_up(length));
+    // The searches of a course tell their memory, to be set beside those that store their boards.
+    let path = search.ancestors.capacity() * size_of::<Frame>() + size_of_val(&search.states[..]);
+    solution.peak_bytes = (bounds != Bounds::Possible)
+        .then(|| (path + size_of_val(&search.position.homes[..])) as u64);
     Ok(solution)
 }
 
@@ -367,17 +392,24 @@ pub fn weighted(
         return refuse(format!("a weight is from 1 to 1000, not {weight}"));
     };
     let rules = Rules { automaton: automaton.clone(), order: MoveOrder::USUAL, weight };
-    deepen(estimator, problem, rules, true, control)
+    deepen(estimator, problem, rules, Bounds::Possible, control)
 }
 
 /// IDA* under an exact heuristic, which never turns back. Batches would only follow several shortest solutions at once.
 pub fn downhill(estimator: &Estimator, problem: &Problem, control: &Control) -> Result<Solution> {
-    deepen(estimator, problem, Rules::every_path(), true, control)
+    deepen(estimator, problem, Rules::every_path(), Bounds::Possible, control)
 }
 
 /// IDA* as Korf (1985) ran it: only the move back is pruned, the blank tries up, left, right and
 /// down, and each bound is the least f that the last one pruned. Its counts must never change.
 pub fn textbook(estimator: &Estimator, problem: &Problem, control: &Control) -> Result<Solution> {
     let rules = Rules { order: MoveOrder::KORF, ..Rules::every_path() };
-    deepen(estimator, problem, rules, false, control)
+    deepen(estimator, problem, rules, Bounds::Least, control)
+}
+
+/// Iterative deepening, for the heuristic `none`. Where steps differ in cost, its bounds are on the cost.
+pub fn iddfs(estimator: &Estimator, problem: &Problem, control: &Control) -> Result<Solution> {
+    let bounds =
+        if problem.metric() == Metric::SingleTile { Bounds::Depths } else { Bounds::Least };
+    deepen(estimator, problem, Rules::every_path(), bounds, control)
 }

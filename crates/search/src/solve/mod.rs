@@ -129,8 +129,12 @@ impl Engine {
                 control,
             ),
             Search::AStar { weight, batch } => {
-                best_first::astar(estimator, problem, (weight, batch), control)
+                best_first::astar(estimator, problem, (Some(weight), batch), control)
             }
+            Search::Dijkstra => best_first::astar(estimator, problem, (Some(1.0), 1), control),
+            Search::Greedy => best_first::astar(estimator, problem, (None, 1), control),
+            Search::Dfs => best_first::dfs(estimator, problem, control),
+            Search::Iddfs => depth_first::iddfs(estimator, problem, control),
             Search::Bae => best_first::bae([estimator, backward], problem, control),
             Search::Bfs => best_first::bfs(estimator, problem, control),
             Search::Beam(width) => beams::one_beam(self.candidates(host)?, problem, width, control),

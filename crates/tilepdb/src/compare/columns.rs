@@ -3,7 +3,7 @@
 use super::ComparisonRow;
 use crate::{Error, Result};
 use tilepdb_formats::records::Value;
-use tilepdb_formats::units::{show_bytes, show_figure};
+use tilepdb_formats::units::{show_bytes, show_figure, show_share};
 
 #[derive(Debug)]
 pub struct Column {
@@ -61,6 +61,7 @@ static COLUMNS: &[Column] = columns! {
     forecast, "forecast", show_figure, |it| *it;
     inadmissible, "inadmissible", show_figure, |it| *it;
     threads, "threads", show_figure, |it| *it;
+    optimal_share, "optimal", show_share, |it| *it;
 };
 
 impl ComparisonRow {
@@ -113,6 +114,7 @@ pub fn usual(rows: &[ComparisonRow], for_print: bool) -> Vec<&'static Column> {
         ("overestimates", any(|row| row.overestimates > Some(0))),
         ("mean_length", true),
         ("mean_suboptimality", is_inexact),
+        ("optimal_share", is_inexact),
         ("mean_generated", true),
         ("ratio", !for_print),
         ("nodes_per_second", !for_print),
@@ -126,9 +128,15 @@ pub fn usual(rows: &[ComparisonRow], for_print: bool) -> Vec<&'static Column> {
     let filled = columns.filter(|column| rows.iter().any(|row| column.cell(row).is_some()));
     let mut columns = Vec::from_iter(filled);
     // What shows that a length or a value of h is too high always stays.
-    for name in
-        ["table_bytes", "peak_bytes", "paired_ratio", "seconds", "mean_h_all", "mean_lower_bound"]
-    {
+    for name in [
+        "table_bytes",
+        "peak_bytes",
+        "paired_ratio",
+        "optimal_share",
+        "seconds",
+        "mean_h_all",
+        "mean_lower_bound",
+    ] {
         if for_print && columns.len() > 6 {
             columns.retain(|column| column.name != name);
         }

@@ -134,7 +134,9 @@ impl Join<'_> {
             self.groups.push(Group { heuristic, search, is_ours, trials: BTreeMap::new() });
             self.groups.len() - 1
         });
-        let (trials, trial) = (&mut self.groups[number].trials, Trial::from(record));
+        let fractional_h = foreign.h.filter(|&h| Some(h) != record.h.map(f64::from));
+        let (trials, trial) =
+            (&mut self.groups[number].trials, Trial { fractional_h, ..Trial::from(record) });
         let earlier = trials.get(first).copied().unwrap_or_default();
         let is_shorter = trial.length.is_some_and(|new| earlier.length.is_none_or(|old| new < old));
         let (short, long) = if is_shorter { (trial, earlier) } else { (earlier, trial) };

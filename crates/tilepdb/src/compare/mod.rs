@@ -100,6 +100,11 @@ impl Comparison {
         }
     }
 
+    /// Its boards, in the order of each row's trials.
+    pub fn boards(&self) -> &[Instance] {
+        &self.boards
+    }
+
     /// Solves the boards with the solver's heuristic, search, limits and threads, and adds a row.
     pub fn add(&mut self, solver: &Solver) -> Result<(), ComparisonError> {
         self.settle_for(&solver.settings)?;

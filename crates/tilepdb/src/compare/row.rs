@@ -19,6 +19,8 @@ pub struct Trial {
     pub lower_bound: Option<u32>,
     /// The heuristic's value for the board.
     pub h: Option<u32>,
+    /// An imported value that is negative or has a fraction. `h` is then its whole part, or 0.
+    pub fractional_h: Option<f64>,
     /// Nodes generated.
     pub generated: Option<u64>,
     /// Nodes expanded.
@@ -27,7 +29,7 @@ pub struct Trial {
     pub seconds: Option<f64>,
     /// Its processor time, on all threads.
     pub cpu_seconds: Option<f64>,
-    /// The most memory that it held, if it is a search that remembers its boards.
+    /// The most memory that it held, if its search tells that.
     pub peak_bytes: Option<u64>,
     /// The threads of the run that it was a part of.
     pub threads: Option<u32>,
@@ -43,6 +45,7 @@ impl Trial {
             length,
             lower_bound,
             h,
+            fractional_h: None,
             generated,
             expanded,
             seconds,
@@ -50,6 +53,11 @@ impl Trial {
             peak_bytes,
             threads,
         }
+    }
+
+    /// The heuristic's value, with any fraction.
+    pub fn value(&self) -> Option<f64> {
+        self.fractional_h.or(self.h.map(f64::from))
     }
 
     /// Why the shortest solution cannot have `claimed` moves, if this trial shows that.
@@ -82,6 +90,7 @@ impl From<&Record> for Trial {
             length,
             lower_bound,
             h,
+            fractional_h: None,
             generated,
             expanded,
             seconds,
@@ -136,6 +145,8 @@ pub struct ComparisonRow {
     pub peak_bytes: Option<u64>,
     /// Length over the [true distance](crate::Comparison::distances), where that is known.
     pub mean_suboptimality: Option<f64>,
+    /// Of all the boards whose true distance is known, compared or not, the share that it solved in so few moves.
+    pub optimal_share: Option<f64>,
     /// How far h is from the true distance, either way, where that is known.
     pub mean_error: Option<f64>,
     /// The compared boards on which h is above the true distance.
@@ -235,11 +246,16 @@ fn quotient(above: Option<f64>, below: Option<f64>) -> Option<f64> {
 
 /// The figures that need the true distance.
 fn add_errors(row: &mut ComparisonRow, compared: &[usize], distances: &[Option<u32>]) {
-    let pairs = |field: fn(&Trial) -> Option<u32>| {
-        let pair = |&board: &usize| field(&row.trials[board]).zip(distances[board]);
-        compared.iter().filter_map(pair).map(|(own, truth)| [own, truth].map(f64::from)).collect()
+    let pairs = |field: fn(&Trial) -> Option<f64>| {
+        let pair = |&board: &usize| Some([field(&row.trials[board])?, distances[board]?.into()]);
+        compared.iter().filter_map(pair).collect()
     };
-    let (lengths, values): (Vec<_>, Vec<_>) = (pairs(|trial| trial.length), pairs(|trial| trial.h));
+    let (lengths, values): (Vec<_>, Vec<_>) =
+        (pairs(|trial| trial.length.map(f64::from)), pairs(Trial::value));
+    let known =
+        row.trials.iter().zip(distances).filter(|(_, distance)| row.searched && distance.is_some());
+    row.optimal_share =
+        mean(&Vec::from_iter(known.map(|(trial, distance)| f64::from(trial.length == *distance))));
     let ratios = lengths.iter().map(|[length, distance]| length.max(1.0) / distance.max(1.0));
     row.mean_suboptimality = mean(&Vec::from_iter(ratios));
     row.mean_error = mean(&Vec::from_iter(values.iter().map(|[h, distance]| (h - distance).abs())));
@@ -250,8 +266,8 @@ fn add_errors(row: &mut ComparisonRow, compared: &[usize], distances: &[Option<u
 fn with_figures(row: &ComparisonRow, all: &[&ComparisonRow], compared: &[usize]) -> ComparisonRow {
     let sum = |field| row.each(compared, field).map(|values| values.iter().sum::<f64>());
     let mean_of = |field| mean(&row.each(compared, field)?);
-    let mean_of_all = |field: fn(&Trial) -> Option<u32>| {
-        mean(&Vec::from_iter(row.trials.iter().filter_map(field).map(f64::from)))
+    let mean_of_all = |field: fn(&Trial) -> Option<f64>| {
+        mean(&Vec::from_iter(row.trials.iter().filter_map(field)))
     };
     let count = |test: fn(&&Trial) -> bool| row.trials.iter().filter(test).count();
     let (nodes, seconds) =
@@ -266,7 +282,7 @@ fn with_figures(row: &ComparisonRow, all: &[&ComparisonRow], compared: &[usize])
         solved: count(|trial| trial.length.is_some()),
         limited: count(|trial| trial.status == Some(Status::Limit)),
         compared: compared.len(),
-        mean_h: mean_of(|trial| trial.h.map(f64::from)),
+        mean_h: mean_of(Trial::value),
         mean_length: mean_of(|trial| trial.length.map(f64::from)),
         mean_generated: mean(&nodes),
         mean_expanded: mean_of(|trial| trial.expanded.map(|nodes| nodes as f64)),
@@ -277,8 +293,8 @@ fn with_figures(row: &ComparisonRow, all: &[&ComparisonRow], compared: &[usize])
         cpu_seconds: sum(|trial| trial.cpu_seconds),
         nodes_per_second: quotient(sum(generated), seconds),
         peak_bytes: row.trials.iter().filter_map(|trial| trial.peak_bytes).max(),
-        mean_h_all: mean_of_all(|trial| trial.h),
-        mean_lower_bound: mean_of_all(|trial| trial.lower_bound),
+        mean_h_all: mean_of_all(Trial::value),
+        mean_lower_bound: mean_of_all(|trial| trial.lower_bound.map(f64::from)),
         table_bytes: row.tables.as_ref().map(|keys| keys.iter().map(file_bytes).sum()),
         build_seconds: row.build_seconds.or(same_tables.find_map(|other| other.build_seconds)),
         ..row.clone()

@@ -25,7 +25,8 @@ fn counting(row: &ComparisonRow) -> Option<&'static str> {
             "IDA* prunes duplicate paths."
         }
         Search::Beam(_) => "A beam counts each child that it ranks.",
-        Search::AStar { .. } | Search::Bae | Search::Bfs => {
+        Search::Iddfs => "Iterative deepening prunes only the move back.",
+        search if search.remembers_boards() => {
             "A search that stores its boards counts a child even if it was met before."
         }
         _ => return None,

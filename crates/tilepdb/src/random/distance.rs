@@ -5,12 +5,9 @@
 //! except that the effort may grow.
 
 use crate::solver::shortest;
-use crate::{Board, Error, Metric, Move, Options, Result, Size, Solver};
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use crate::{Board, Error, Metric, Move, Options, Result, Solver};
 use tilepdb_puzzle::random::Rng;
-use tilepdb_puzzle::{METRICS, length_from, neighbour, step_cost};
-use tilepdb_table::labelled::{blank_of, label_at, packed, slid};
+use tilepdb_puzzle::{length_from, neighbour, step_cost};
 
 /// Up to here every board can be listed: 10!/2 of them.
 pub(super) const LISTED_CELLS: usize = 10;
@@ -104,71 +101,4 @@ pub(super) fn climb(
         return Err(give_up(best, &format!("used up its {steps} steps")));
     }
     Ok(board)
-}
-
-/// For each metric, the boards at each distance so far.
-#[derive(Default)]
-pub(super) struct Layers([Mutex<Listing>; METRICS.len()]);
-
-/// Dijkstra's algorithm, as far as it has been needed. The builder's would first settle every board, even for a distance of 3.
-///
-/// A board is four bits a cell, with the first cell lowest.
-#[derive(Default)]
-struct Listing {
-    /// Each is sorted. In the heavy metric some are empty.
-    layers: Vec<Vec<u64>>,
-    /// By distance, the boards that a move from some layer leads to.
-    reached: BTreeMap<usize, Vec<u64>>,
-}
-
-impl Layers {
-    /// A uniform board at `distance`, or else the greatest distance that there is.
-    pub fn draw(
-        &self,
-        goal: &Board,
-        distance: u32,
-        metric: Metric,
-        rng: &mut Rng,
-    ) -> Result<Board, u32> {
-        let mut listing = self.0[metric as usize].lock().unwrap_or_else(PoisonError::into_inner);
-        if listing.layers.is_empty() {
-            listing.reached.insert(0, vec![packed(goal.tiles().iter().map(|&tile| tile as usize))]);
-        }
-        let layer = |listing: &Listing| listing.layers.get(distance as usize).map_or(0, Vec::len);
-        while layer(&listing) == 0 && !listing.reached.is_empty() {
-            listing.add_layer(goal.size(), metric);
-        }
-        if layer(&listing) == 0 {
-            return Err(listing.layers.iter().rposition(|it| !it.is_empty()).unwrap_or(0) as u32);
-        }
-        let board = listing.layers[distance as usize][rng.below(layer(&listing))];
-        let tiles =
-            Vec::from_iter((0..goal.size().cells()).map(|cell| label_at(board, cell) as u32));
-        Ok(Board::new(goal.size(), tiles).expect("moves keep a permutation"))
-    }
-}
-
-impl Listing {
-    fn add_layer(&mut self, size: Size, metric: Metric) {
-        let distance = self.layers.len();
-        let mut layer = self.reached.remove(&distance).unwrap_or_default();
-        layer.sort_unstable();
-        layer.dedup();
-        // A move can be undone at its own cost, so a known board is at most two moves back.
-        let dearest = step_cost(metric, None, Move::Up, size.cells() as u32 - 1) as usize;
-        for earlier in self.layers.iter().rev().take(2 * dearest) {
-            layer.retain(|board| earlier.binary_search(board).is_err());
-        }
-        let longest = if metric == Metric::MultiTile { size.cells() } else { 1 };
-        for (&start, step) in layer.iter().flat_map(|board| Move::ALL.map(|step| (board, step))) {
-            let mut board = start;
-            for _ in 0..longest {
-                let Some(cell) = neighbour(size, blank_of(board), step) else { break };
-                let cost = step_cost(metric, None, step, label_at(board, cell) as u32);
-                board = slid(board, cell, blank_of(board));
-                self.reached.entry(distance + cost as usize).or_default().push(board);
-            }
-        }
-        self.layers.push(layer);
-    }
 }

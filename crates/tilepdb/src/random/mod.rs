@@ -1,18 +1,24 @@
 //! Seeded random boards. Invariant: a seed and a number give the same board in every release.
 
 mod distance;
+mod listing;
+mod set;
+
+pub use set::{BoardSet, Sampling};
 
 use crate::{Board, Error, Goal, Metric, Options, Result, Size, Solver};
-use distance::{LISTED_CELLS, Layers, ceiling, climb, on_a_line};
+use distance::{LISTED_CELLS, ceiling, climb, on_a_line};
+use listing::Listing;
 use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use tilepdb_formats::units::show_length;
-use tilepdb_puzzle::is_line;
 use tilepdb_puzzle::random::Rng;
+use tilepdb_puzzle::{METRICS, is_line};
 
-/// Solvable boards from a seed, the same in every release and on every machine.
+/// Boards from a seed, the same in every release and on every machine.
 ///
 /// Each board has a number, from 0, and depends on no other. So they can be made in any order and
-/// in parallel, and two of them may be equal.
+/// in parallel, and two of them may be equal. A [`BoardSet`] can keep them apart.
 ///
 /// ```
 /// use tilepdb::{Goal, RandomBoards, Solver};
@@ -29,7 +35,7 @@ use tilepdb_puzzle::random::Rng;
 pub struct RandomBoards {
     goal: Board,
     seed: u64,
-    layers: Layers,
+    listings: [Mutex<Listing>; METRICS.len()],
 }
 
 impl fmt::Debug for RandomBoards {
@@ -42,7 +48,12 @@ impl fmt::Debug for RandomBoards {
 impl RandomBoards {
     /// Boards of `size` that can reach `goal`.
     pub fn new(size: Size, goal: &Goal, seed: u64) -> Result<RandomBoards> {
-        Ok(RandomBoards { goal: goal.board(size)?, seed, layers: Layers::default() })
+        let goal = goal.board(size)?;
+        Ok(RandomBoards {
+            listings: METRICS.map(|metric| Listing::new(&goal, metric).into()),
+            goal,
+            seed,
+        })
     }
 
     /// A seed from the system's randomness. It has at most 15 digits, so a spreadsheet and JSON keep it exact.
@@ -54,6 +65,25 @@ impl RandomBoards {
 
     fn rng(&self, number: u64) -> Rng {
         Rng::new(self.seed, number)
+    }
+
+    fn listing(&self, metric: Metric) -> MutexGuard<'_, Listing> {
+        self.listings[metric as usize].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Drawn uniformly from the boards at a distance, if they are listed and there are any.
+    fn listed(&self, number: u64, distance: u32, metric: Metric) -> Option<Board> {
+        let (mut rng, listing) = (self.rng(number), self.listing(metric));
+        let layer = listing.layers.get(distance as usize).filter(|layer| !layer.is_empty())?;
+        Some(layer[rng.below(layer.len())].board(self.goal.size()))
+    }
+
+    /// Drawn uniformly from all that cannot reach the goal. Fails only for a board of two cells, which has none.
+    pub fn unsolvable(&self, number: u64) -> Result<Board> {
+        let board = self.rng(number).unsolvable(&self.goal);
+        board.ok_or_else(|| {
+            Error::Unsupported(format!("every {} board is solvable", self.goal.size()))
+        })
     }
 
     /// Drawn uniformly from all that can reach the goal.
@@ -103,7 +133,9 @@ impl RandomBoards {
         let board = if is_line(goal.size()) {
             on_a_line(goal, distance, metric, &mut rng)
         } else if goal.size().cells() <= LISTED_CELLS {
-            self.layers.draw(goal, distance, metric, &mut rng)
+            self.listing(metric).extend_to(distance, usize::MAX);
+            self.listed(number, distance, metric)
+                .ok_or_else(|| self.listing(metric).greatest().unwrap_or(u32::MAX))
         } else if distance > ceiling(goal, metric) {
             Err(ceiling(goal, metric))
         } else {
@@ -115,14 +147,17 @@ impl RandomBoards {
                 &options.general().goal(goal).partial(&Default::default()).metric(metric),
             );
         };
-        board.map_err(|most| {
-            let (size, length) = (goal.size(), show_length(distance, metric));
-            let why = match most < distance {
-                true => format!("none needs more than {most}"),
-                false => "the distances in this metric have gaps".to_owned(),
-            };
-            Error::Unsupported(format!("no {size} board is {length} from this goal: {why}"))
-        })
+        board.map_err(|most| self.none_at(distance, metric, most))
+    }
+
+    /// The error for a distance that no board has, given one that none exceeds.
+    fn none_at(&self, distance: u32, metric: Metric, most: u32) -> Error {
+        let (size, length) = (self.goal.size(), show_length(distance, metric));
+        let why = match most < distance {
+            true => format!("none needs more than {most}"),
+            false => "the distances in this metric have gaps".to_owned(),
+        };
+        Error::Unsupported(format!("no {size} board is {length} from this goal: {why}"))
     }
 
     /// Whether [`RandomBoards::at_distance`] is uniform over all the boards at its distance.

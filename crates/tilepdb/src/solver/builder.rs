@@ -166,7 +166,7 @@ impl SolverBuilder {
     }
 
     /// The search, named as on the command line: `ida` (the default), `ida:textbook`, `ida:weight=W`,
-    /// `astar`, `astar:weight=W`, `astar:batch=N`, `bae`, `bfs`, `fast`, `anytime` or `beam:width=W`.
+    /// `astar`, `astar:weight=W`, `astar:batch=N`, `bae`, `bfs`, `dijkstra`, `dfs`, `iddfs`, `greedy`, `fast`, `anytime` or `beam:width=W`.
     /// The next five methods are short forms of it.
     pub fn search(self, name: &str) -> Self {
         self.naming("search", Some(name.parse()))
@@ -217,7 +217,7 @@ impl SolverBuilder {
         SolverBuilder { node_limit: Some(nodes), ..self }
     }
 
-    /// The most bytes that A*, BAE*, breadth-first search or a beam may hold; by default 2 GB, and never more
+    /// The most bytes that a beam, or a search that stores its boards, may hold; by default 2 GB, and never more
     /// than is free. A batch runs those searches and the anytime one a board at a time,
     /// so the limit holds for the whole of it.
     pub fn memory_limit(self, bytes: u64) -> Self {
@@ -237,10 +237,10 @@ impl SolverBuilder {
         if search == Search::Fast && named {
             return refuse("a fast solution chooses its own heuristic, so none can be named");
         }
-        if search == Search::Bfs {
+        if !search.takes_heuristic() && search != Search::Fast {
             let none = parse("none")?;
             if named && spec != none || self.custom.is_some() {
-                return refuse("breadth-first search uses no heuristic; name none, or use A*");
+                return refuse(format!("{search} uses no heuristic; name none, or use astar"));
             }
             spec = none;
         }

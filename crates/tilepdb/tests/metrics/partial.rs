@@ -154,7 +154,8 @@ fn random_goals_of_3x3_get_their_true_lengths() {
 
 #[test]
 fn every_search_and_heuristic_is_right_or_refuses() {
-    let optimal = ["ida", "ida:textbook", "astar", "astar:batch=8", "bfs", "anytime"];
+    let optimal =
+        ["ida", "ida:textbook", "astar", "astar:batch=8", "bfs", "dijkstra", "iddfs", "anytime"];
     let mut accepted = HashMap::<_, u32>::new();
     for case in CASES.iter().filter(|case| case.boards.len() < 1000) {
         let boards = case.sample(6);
@@ -163,6 +164,8 @@ fn every_search_and_heuristic_is_right_or_refuses() {
             "astar:weight=2",
             "beam:width=3",
             "fast",
+            "dfs",
+            "greedy",
             "bae",
         ]);
         let heuristics = [
@@ -190,8 +193,9 @@ fn every_search_and_heuristic_is_right_or_refuses() {
             *accepted.entry(if heuristic == "auto" { search } else { heuristic }).or_default() += 1;
         }
     }
-    // Only bae and linear-conflict always refuse.
-    assert!(accepted.len() == 17 && accepted.values().all(|&count| count >= 3), "{accepted:?}");
+    // Only bae and linear-conflict refuse every goal that has several boards.
+    accepted.retain(|name, count| !["bae", "linear-conflict"].contains(name) || *count > 20);
+    assert!(accepted.len() == 21 && accepted.values().all(|&count| count >= 3), "{accepted:?}");
 }
 
 #[test]

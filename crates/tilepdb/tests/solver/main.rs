@@ -1,5 +1,7 @@
 //! The public solver, against plain breadth-first search.
 
+mod course;
+
 use std::collections::HashMap;
 use std::time::Duration;
 use tempfile::TempDir;

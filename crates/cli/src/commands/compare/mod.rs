@@ -3,11 +3,14 @@
 //! Invariant: whatever can be refused is refused before the first search, and the rows that were
 //! finished are printed whatever ends the run.
 
+mod files;
 mod latex;
 mod outputs;
 mod print;
 mod records;
 mod report;
+
+pub use files::{ComparisonFiles, FileNames};
 
 use crate::args::{LimitArgs, MethodArgs, OutputArgs, Shared, Style, TableArgs, styles};
 use crate::input::{Input, InputArgs, located};
@@ -15,14 +18,14 @@ use crate::output::tally::GoalHint;
 use crate::program::Exit;
 use crate::terminal::{note, progress};
 use anyhow::{Context, Result, bail, ensure};
-use outputs::Outputs;
 use records::Records;
-use report::{OwnNames, Report};
+use report::Origin;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use tilepdb::{Board, Comparison, ComparisonRow, Goal, Instance, Rows, Status, Work};
 use tilepdb_formats::records::Record;
-use tilepdb_platform::{files, signals};
+use tilepdb_platform::files::{is_null_device, is_stream};
+use tilepdb_platform::signals;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -36,8 +39,8 @@ Means cover the boards that every row finished. The exit status is 1 if a board 
 limit or differs from its expected length, or if two rows disagree on an optimal length.";
 
 const SEARCH_HELP: &str = "Add a row for each heuristic under this search: ida, ida:textbook, \
-    ida:weight=W, astar, astar:weight=W, astar:batch=N, bae, bfs, fast, anytime or beam:width=W; \
-    may be repeated [default: ida]";
+    ida:weight=W, astar, astar:weight=W, astar:batch=N, bae, bfs, dijkstra, dfs, iddfs, greedy, \
+    fast, anytime or beam:width=W; may be repeated [default: ida]";
 
 #[derive(clap::Args)]
 #[command(mut_arg("search", |search| search.action(clap::ArgAction::Append).help(SEARCH_HELP)))]
@@ -117,9 +120,15 @@ impl Compare {
             bail!("there is no file {name}; each heuristic needs a --heuristic of its own");
         }
         let input = self.input.open(shared, None)?;
-        self.check_paths(&input)?;
+        let names = FileNames {
+            table: Some(self.output.path().unwrap_or(Path::new("-")).to_owned()),
+            figures: self.figures.clone(),
+            report: self.report.clone(),
+            force: self.output.force,
+        };
+        self.check_paths(&names, &input)?;
         let (jobs, boards, read) = read_boards(&input)?;
-        let mut comparison = Comparison::of_instances(boards.clone());
+        let mut comparison = Comparison::of_instances(boards);
         comparison.set_columns(self.columns.iter().map(String::as_str))?;
         self.inadmissible.iter().for_each(|name| comparison.declare_inadmissible(name));
         for path in &self.results {
@@ -129,16 +138,8 @@ impl Compare {
         }
 
         // The files come first, since a closed pipe ends the command.
-        let resumable =
-            self.records.as_deref().filter(|&path| path != "-" && !files::is_stream(path));
-        let mut outputs = Outputs::new(self.output.force, resumable, self.resume);
-        if let Some(folder) = &self.figures {
-            std::fs::create_dir_all(folder)
-                .with_context(|| format!("cannot make {}", folder.display()))?;
-        }
-        self.figure_paths().into_iter().try_for_each(|path| outputs.claim_figure(path))?;
-        self.report.iter().try_for_each(|path| outputs.claim(Some(path)))?;
-        outputs.claim(self.output.path())?;
+        let resumable = self.records.as_deref().filter(|&path| path != "-" && !is_stream(path));
+        let files = ComparisonFiles::claim_beside(names, resumable, self.resume)?;
 
         let mut ready = comparison.prepare(&self.rows(shared)?, &progress::options())?;
         let open = |path| Records::open(path, self.forecast, &jobs);
@@ -163,21 +164,12 @@ impl Compare {
         }
 
         let exit = read.max(judge(&comparison, &rows, &jobs));
-        let mut contents = Vec::new();
-        if self.figures.is_some() || self.report.is_some() {
-            let report = Report::new(&comparison, rows, boards, OwnNames::of(self.paths(shared)))?;
-            contents.extend(
-                self.figures
-                    .as_ref()
-                    .map(|_| report.figure_files())
-                    .transpose()?
-                    .into_iter()
-                    .flatten(),
-            );
-            contents.extend(self.report.as_ref().map(|_| Some(report.page(shared).into_bytes())));
-        }
-        contents.push(Some(print::table(self.output.style(), &comparison, shared.quiet)?));
-        outputs.write(contents)?;
+        let origin = Origin {
+            paths: self.paths(shared).collect(),
+            words: Some(&shared.words),
+            threads: shared.threads(),
+        };
+        files.write_as(&comparison, &origin, self.output.style(), shared.quiet)?;
         ended?;
         let Some(disagreement) = comparison.disagreement() else { return Ok(exit) };
         note(format_args!("error: {disagreement}"));
@@ -207,31 +199,17 @@ impl Compare {
         all.map(PathBuf::as_path).chain(self.output.path())
     }
 
-    fn figure_paths(&self) -> Vec<PathBuf> {
-        let in_folder = |folder: &'_ PathBuf| {
-            Vec::from_iter(report::file_names().map(|name| folder.join(name)))
-        };
-        self.figures.as_ref().map(in_folder).unwrap_or_default()
-    }
-
     /// Fails unless each output has a place of its own.
-    fn check_paths(&self, input: &Input) -> Result<()> {
-        let real = |path: &Path| {
-            let found = path.canonicalize().or_else(|_| std::path::absolute(path));
-            found.unwrap_or_else(|_| path.to_owned())
-        };
-        let mut taken = Vec::from_iter(self.results.iter().map(|path| real(path)));
-        let table = self.output.path().unwrap_or(Path::new("-"));
-        let (paths, figures) =
-            ([Some(table), self.records.as_deref(), self.report.as_deref()], self.figure_paths());
-        for path in paths.into_iter().chain(figures.iter().map(|path| Some(&**path))) {
-            let Some(path) = path.filter(|path| !files::is_null_device(path)) else { continue };
-            input.refuse_as_output(Some(path))?;
-            let name = if path == "-" { Path::new("standard output") } else { path };
-            ensure!(!taken.contains(&real(path)), "{} is used for two things", name.display());
-            taken.push(real(path));
-        }
-        Ok(())
+    fn check_paths(&self, names: &FileNames, input: &Input) -> Result<()> {
+        let outputs = Vec::from_iter(
+            names
+                .paths()
+                .into_iter()
+                .chain(self.records.clone())
+                .filter(|path| !is_null_device(path)),
+        );
+        outputs.iter().try_for_each(|path| input.refuse_as_output(Some(path)))?;
+        files::check_distinct(&self.results, &outputs)
     }
 }
 

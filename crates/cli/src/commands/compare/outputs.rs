@@ -7,6 +7,7 @@ use crate::output::Output;
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
+use tilepdb_formats::setting::name_of;
 use tilepdb_platform::replace::replace_file;
 
 const HEADER: &str =
@@ -55,22 +56,23 @@ impl Outputs {
                 .is_ok_and(|contents| self.listed.contains(&format!("\n{}", line_of(&contents))))
     }
 
-    /// Locks the next output, which is standard output without a path, and changes nothing in it.
-    pub fn claim(&mut self, path: Option<&Path>) -> Result<()> {
-        let replaces = self.force || path.is_some_and(|path| self.is_listed(path));
-        self.places.push(Place::Claimed(Output::create(path, replaces)?));
+    /// Locks the next output, which is standard output for `-`, and changes nothing in it.
+    pub fn claim(&mut self, path: &Path) -> Result<()> {
+        let replaces = self.force || self.is_listed(path);
+        self.places.push(Place::Claimed(Output::create(Some(path), replaces)?));
         Ok(())
     }
 
     /// The same for a file whose name the user did not choose.
     pub fn claim_figure(&mut self, path: PathBuf) -> Result<()> {
         if !path.is_symlink() {
-            return self.claim(Some(&path));
+            return self.claim(&path);
         }
         ensure!(
             self.force,
-            "{} exists as a symbolic link; --force replaces the link",
-            path.display()
+            "{} exists as a symbolic link; {} replaces the link",
+            path.display(),
+            name_of("force")
         );
         self.places.push(Place::Link(path));
         Ok(())

@@ -97,8 +97,9 @@ impl Show {
             "show draws boards of up to {LARGEST_SIDE}x{LARGEST_SIDE}, and this one is {size}"
         );
         // An empty field in a file stands for a solution that was not found.
-        let written: Written =
-            answer::read(job.solution.as_deref().unwrap_or_default()).context("in the solution")?;
+        let written: Written = answer::read_or_denial(job.solution.as_deref().unwrap_or_default())
+            .context("in the solution")?
+            .unwrap_or(Written::Directions(Vec::new()));
         let file = self
             .output
             .as_deref()

@@ -226,6 +226,14 @@ impl Fields {
             [] => None,
             // Our own record of a board that had no solution to grade.
             [(.., text)] if text.is_empty() && self.get(Role::Status) == Some("invalid") => None,
+            // Our own record of an unsolvable board.
+            [(_, Role::Moves, text)]
+                if text.is_empty()
+                    && self.has(Role::Notation)
+                    && self.get(Role::Status) == Some("unsolvable") =>
+            {
+                Some(Ok("unsolvable".to_owned()))
+            }
             [(.., text)] => Some(Ok(text.clone())),
             ref several => Some(Err(several.iter().map(|(name, ..)| name.clone()).collect())),
         };

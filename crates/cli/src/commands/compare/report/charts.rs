@@ -2,7 +2,7 @@
 //!
 //! Invariant: a chart's size in bytes does not grow with the number of boards.
 
-use super::html::{colour, mark};
+use super::look::Look;
 use anyhow::{Result, anyhow};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
@@ -23,15 +23,16 @@ type Point = (f64, f64);
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-/// A row's place in the table, and its data.
-pub type Row<T> = (usize, Vec<T>);
+/// A row's look, and its data.
+pub type Row<T> = (Look, Vec<T>);
 
 struct Axis {
     title: &'static str,
     range: Range<f64>,
     ticks: usize,
-    /// Only whole numbers get a label.
     label: fn(f64) -> String,
+    /// Whether only whole numbers get a label.
+    is_whole: bool,
 }
 
 impl Axis {
@@ -39,7 +40,8 @@ impl Axis {
     fn over(title: &'static str, values: impl Iterator<Item = f64> + Clone) -> Axis {
         let least = values.clone().reduce(f64::min).unwrap_or(0.0);
         let range = (least - 1.0).max(0.0)..values.fold(least, f64::max) + 1.0;
-        Axis { title, range, ticks: 0, label: |value| format!("{value:.0}") }.with_ticks(8)
+        Axis { title, range, ticks: 0, label: |value| format!("{value:.0}"), is_whole: true }
+            .with_ticks(8)
     }
 
     /// The values are logarithms to base ten.
@@ -50,7 +52,17 @@ impl Axis {
     ) -> Axis {
         let least = values.clone().reduce(f64::min).unwrap_or(0.0).floor();
         let range = least..values.fold(least + 1.0, f64::max).ceil();
-        Axis { title, range, ticks: 0, label }.with_ticks(12)
+        Axis { title, range, ticks: 0, label, is_whole: true }.with_ticks(12)
+    }
+
+    /// Any numbers, with a little room below and above them.
+    fn around(title: &'static str, values: impl Iterator<Item = f64> + Clone) -> Axis {
+        let least = values.clone().reduce(f64::min).unwrap_or(0.0);
+        let most = values.fold(least, f64::max);
+        let room = (0.06 * (most - least)).max(1e-3);
+        let label =
+            |value| format!("{value:.4}").trim_end_matches('0').trim_end_matches('.').to_owned();
+        Axis { title, range: least - room..most + room, ticks: 8, label, is_whole: false }
     }
 
     fn with_ticks(self, most: usize) -> Axis {
@@ -58,29 +70,26 @@ impl Axis {
     }
 
     fn show(&self, value: f64) -> String {
-        let is_whole = (value - value.round()).abs() < 1e-6;
-        if is_whole { (self.label)(value.round()) } else { String::new() }
+        match self.is_whole {
+            true if (value - value.round()).abs() < 1e-6 => (self.label)(value.round()),
+            true => String::new(),
+            false => (self.label)(value),
+        }
     }
 }
 
-fn ink(row: usize) -> RGBColor {
-    let [red, green, blue] = colour(row);
+fn ink(Look { colour: [red, green, blue], .. }: Look) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
 /// Draws a row's mark at each point.
-fn marks(
-    chart: &mut Chart,
-    row: usize,
-    opacity: f64,
-    points: impl IntoIterator<Item = Point>,
-) -> Drawn {
-    let style = ink(row).mix(opacity).filled();
-    let at = |point| EmptyElement::at(point) + Polygon::new(mark(row), style);
+fn marks(chart: &mut Chart, row: Look, points: impl IntoIterator<Item = Point>) -> Drawn {
+    let style = ink(row).filled();
+    let at = |point| EmptyElement::at(point) + Polygon::new(row.mark, style);
     chart.draw_series(points.into_iter().map(at)).map(drop)
 }
 
-/// An axis for the logarithms of node counts.
+/// An axis for the logarithms of counts.
 fn node_axis(title: &'static str, values: impl Iterator<Item = f64> + Clone) -> Axis {
     Axis::powers(title, values, |power| {
         show_rough(10f64.powf(power)).replace(".00", "").replace(".0", "")
@@ -135,7 +144,7 @@ fn thinned(points: &[Point]) -> impl Iterator<Item = Point> {
 fn density(points: &[Point], step: f64) -> Vec<(Point, f64)> {
     let mut counts = BTreeMap::<_, f64>::new();
     for (x, y) in points {
-        *counts.entry(((x / step) as u64, (y / step) as u64)).or_default() += 1.0;
+        *counts.entry(((x / step).round() as u64, (y / step).round() as u64)).or_default() += 1.0;
     }
     counts.into_iter().map(|((x, y), n)| ((x as f64 * step, y as f64 * step), n)).collect()
 }
@@ -153,17 +162,19 @@ pub fn nodes(rows: &[Row<Point>]) -> Result<String> {
             let dot = |point| Circle::new(point, 2, ink(*row).mix(0.25).filled());
             chart.draw_series(thinned(&points).map(dot))?;
             points.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-            // A median of a few boards is noise, so lengths are pooled into about a dozen groups.
-            let groups = points.chunks(points.len().div_ceil(12).max(1)).map(|group| {
-                let mut heights = Vec::from_iter(group.iter().map(|point| point.1));
-                heights.sort_by(f64::total_cmp);
-                (group[group.len() / 2].0, heights[heights.len() / 2])
-            });
+            // A median of a few boards is noise, so lengths are pooled into a dozen groups, or fewer among many rows.
+            let groups = points
+                .chunks(points.len().div_ceil((60 / rows.len()).clamp(3, 12)).max(1))
+                .map(|group| {
+                    let mut heights = Vec::from_iter(group.iter().map(|point| point.1));
+                    heights.sort_by(f64::total_cmp);
+                    (group[group.len() / 2].0, heights[heights.len() / 2])
+                });
             medians.push((*row, Vec::from_iter(groups)));
         }
         medians.into_iter().try_for_each(|(row, points)| {
             chart.draw_series(LineSeries::new(points.clone(), ink(row).stroke_width(2)))?;
-            marks(chart, row, 1.0, points)
+            marks(chart, row, points)
         })
     })
 }
@@ -191,12 +202,7 @@ pub fn solved(rows: &[Row<f64>], boards: usize) -> Result<String> {
             }
             steps.push((x.range.end, height));
             chart.draw_series(LineSeries::new(steps, ink(*row).stroke_width(2)))?;
-            marks(
-                chart,
-                *row,
-                1.0,
-                points.iter().copied().rev().step_by(points.len().div_ceil(5)),
-            )?;
+            marks(chart, *row, points.iter().copied().rev().step_by(points.len().div_ceil(5)))?;
         }
         Ok(())
     })
@@ -211,8 +217,25 @@ pub fn tables(rows: &[Row<Point>]) -> Result<String> {
     });
     let y = node_axis("mean nodes generated", all().map(|point| point.1));
     chart(WIDE, [&x, &y], |chart| {
-        rows.iter()
-            .try_for_each(|(row, points)| marks(chart, *row, 1.0, points.iter().map(logarithms)))
+        rows.iter().try_for_each(|(row, points)| marks(chart, *row, points.iter().map(logarithms)))
+    })
+}
+
+/// A measure of each row's length against its mean nodes. A line joins the rows of each list.
+pub fn lengths(title: &'static str, lines: &[Vec<(Look, Point)>]) -> Result<String> {
+    let lengths = || lines.iter().flatten().map(|(_, (_, length))| length.max(1.0));
+    let is_wide = lengths().fold(0.0, f64::max) > 10.0 * lengths().fold(f64::MAX, f64::min);
+    let height = |length: f64| if is_wide { length.max(1.0).log10() } else { length };
+    let place = |&(_, (nodes, length)): &(Look, Point)| (nodes.max(1.0).log10(), height(length));
+    let all = || lines.iter().flatten().map(place);
+    let (x, heights) =
+        (node_axis("mean nodes generated", all().map(|it| it.0)), all().map(|it| it.1));
+    let y = if is_wide { node_axis(title, heights) } else { Axis::around(title, heights) };
+    chart(WIDE, [&x, &y], |chart| {
+        for line in lines {
+            chart.draw_series(LineSeries::new(line.iter().map(place), ink(line[0].0).mix(0.6)))?;
+        }
+        lines.iter().flatten().try_for_each(|row| marks(chart, row.0, [place(row)]))
     })
 }
 

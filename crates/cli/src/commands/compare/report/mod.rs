@@ -6,12 +6,13 @@
 mod charts;
 mod figure;
 mod html;
+mod look;
 
 use super::print::error_note;
-use crate::args::Shared;
 use anyhow::Result;
 use figure::Figure;
 use html::{escape, key, section};
+use look::Looks;
 use std::path::Path;
 use tilepdb::{Board, Comparison, ComparisonRow, Instance, Status, Trial};
 use tilepdb_formats::text::{printable, shell_word};
@@ -25,15 +26,25 @@ pub struct Report<'a> {
     boards: Vec<Instance>,
     series: Vec<ComparisonRow>,
     names: OwnNames,
+    looks: Looks,
     distances: Vec<Option<u32>>,
-    figures: [Figure; 4],
+    figures: [Figure; 5],
+}
+
+/// How a comparison was run.
+pub struct Origin<'a> {
+    /// Every file and folder that the command names.
+    pub paths: Vec<&'a Path>,
+    /// The arguments of `pdb-solve`, unless it was run from Python.
+    pub words: Option<&'a [String]>,
+    pub threads: usize,
 }
 
 /// Each path of the command with its last component, the longest first.
-pub struct OwnNames(Vec<(String, String)>);
+struct OwnNames(Vec<(String, String)>);
 
 impl OwnNames {
-    pub fn of<'a>(paths: impl Iterator<Item = &'a Path>) -> OwnNames {
+    fn of<'a>(paths: impl Iterator<Item = &'a Path>) -> OwnNames {
         let text = |path: &Path| printable(&path.to_string_lossy()).into_owned();
         let pair = |path: &Path| Some((text(path), text(path.components().next_back()?.as_ref())));
         let mut pairs = Vec::from_iter(paths.filter_map(pair).filter(|(path, name)| path != name));
@@ -54,13 +65,10 @@ pub fn file_names() -> impl Iterator<Item = String> {
     figure::NAMES.into_iter().flat_map(|name| [format!("{name}.svg"), format!("{name}.csv")])
 }
 
-fn summary(comparison: &Comparison, names: &OwnNames) -> String {
+fn summary(comparison: &Comparison, names: &OwnNames, looks: &Looks) -> String {
     let lines = comparison.cells(false);
     let rows = lines[1..].iter().enumerate().map(|(row, cells)| {
-        [key(row, &names.within(&cells[0]))]
-            .into_iter()
-            .chain(cells[1..].iter().map(|c| escape(c)))
-            .collect()
+        [key(&looks.key(row))].into_iter().chain(cells[1..].iter().map(|c| escape(c))).collect()
     });
     let table = html::table(lines[0].iter().map(|title| escape(title)).collect(), rows);
     let notes = comparison.notes().into_iter().map(|note| ("note", note));
@@ -72,21 +80,20 @@ fn summary(comparison: &Comparison, names: &OwnNames) -> String {
 }
 
 impl<'a> Report<'a> {
-    /// `series` are the rows of the comparison, and `boards` its boards with their goals.
-    pub fn new(
-        comparison: &'a Comparison,
-        mut series: Vec<ComparisonRow>,
-        mut boards: Vec<Instance>,
-        names: OwnNames,
-    ) -> Result<Self> {
-        series.iter_mut().for_each(|row| row.label = names.within(&row.label));
+    pub fn new(comparison: &'a Comparison, origin: &Origin) -> Result<Self> {
+        let (series, mut boards, names) = (
+            comparison.rows(),
+            comparison.boards().to_vec(),
+            OwnNames::of(origin.paths.iter().copied()),
+        );
+        let looks = Looks::new(&series, |name| names.within(name));
         // With several files, an id begins with its file's path.
         for board in boards.iter_mut().filter(|board| board.id.contains(std::path::is_separator)) {
             board.id = names.within(&board.id);
         }
         let distances = comparison.distances();
-        let figures = figure::all(&series, &distances)?;
-        Ok(Report { comparison, boards, series, names, figures, distances })
+        let figures = figure::all(&series, &looks, &distances)?;
+        Ok(Report { comparison, boards, series, names, looks, figures, distances })
     }
 
     /// The contents of each figure's files. One without data has none.
@@ -94,16 +101,13 @@ impl<'a> Report<'a> {
         let mut files = Vec::new();
         for figure in &self.figures {
             let (has_data, mut data) = (!figure.rows.is_empty(), Vec::new());
-            figure.write_data(&mut data, &self.series, &self.boards)?;
-            files.extend([
-                has_data.then(|| figure.svg(&self.series).into_bytes()),
-                has_data.then_some(data),
-            ]);
+            figure.write_data(&mut data, &self.looks, &self.boards)?;
+            files.extend([has_data.then(|| figure.svg().into_bytes()), has_data.then_some(data)]);
         }
         Ok(files)
     }
 
-    pub fn page(&self, shared: &Shared) -> String {
+    pub fn page(&self, origin: &Origin) -> String {
         let mut sizes =
             Vec::from_iter(self.boards.iter().map(|case| case.board.size().to_string()));
         sizes.sort_unstable();
@@ -111,13 +115,16 @@ impl<'a> Report<'a> {
         let (rows, count) =
             (counted(self.series.len(), "row"), counted(self.boards.len(), "board"));
         let subject = format!("{rows} on {count} of size {}", sizes.join(", "));
-        let [nodes, times, tables, values] = self.figures.each_ref().map(|it| self.section(it));
+        let [lengths, nodes, times, tables, values] = self.figures.each_ref().map(figure_section);
         let parts = [
-            summary(self.comparison, &self.names),
-            format!("<div class=\"pair\">{nodes}{times}{tables}{}</div>", self.partitions()),
+            summary(self.comparison, &self.names, &self.looks),
+            format!(
+                "<div class=\"pair\">{lengths}{nodes}{times}{tables}{}</div>",
+                self.partitions()
+            ),
             values,
             self.boards(),
-            provenance(shared, &self.names),
+            provenance(origin, &self.names),
         ];
         format!(
             "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n\
@@ -131,16 +138,6 @@ impl<'a> Report<'a> {
         )
     }
 
-    fn section(&self, Figure { title, text, rows, charts, has_panels, .. }: &Figure) -> String {
-        let keys = rows.iter().map(|(row, _)| key(*row, &self.series[*row].label));
-        if *has_panels || rows.is_empty() {
-            let panels = keys.zip(charts).map(|(key, svg)| html::figure(&key, svg));
-            return gallery(title, text, "panels", &String::from_iter(panels));
-        }
-        let (chart, legend) = (&charts[0], String::from_iter(keys));
-        section(title, text, &format!("{chart}<div class=\"legend\">{legend}</div>"))
-    }
-
     /// Each row's partitions, on the goal of the first board.
     fn partitions(&self) -> String {
         let (Instance { board, goal, .. }, mut figures) = (&self.boards[0], String::new());
@@ -148,8 +145,10 @@ impl<'a> Report<'a> {
         let mut drawn = std::collections::HashSet::new();
         for (row, series) in self.series.iter().enumerate() {
             for partition in series.partitions.iter().filter(|&it| drawn.insert(it)) {
-                figures +=
-                    &html::figure(&key(row, &series.label), &partition_drawing(&goal, partition));
+                figures += &html::figure(
+                    &key(&self.looks.heuristic_key(row)),
+                    &partition_drawing(&goal, partition),
+                );
             }
         }
         let text = "The goal, with a colour for each pattern. A grey tile is in none.";
@@ -175,7 +174,7 @@ impl<'a> Report<'a> {
             let outcomes = self.series.iter().map(|series| outcome(&series.trials[board]));
             [escape(&self.boards[board].id), distance].into_iter().chain(outcomes).collect()
         };
-        let keys = self.series.iter().enumerate().map(|(row, series)| key(row, &series.label));
+        let keys = (0..self.series.len()).map(|row| key(&self.looks.key(row)));
         let header = ["board", "length"].map(str::to_owned).into_iter().chain(keys).collect();
         let table = html::table(header, order.iter().take(MOST_BOARDS).map(line));
         let which = match order.len() {
@@ -184,6 +183,15 @@ impl<'a> Report<'a> {
         };
         format!("<section><details><summary>{which}</summary>{table}</details></section>\n")
     }
+}
+
+fn figure_section(Figure { title, text, keys, charts, has_panels, .. }: &Figure) -> String {
+    if *has_panels || keys.is_empty() {
+        let panels = keys.iter().map(key).zip(charts).map(|(key, svg)| html::figure(&key, svg));
+        return gallery(title, text, "panels", &String::from_iter(panels));
+    }
+    let (chart, legend) = (&charts[0], String::from_iter(keys.iter().map(key)));
+    section(title, text, &format!("{chart}<div class=\"legend\">{legend}</div>"))
 }
 
 fn gallery(title: &str, text: &str, class: &str, figures: &str) -> String {
@@ -198,7 +206,7 @@ fn partition_drawing(goal: &Board, patterns: &[Vec<u32>]) -> String {
         match patterns.iter().position(|pattern| pattern.contains(tile)) {
             _ if *tile == 0 => "<span class=\"blank\"></span>".to_owned(),
             Some(pattern) => {
-                let colour = html::css_colour(pattern, 0.35);
+                let colour = html::css_colour(look::colour(pattern), 0.35);
                 format!("<span style=\"background:{colour}\">{tile}</span>")
             }
             None => format!("<span>{tile}</span>"),
@@ -211,16 +219,18 @@ fn partition_drawing(goal: &Board, patterns: &[Vec<u32>]) -> String {
 }
 
 /// The command, the version and the machine.
-fn provenance(shared: &Shared, names: &OwnNames) -> String {
-    let words = shared.words.iter().map(|word| shell_word(&names.within(word)).into_owned());
-    let arguments = Vec::from_iter(words).join(" ");
+fn provenance(origin: &Origin, names: &OwnNames) -> String {
+    let word = |word: &String| format!(" {}", shell_word(&names.within(word)));
+    let command = origin.words.map_or("tilepdb.compare".to_owned(), |words| {
+        "pdb-solve".to_owned() + &String::from_iter(words.iter().map(word))
+    });
     format!(
         "<section><h2>How this was made</h2><dl>\n\
-         <dt>Command</dt><dd><code>pdb-solve {}</code></dd>\n<dt>Version</dt><dd>tilepdb {}</dd>\n\
+         <dt>Command</dt><dd><code>{}</code></dd>\n<dt>Version</dt><dd>tilepdb {}</dd>\n\
          <dt>CPU</dt><dd>{}, {}</dd>\n</dl></section>\n",
-        escape(&arguments),
+        escape(&command),
         env!("CARGO_PKG_VERSION"),
         escape(&tilepdb_platform::cpu::describe()),
-        counted(shared.threads(), "thread")
+        counted(origin.threads, "thread")
     )
 }

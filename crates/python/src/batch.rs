@@ -50,6 +50,7 @@ pub fn map_prepared<T: Send + 'static>(
             }
             Progress::Search { bound, .. } => format!("searching bound {bound}"),
             Progress::Task { name, done, .. } => format!("{name}, {:.0}%", 100.0 * done),
+            Progress::Best { .. } => return,
             _ => String::new(),
         };
     };

@@ -5,7 +5,7 @@ use crate::heuristic::{Plan, Pool, TableSet};
 use crate::{Result, Stop};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
-use tilepdb_puzzle::{Board, Metric, Move, Size};
+use tilepdb_puzzle::{Board, Metric, Move, Problem, Size};
 use tilepdb_table::Automaton;
 
 /// The state of a long search, reported a few times a second.
@@ -77,6 +77,9 @@ pub trait Host: Sync {
 
     /// Is told how a long search is going, if [`Control::is_watched`].
     fn report(&self, _progress: Progress) {}
+
+    /// Is told the best solution of an anytime search and its lower bound, if [`Control::is_watched`]. They may repeat.
+    fn report_best(&self, _moves: &[Move], _lower_bound: u32) {}
 
     /// The most bytes that a beam, or a search that remembers its boards, may hold. It is asked once the tables are open.
     fn memory_limit(&self) -> u64 {
@@ -202,6 +205,13 @@ impl<'a> Control<'a> {
             take_part();
         });
         failure.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Tells the host of a solution, once that has been replayed.
+    pub(crate) fn report_best(&self, problem: &Problem, moves: &[Move], lower_bound: u32) {
+        if self.is_watched && problem.is_solved_by(moves) {
+            self.host.report_best(moves, lower_bound);
+        }
     }
 
     /// Fails if the search is cancelled or out of time. It reads the clock, so ask every few thousand nodes.

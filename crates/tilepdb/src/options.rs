@@ -1,6 +1,6 @@
 //! What may differ from one call to the next.
 
-use crate::{Board, Metric, PartialGoal, Solution};
+use crate::{Board, Metric, Move, PartialGoal, Solution};
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
@@ -69,6 +69,16 @@ pub enum Progress<'a> {
         /// A forecast of the nodes that would prove that solution shortest. Finding a shorter one ends
         /// the search sooner.
         nodes_left: Option<f64>,
+    },
+    /// What an anytime search holds. It is reported whenever the solution or the bound may have improved.
+    #[non_exhaustive]
+    Best {
+        /// The blank's moves, which have been replayed to the goal.
+        moves: &'a [Move],
+        /// Their length in the metric.
+        length: u32,
+        /// No solution is shorter than this.
+        lower_bound: u32,
     },
     /// Other work has begun or has advanced, such as a build or a row of a comparison.
     #[non_exhaustive]

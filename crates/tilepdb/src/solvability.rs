@@ -1,6 +1,6 @@
 //! Whether a board can reach its goal.
 
-use crate::{Board, Metric, PartialGoal, Result};
+use crate::{Board, Goal, Metric, PartialGoal, Result};
 use std::fmt;
 use tilepdb_formats::setting::with_value;
 use tilepdb_puzzle::{Problem, solvability};
@@ -38,17 +38,23 @@ impl Solvability {
     pub fn is_solvable(&self) -> bool {
         solvability::is_solvable(&self.problem)
     }
+
+    /// The argument for that answer, in a sentence.
+    pub fn reason(&self) -> String {
+        solvability::reason(&self.problem)
+    }
+
+    /// For a board that cannot reach its whole goal, the first named goal that it can reach, if there is one.
+    pub fn other_goal(&self) -> Option<Goal> {
+        let is_wanted = !self.is_solvable() && self.problem.goal_test().is_one_board();
+        is_wanted.then(|| solvability::reachable_goals(&self.board))?.into_iter().next()
+    }
 }
 
 impl fmt::Display for Solvability {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&solvability::reason(&self.problem))?;
-        let goals = if self.is_solvable() || !self.problem.goal_test().is_one_board() {
-            Vec::new()
-        } else {
-            solvability::reachable_goals(&self.board)
-        };
-        goals.first().map_or(Ok(()), |goal| {
+        f.write_str(&self.reason())?;
+        self.other_goal().map_or(Ok(()), |goal| {
             write!(f, "; it can be solved with {}", with_value("goal", goal))
         })
     }

@@ -251,17 +251,7 @@ pub fn card(record: &Record, groups: u16) -> String {
         );
     }
     let status = record.status.name();
-    let moves = |count: u32| record.show_length(count);
-    let verdict = match (record.status, record.length, record.lower_bound) {
-        (Status::Optimal, Some(0), _) => Some("0 moves: the board is already solved".to_owned()),
-        (Status::Optimal, Some(length), _) => Some(moves(length)),
-        (_, Some(length), Some(bound)) => {
-            Some(format!("{}; at least {bound} are needed", moves(length)))
-        }
-        (_, None, Some(bound)) => Some(format!("at least {} are needed", moves(bound))),
-        _ => None,
-    };
-    let mut sentences = verdict.into_iter().chain(explanation(record));
+    let mut sentences = record.verdict().into_iter().chain(explanation(record));
     lines.push(format!("{status}: {}", sentences.next().unwrap_or_default()));
     lines.extend(sentences);
     if let Some(moves) = solution(record).filter(|moves| !moves.is_empty()) {

@@ -143,3 +143,9 @@ fn standard_input_is_a_plain_dash_in_csv() {
     let ran = Sandbox::new().solve_input("--format csv", BOTH).exits(0);
     assert!(ran.stdout.lines().nth(1).unwrap().starts_with("-,1,1,3x3,"), "{ran:?}");
 }
+
+#[test]
+fn a_typed_board_follows_the_comments_that_state_its_goal_and_metric() {
+    let line = "--format length --board '# goal: first\n7 2 4 5 0 6 8 3 1' --board '# metric: heavy\n1 2\n0 3'";
+    assert_eq!(Sandbox::new().solve(line).exits(0).stdout, "26\n3\n");
+}

@@ -47,8 +47,12 @@ pub fn parse_entry(
     let alone = tiles.and_then(|(spelling, tiles)| {
         Ok((tiles.into_board(options.size, options.positions)?, spelling))
     });
+    // A comment on a line of its own may state a goal or a metric.
+    let has_comment = text.trim().contains('\n')
+        && text.contains(['#', '%'])
+        && text.contains(char::is_alphabetic);
     let fault = match alone {
-        Ok((board, spelling)) if options.scramble.is_none() => {
+        Ok((board, spelling)) if options.scramble.is_none() && !has_comment => {
             let (id, goal, metric, partial, expected, solution, notation, kept) =
                 Default::default();
             let entry = Entry {

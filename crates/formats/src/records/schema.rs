@@ -11,7 +11,7 @@ use crate::ParseError;
 use crate::align::Column;
 use crate::kept::Kept;
 use crate::moves::{Notation, Written, with_run_lengths};
-use crate::units::{parse_count, show_length};
+use crate::units::{parse_count, show_count, show_length};
 use group::*;
 use std::sync::Arc;
 use tilepdb_puzzle::{
@@ -283,6 +283,20 @@ impl Record {
     /// A length in its metric, with the unit.
     pub fn show_length(&self, length: u32) -> String {
         show_length(length, self.metric)
+    }
+
+    /// What follows its status where one board is shown, if it has a length or a bound.
+    pub fn verdict(&self) -> Option<String> {
+        let moves = |count: u32| self.show_length(count);
+        Some(match (self.status, self.length, self.lower_bound) {
+            (Status::Optimal, Some(0), _) => "0 moves: the board is already solved".to_owned(),
+            (Status::Optimal, Some(length), _) => moves(length),
+            (_, Some(length), Some(bound)) => {
+                format!("{}; at least {} are needed", moves(length), show_count(bound.into()))
+            }
+            (_, None, Some(bound)) => format!("at least {} are needed", moves(bound)),
+            _ => return None,
+        })
     }
 
     /// The bytes that it holds on the heap, roughly.

@@ -60,7 +60,7 @@ impl Operators<u32> for Register {}
 
 impl Simd for Avx2 {
     type Vector = Register;
-    const HAS_REGISTERS: bool = true;
+    const SPEEDS_UP_SEARCH: bool = true;
 
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {

@@ -12,9 +12,12 @@ mod neon;
 mod portable;
 #[cfg(any(
     target_arch = "x86_64",
+    target_feature = "simd128",
     all(target_arch = "aarch64", target_endian = "little", target_feature = "neon")
 ))]
 mod registers;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 pub use portable::Portable;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
@@ -31,8 +34,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// Its vectors.
     type Vector: Vector;
 
-    /// False where vectors are imitated with scalar instructions.
-    const HAS_REGISTERS: bool;
+    /// Whether the vector kernel of the search is faster with it than the scalar one.
+    const SPEEDS_UP_SEARCH: bool;
 
     /// Calls `work`, compiled with these instructions. Mark it `#[inline(always)]`.
     fn enable<R>(self, work: impl FnOnce() -> R) -> R;
@@ -148,7 +151,12 @@ pub fn dispatch<T: SimdTask>(task: T) -> T::Output {
     }
     #[cfg(all(target_arch = "aarch64", target_endian = "little", target_feature = "neon"))]
     return task.run(neon::Neon);
-    #[cfg(not(all(target_arch = "aarch64", target_endian = "little", target_feature = "neon")))]
+    #[cfg(target_feature = "simd128")]
+    return task.run(simd128::Simd128);
+    #[cfg(not(any(
+        target_feature = "simd128",
+        all(target_arch = "aarch64", target_endian = "little", target_feature = "neon")
+    )))]
     task.run(Portable)
 }
 

@@ -61,7 +61,7 @@ impl Operators<u32> for Pair {}
 
 impl Simd for Neon {
     type Vector = Pair;
-    const HAS_REGISTERS: bool = true;
+    const SPEEDS_UP_SEARCH: bool = true;
 
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {

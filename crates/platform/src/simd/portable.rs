@@ -50,7 +50,7 @@ impl Operators<u32> for Array {}
 
 impl Simd for Portable {
     type Vector = Array;
-    const HAS_REGISTERS: bool = false;
+    const SPEEDS_UP_SEARCH: bool = false;
 
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         work()

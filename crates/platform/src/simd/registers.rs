@@ -1,6 +1,7 @@
 //! What the instruction sets with vector registers share.
 
 /// Defines methods that are a few instructions on registers.
+#[cfg(not(target_feature = "simd128"))]
 macro_rules! instructions {
     ($(fn $name:ident($($arguments:tt)*) -> $output:ty $body:block)*) => {$(
         #[inline(always)]
@@ -11,6 +12,7 @@ macro_rules! instructions {
     )*};
 }
 
+#[cfg(not(target_feature = "simd128"))]
 pub(super) use instructions;
 
 /// For each set of lanes, their numbers in order, a byte each.

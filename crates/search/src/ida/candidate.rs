@@ -255,7 +255,7 @@ fn fastest(views: &Views, index_tables: &Arc<IndexTables>) -> Option<Arc<dyn Can
         type Output = Option<Arc<dyn Candidate>>;
 
         fn run<S: Simd>(self, simd: S) -> Self::Output {
-            S::HAS_REGISTERS.then(|| VectorKernel::new(simd, self.0).map(shared))?
+            S::SPEEDS_UP_SEARCH.then(|| VectorKernel::new(simd, self.0).map(shared))?
         }
     }
     // The numbers are the most cells, views and patterns that a node has room for.

@@ -79,6 +79,7 @@ impl Engine {
                 }
             }
             let seconds = seconds + staging.elapsed().as_secs_f64();
+            control.report_best(problem, &first, problem.least_length());
             // If that solution is a shortest one, proving it takes no longer than finding it did.
             let is_shortest = control.is_auto && is_small && is_usual;
             let control = if is_shortest { &control.unlimited() } else { control };

@@ -181,6 +181,16 @@ impl<'a> Proof<'a> {
             let gap = found.length(problem).unwrap_or(0).saturating_sub(bound);
             is_anytime && is_large(problem.size()) && gap > HOPELESS_GAP * problem.costs().unit()
         };
+        let is_admissible = self.tables.candidates.estimator.is_admissible();
+        let proved = if is_admissible { self.solution.proved() } else { 0 };
+        let report = |found: &Found| {
+            found
+                .best
+                .iter()
+                .filter(|_| is_anytime)
+                .for_each(|moves| control.report_best(problem, moves, proved))
+        };
+        report(&self.checkpointer.found);
         let budget = fraction * self.split.rough_forecast(bound)? * share;
         if budget <= self.checkpointer.found.generated as f64
             && !is_hopeless(&self.checkpointer.found)
@@ -212,6 +222,7 @@ impl<'a> Proof<'a> {
                 return Err(stop.into());
             }
             self.solution.count(bound, meter.take());
+            report(&self.checkpointer.found);
             if self.checkpointer.is_due() {
                 self.save_before(bound);
             }

@@ -156,7 +156,7 @@ impl SimdTask for HasRegisters {
     type Output = bool;
 
     fn run<S: Simd>(self, _: S) -> bool {
-        S::HAS_REGISTERS
+        S::SPEEDS_UP_SEARCH
     }
 }
 

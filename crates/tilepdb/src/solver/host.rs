@@ -2,7 +2,7 @@
 
 use super::Solver;
 use crate::store::{Policy, build_command, plan_command};
-use crate::{Board, Error, Metric, Options, Progress, Result, Search, Size};
+use crate::{Board, Error, Metric, Move, Options, Progress, Result, Search, Size};
 use std::borrow::Cow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -238,6 +238,14 @@ impl Host for Task<'_> {
     fn report(&self, progress: tilepdb_search::Progress) {
         let tilepdb_search::Progress { bound, done, generated, upper_bound, nodes_left } = progress;
         self.options.report(Progress::Search { bound, done, generated, upper_bound, nodes_left });
+    }
+
+    fn report_best(&self, moves: &[Move], lower_bound: u32) {
+        self.options.report(Progress::Best {
+            moves,
+            length: self.problem.length_of(moves),
+            lower_bound,
+        });
     }
 
     fn memory_limit(&self) -> u64 {

@@ -3,34 +3,14 @@
 //! Invariant: the input is read only when no whole line is in hand, so nothing here waits for a
 //! line that has not been asked for.
 
+use super::encoding::{BLOCK, Decoded, decoded, legacy};
 use crate::instances::item::Fault;
 use crate::instances::limits::{FIELD_BYTES, LINE_BYTES};
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Chain, Cursor, ErrorKind, Read};
+use std::io::{BufRead, ErrorKind, Read};
 
-const BLOCK: usize = 1 << 18;
 /// A pipe usually holds no more than this, so a longer read comes from a file.
 const PIPE_BYTES: usize = 1 << 16;
-
-/// The input with UTF-16 turned into UTF-8.
-type Decoded<R> = BufReader<DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>>;
-
-/// Reads the first two bytes, which give away UTF-16 that has no byte-order mark.
-fn decoded<R: Read>(mut input: R) -> io::Result<Decoded<R>> {
-    let mut start = Vec::new();
-    input.by_ref().take(2).read_to_end(&mut start)?;
-    let unmarked = match start[..] {
-        [b'\t'..=b'~', 0] => Some(UTF_16LE),
-        [0, b'\t'..=b'~'] => Some(UTF_16BE),
-        _ => None,
-    };
-    let mut builder = DecodeReaderBytesBuilder::new();
-    builder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
-    let input = builder.build_with_buffer(Cursor::new(start).chain(input), vec![0; BLOCK])?;
-    Ok(BufReader::with_capacity(BLOCK, input))
-}
 
 /// Lines, each with a `\n` at its end. An array on one long line comes in parts, of which only the last has one.
 #[derive_where::derive_where(Default)]
@@ -156,8 +136,7 @@ impl<R: Read> Source<R> {
         self.in_array = !bytes.ends_with(b"\n");
         self.read += u64::from(!self.in_array);
         // What is not UTF-8 was most likely saved by Windows, and can only be a title or an id.
-        let text = String::from_utf8(bytes)
-            .unwrap_or_else(|it| WINDOWS_1252.decode(it.as_bytes()).0.into());
+        let text = String::from_utf8(bytes).unwrap_or_else(|it| legacy(it.as_bytes()));
         let text = text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text);
         Ok(Some(text).filter(|text| !text.is_empty()))
     }

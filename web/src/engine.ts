@@ -13,6 +13,7 @@ interface Waiting {
 export class Engine {
   private worker: Worker;
   private readonly waiting: Waiting[] = [];
+  private failure?: Error;
 
   /** `onMemory` is told that the large tables do not fit. */
   constructor(
@@ -27,7 +28,8 @@ export class Engine {
     worker.postMessage(this.module);
     worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
     worker.onerror = () => {
-      for (const { reject } of this.waiting.splice(0)) reject(new Error("the solver could not be started"));
+      this.failure = new Error("the solver could not be started; reload the page");
+      for (const { reject } of this.waiting.splice(0)) reject(this.failure);
     };
     return worker;
   }
@@ -70,6 +72,7 @@ export class Engine {
     signal: AbortSignal,
     onReport?: Waiting["onReport"],
   ): Promise<Answer & Grade> {
+    if (this.failure) return Promise.reject(this.failure);
     const job = { ...request, token: URL.createObjectURL(new Blob()) };
     const cancel = (): void => URL.revokeObjectURL(job.token);
     if (signal.aborted) cancel();

@@ -33,7 +33,7 @@ export class Game {
   /** Set while the tiles are being arranged. */
   private arranging?: { cursor: number; chosen?: number };
   private current = new AbortController();
-  /** Those of the search that is running, of the hint and of the comparison. */
+  /** The controllers that abort the search, the hint and the comparison. */
   private solving?: AbortController;
   private hinting?: AbortController;
   private comparing?: AbortController;
@@ -198,6 +198,8 @@ export class Game {
     if (this.arranging) this.arrange(false);
     if (!this.reading.solvable) return;
     this.comparing?.abort();
+    this.hinting?.abort();
+    if (byId("hint").textContent === "…") say("hint", "");
     const [start, board, own] = [this.position, this.current.signal, new AbortController()];
     const showAnswer = ({ verdict, status, moves }: Answer, isFinal: boolean): void => {
       // Once the user has begun to play a solution, it stays.

@@ -45,7 +45,7 @@ export class Player {
 
   private write(): void {
     const [notation = "blank", runs] = byId<HTMLSelectElement>("notation").value.split(" ");
-    const puzzle: Puzzle = { board: String(this.start) };
+    const puzzle: Puzzle = { board: String(this.start), size: this.start?.size };
     byId<HTMLTextAreaElement>("moves").value =
       this.moves && writeMoves(puzzle, this.moves, notation, runs !== undefined);
   }

@@ -13,6 +13,10 @@ export class Position {
     return this.tiles.indexOf(0);
   }
 
+  get size(): string {
+    return `${this.tiles.length / this.columns}x${this.columns}`;
+  }
+
   /** The cell next to another, unless that is off the board. */
   beside(cell: number, letter: string): number | undefined {
     const isLevel = letter === "L" || letter === "R";

@@ -10,7 +10,7 @@ const SMALL_BOARD = 16;
 const HINT_NODES = 1e6;
 const COMPARED_NODES = 2e6;
 
-/** The name and the heuristic of each row of the comparison, and the same in words. */
+/** Each row of the comparison has its search, its heuristic, and the labels of the two. */
 const COMPARED: [string, string | undefined, string, string][] = [
   ["bfs", "none", "Breadth-first", "none"],
   ["dijkstra", "none", "Dijkstra", "none"],

@@ -71,3 +71,14 @@ test("the searches of a course are set side by side", async ({ page }) => {
   await press(page, "Shuffle");
   await expect(rows.first()).toBeHidden();
 });
+
+test("a board of one row is solved", async ({ page }) => {
+  await open(page, "board=0,1,2,3&size=1x4", "optimal: 3 moves");
+});
+
+test("a worker that cannot be loaded gives an error", async ({ page }) => {
+  await page.route(/worker.*\.js/, (route) => route.abort());
+  await open(page, "", "Ready to solve");
+  await press(page, "Solve");
+  await expect(status(page)).toHaveText(/could not be started/);
+});

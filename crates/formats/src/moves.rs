@@ -133,8 +133,9 @@ impl FromStr for Written {
         if text.len() <= MOVES && text.bytes().all(|byte| letter(byte).is_some()) {
             return Ok(Written::Directions(text.bytes().filter_map(letter).collect()));
         }
-        // Between letters or numbers, an arrow to the right is "then".
+        // Between letters or numbers, an arrow to the right is "then", unless it is itself an item of a list.
         if text.contains('→')
+            && !text.split(',').any(|item| item.trim_matches(is_separator) == "→")
             && (text.contains(|c: char| c.is_ascii_alphabetic())
                 || text.trim_start().starts_with(|c: char| c.is_ascii_digit()))
         {

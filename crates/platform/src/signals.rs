@@ -6,7 +6,7 @@
 #![allow(unsafe_code)]
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Once};
 use std::thread;
 use std::time::Duration;
@@ -15,21 +15,17 @@ use std::time::Duration;
 /// blocked on a pipe that nobody reads.
 const GRACE: Duration = Duration::from_secs(5);
 
-static CANCEL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-/// The flag that the handlers set. The first call installs them.
-fn cancel_flag() -> &'static AtomicBool {
+fn install_handlers() {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| {
         // Where any of this fails the signal keeps its usual effect, which loses no stored work.
         for signal in [SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal)) {
             let _ = signal_hook::flag::register_usize(signal, RECEIVED.clone(), signal as usize);
-            let _ = signal_hook::flag::register(signal, CANCEL.clone());
         }
         let _ = thread::Builder::new().name("signals".into()).spawn(enforce);
     });
-    &CANCEL
 }
 
 fn is_ignored(_signal: i32) -> bool {
@@ -48,7 +44,8 @@ fn is_ignored(_signal: i32) -> bool {
 /// finished and return anything: the process will [die of the signal](die_if_received), and the error is not
 /// printed.
 pub fn cancelled() -> bool {
-    cancel_flag().load(Ordering::Relaxed)
+    install_handlers();
+    received().is_some()
 }
 
 fn received() -> Option<i32> {

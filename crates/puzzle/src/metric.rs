@@ -60,7 +60,7 @@ pub fn step_cost(metric: Metric, last: Option<Move>, step: Move, tile: u32) -> u
     }
 }
 
-/// The length of some legal moves from a board.
+/// The length of some legal moves from a board, or `u32::MAX` if it is no less than that.
 pub fn length_from(metric: Metric, board: &Board, moves: &[Move]) -> u32 {
     let mut board = board.clone();
     total(metric, moves, |step| board.slide(step).unwrap_or(0))

@@ -19,9 +19,10 @@ enum Only {
     Tiles(Vec<u32>),
 }
 
-/// Sets of tiles in the form `1-4,7/5`, from that form with spaces, or from the lists of JSON.
+/// Sets of tiles in the form `1-4,7/5`, from that form with spaces, or from nested lists, in which each inner list is a set.
 fn plain(text: &str) -> String {
-    let text = text.replace("],", "/").replace(['[', ']', '"'], "").replace(['–', '−'], "-");
+    let text = text.trim_end_matches([']', ',', ' ', '\n', '\r']).replace(']', "/");
+    let text = text.replace(['[', '"'], "").replace(['–', '−'], "-");
     let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|it| !it.is_empty());
     let words = Vec::from_iter(words).join(",") + ",";
     let mended = [(",/", "/"), ("/,", "/"), (",-", "-"), ("-,", "-"), (".0,", ","), (".0/", "/")]

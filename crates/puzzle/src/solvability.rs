@@ -2,8 +2,8 @@
 //!
 //! A move swaps two things and takes the blank one step, so the parity of the permutation and
 //! that of the blank's distance from home change together. With two rows and two columns or more,
-//! nothing else stands in the way (Johnson and Story, 1879). So a partial goal can always be reached if it has two boards
-//! that no moves connect.
+//! nothing else stands in the way (Johnson and Story, 1879). So a partial goal can always be reached if it has goal boards
+//! of both parities.
 
 use crate::{Board, Goal, NAMED_GOALS, Problem, distance, is_line};
 
@@ -34,7 +34,7 @@ fn swap_parity(problem: &Problem) -> usize {
 /// Any two tiles will do. A tile and the blank do only an even distance apart, since the blank's distance counts too.
 fn exchangeable(problem: &Problem) -> Option<[usize; 2]> {
     let (blank, classes) = (problem.blank_home(), problem.goal_test().shared_classes());
-    // Those nearest to the blank's home are placed last, or never.
+    // The pair nearest to the blank's home is preferred, since a reduction places those tiles last.
     let pairs = classes.into_iter().filter_map(|mut cells| {
         cells.sort_by_key(|&cell| distance(problem.size(), cell, blank));
         match cells[..] {

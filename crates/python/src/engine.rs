@@ -83,8 +83,8 @@ impl Settings {
         let builder = self.search.iter().fold(builder, |builder, name| builder.search(name));
         let builder = self.only.iter().fold(builder, |builder, tiles| builder.only(tiles));
         let builder = self.alike.iter().fold(builder, |builder, classes| builder.alike(classes));
-        // A time too long for a `Duration` is no limit.
-        let time_limit = self.time_limit.and_then(|limit| Duration::try_from_secs_f64(limit).ok());
+        let time_limit =
+            self.time_limit.map(|it| Duration::try_from_secs_f64(it).unwrap_or(Duration::MAX));
         let builder = time_limit.into_iter().fold(builder, SolverBuilder::time_limit);
         let builder = self.node_limit.into_iter().fold(builder, SolverBuilder::node_limit);
         let builder = self.memory_limit.into_iter().fold(builder, SolverBuilder::memory_limit);
@@ -402,7 +402,7 @@ impl Engine {
             };
             let grade = self.solver().grade_with(&board, solution, notation, options)?;
             let met_limit = grade.wasted.is_none() && grade.status != GradeStatus::Unsolvable;
-            // The limit that a large board gets unasked must not cost the caller a whole batch.
+            // A large board's default limit is only marked, since raising it would cost the caller a whole batch.
             if met_limit && !mark && self.is_limited {
                 return Err(Failure::Limit(grade.message.unwrap_or_default(), piece.start + index));
             }

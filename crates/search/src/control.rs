@@ -43,7 +43,7 @@ pub struct Neighbour {
     pub least_length: u32,
 }
 
-/// The calling thread's part of some work. Whenever it calls its argument, up to that many idle cores start to help.
+/// The calling thread's part of some work. It is passed a function `recruit(n)`, which starts up to n helpers on idle cores.
 pub type Lead<'a> = &'a mut dyn FnMut(&dyn Fn(usize));
 
 /// The caller's tables, clock, threads and checkpoint. By default it has none of them. Any thread of the search may

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use tilepdb_puzzle::{Board, Metric, Problem, Size, is_line};
 use tilepdb_table::MAX_CELLS;
 
-/// The depth of the automata that take long enough to build to be worth a file.
+/// The depth of the automata that take long enough to build to be worth a file. One move more saves under 1% of the nodes.
 pub const STORED_AUTOMATON: usize = 14;
 /// The depth of the automaton that is made in about a millisecond.
 const QUICK_AUTOMATON: usize = 8;
@@ -45,6 +45,7 @@ impl Engine {
     /// An engine that has opened nothing yet.
     pub fn new(goal: Board, plan: Plan, own: Option<Arc<OwnHeuristic>>) -> Engine {
         let automaton_depth = if plan.is_exact() {
+            // A walk downhill prunes nothing, so it should not wait for a deep automaton.
             QUICK_AUTOMATON
         } else if has_stored_automaton(goal.size(), plan.costs().metric()) {
             STORED_AUTOMATON
@@ -161,7 +162,9 @@ impl Engines {
     /// its engines are never shared.
     pub fn share(&self, new: Engine) -> Arc<Engine> {
         let mut engines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_alike = |it: &&Arc<Engine>| it.own.is_none() && it.plan.searches_like(&new.plan);
+        let is_alike = |it: &&Arc<Engine>| {
+            it.own.is_none() && new.own.is_none() && it.plan.searches_like(&new.plan)
+        };
         engines.iter().find(is_alike).cloned().unwrap_or_else(|| {
             engines.truncate(MOST_ENGINES - 1);
             engines.insert(0, Arc::new(new));

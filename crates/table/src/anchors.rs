@@ -10,7 +10,7 @@ use crate::{Index, TableKey};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-/// With more tiles the orders are too many to be met twice.
+/// With more tiles, a remembered value would rarely be used again.
 pub(crate) const MOST_TILES: usize = 9;
 
 /// A move that leads nearer to the goal's cohort.

@@ -59,7 +59,7 @@ impl Table {
         &self.payload
     }
 
-    /// The two parts of the payload. Only a residual table stores its anchors. One that no solvable board has is 0.
+    /// The entries, and the anchors' values, which only a residual table stores. An unreachable anchor is 0.
     pub fn entries_and_anchors(&self) -> (&[u8], &[u8]) {
         let anchors = if self.key.kind() == Kind::Residual { self.index.orders_count() } else { 0 };
         self.payload.split_at(self.payload.len() - anchors)

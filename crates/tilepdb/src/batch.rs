@@ -24,7 +24,7 @@ const WORTH_WAKING: usize = 512 << 10;
 const TICK: Duration = Duration::from_millis(20);
 /// How long a worker that has caught up with a stream lets new items gather.
 const GATHERING: Duration = Duration::from_micros(500);
-/// What any item or result is taken to cost beyond its heap, and a result beyond its own size.
+/// The bytes that each item and each result is charged, on top of its measured size.
 const OVERHEAD: usize = 512;
 /// So few items are read before the work starts, which spares a thread.
 const FEW_ITEMS: usize = 256;
@@ -214,16 +214,13 @@ fn caught<R, E>(call: impl FnOnce() -> Result<R, E>) -> Result<R, Failure<E>> {
 #[derive_where::derive_where(Default)]
 struct State<T, P, U, E> {
     items: VecDeque<(T, usize)>,
-    /// Those that have their numbers, and count as being at work, in order.
+    /// The items that `prepare` has seen, by number. They are already in `working`.
     prepared: VecDeque<(u64, T, Option<P>)>,
     /// The results from number `first` on that wait for an earlier one; `None` is still at work.
     waiting: VecDeque<Option<(U, usize)>>,
     ready: Vec<U>,
     /// The earliest item that failed.
     failure: Option<(u64, Failure<E>)>,
-    /// The first item that may be prepared, and the items to pass over after the next group that gains nothing.
-    prepare_from: u64,
-    pause: u64,
     item_bytes: usize,
     input_ended: bool,
     first: u64,
@@ -313,7 +310,7 @@ impl<T, P, U, E> Pipe<T, P, U, E> {
                     state = self.lock();
                     continue;
                 }
-                // Whoever wakes a worker counts it off, so that it is woken only once.
+                // The thread that wakes a worker decrements this count, so that it is woken only once.
                 state.idle_workers += 1;
                 state = self.workers.wait(state).unwrap_or_else(PoisonError::into_inner);
                 continue;
@@ -321,7 +318,7 @@ impl<T, P, U, E> Pipe<T, P, U, E> {
             let (count, first) = ((state.items.len() / self.batch.threads).min(GROUP), state.taken);
             let (number, item, prepared) = match (state.prepared.pop_front(), prepare) {
                 (Some(prepared), _) => prepared,
-                (None, Some(prepare)) if count > 1 && first >= state.prepare_from => {
+                (None, Some(prepare)) if count > 1 => {
                     let items = Vec::from_iter((0..count).filter_map(|_| self.take(&mut state)));
                     drop(state);
                     let prepared = caught(|| Ok(prepare(&items, options)));
@@ -403,7 +400,7 @@ impl<T, P, U, E> State<T, P, U, E> {
         self.input_ended && self.items.is_empty() && self.working.is_empty()
     }
 
-    /// Queues a group whose first item has this number. While groups gain nothing, they are tried ever more rarely.
+    /// Queues a group whose first item has this number.
     fn add_prepared(
         &mut self,
         first: u64,
@@ -414,10 +411,6 @@ impl<T, P, U, E> State<T, P, U, E> {
             self.failure.get_or_insert((first, panic));
             Vec::new()
         });
-        (self.prepare_from, self.pause) = match prepared.iter().any(Option::is_some) {
-            true => (0, 0),
-            false => (self.taken + self.pause, (2 * self.pause + 16).min(16 * GROUP as u64)),
-        };
         let mut later = self.prepared.split_off(self.prepared.partition_point(|it| it.0 < first));
         let mut prepared = prepared.into_iter();
         let numbered = (first..).zip(items);

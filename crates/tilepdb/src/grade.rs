@@ -143,6 +143,9 @@ impl Solver {
         let unplayed = (written.len() - played.moves.len()) as u32;
         let reaches = !denies && played.illegal.is_none() && problem.is_solved_by(&played.moves);
         let length = length_from(metric, board, &played.moves).saturating_add(unplayed);
+        if length == u32::MAX {
+            return Err(Error::Input(format!("the solution's length is over {}", length - 1)));
+        }
         let (status, verdict) = match denies {
             true => (
                 GradeStatus::Incomplete,

@@ -26,7 +26,7 @@
 //! | compare heuristics, or find a good partition | [`Comparison`], [`Heuristic`], [`Tuning`] |
 //!
 //! Nothing here prints or exits. A program written against the documented items keeps working in
-//! later releases. These may change between releases: what `auto` picks, which of several shortest
+//! later releases, unless the changelog gives an upgrade step. These may change between releases: what `auto` picks, which of several shortest
 //! solutions is given, node counts other than those of [`SolverBuilder::textbook`], and the wording
 //! of any text for people.
 //!

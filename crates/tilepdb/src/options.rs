@@ -1,10 +1,11 @@
 //! What may differ from one call to the next.
 
-use crate::{Board, Metric, Move, PartialGoal, Solution};
+use crate::{Board, Error, Metric, Move, PartialGoal, Result, Solution};
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 use tilepdb_builder::BuildControl;
 use tilepdb_search::Share;
 
@@ -47,8 +48,9 @@ pub struct Options<'a> {
     pub(crate) is_inner: bool,
     /// In place of the solver's.
     pub(crate) node_limit: Option<u64>,
-    /// Whether to measure the processor time. Reading that clock would slow the easiest boards.
-    pub(crate) measures_cpu: bool,
+    /// Whether the search is for a row of a comparison. It then never goes without the row's tables, and it measures the
+    /// processor time, which would slow the easiest boards of other calls.
+    pub(crate) is_compared: bool,
 }
 
 /// What a call reports while it works. See [`Options::progress`].
@@ -186,6 +188,23 @@ impl<'a> Options<'a> {
 
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.is_some_and(|is_cancelled| is_cancelled())
+    }
+
+    /// Repeats an attempt until it gives a value, with pauses that grow to `longest`. Unlike a lock, it can be cancelled.
+    pub(crate) fn wait_for<T>(
+        &self,
+        longest: Duration,
+        mut attempt: impl FnMut() -> Option<T>,
+    ) -> Result<T> {
+        let mut pause = Duration::from_micros(50);
+        loop {
+            match attempt() {
+                Some(value) => return Ok(value),
+                None if self.is_cancelled() => return Err(Error::Cancelled),
+                None => std::thread::sleep(pause),
+            }
+            pause = longest.min(2 * pause);
+        }
     }
 
     pub(crate) fn report(&self, progress: Progress) {

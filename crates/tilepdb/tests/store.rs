@@ -173,3 +173,16 @@ fn another_machines_draft_is_cleared_only_once_it_has_lain_an_hour() {
     Tables::of(&settings(folder.path(), "auto").open().unwrap()).check_room(&[], false).unwrap();
     assert_eq!(names(folder.path()), kept);
 }
+
+#[test]
+fn a_file_that_is_no_table_is_not_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (solver, notes) =
+        (settings(folder.path(), "auto").open().unwrap(), folder.path().join("notes.txt"));
+    fs::write(&notes, "mine").unwrap();
+    let tables = Tables::of(&solver);
+    assert!(
+        tables.remove(&tables.file(&notes)).unwrap_err().to_string().contains("not a .tpdb file")
+    );
+    assert!(notes.exists());
+}

@@ -8,14 +8,16 @@ use serde_json::json;
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 use tilepdb::{
-    Answer, Board, Error, Grade, MemoryTables, Metric, Notation, Options, Progress, Solver,
+    Answer, Board, Error, Grade, MemoryTables, Metric, Notation, Options, Progress, Search, Solver,
 };
 use tilepdb_formats::moves;
 use tilepdb_formats::records::{Record, Status, group};
 
-/// Up to so many cells the tables of `auto` are small, any board is soon solved in the fewest moves, and a proof is in reach.
+/// Up to so many cells the tables of `auto` are small.
 const TINY_BOARD: usize = 10;
+/// Up to so many, any board is soon solved in the fewest moves.
 const SMALL_BOARD: usize = 16;
+/// Up to so many, a proof is in reach.
 const PROVABLE_BOARD: usize = 25;
 /// The nodes that the small tables get before the large ones are built: about a second.
 const TRIAL_NODES: u64 = 10_000_000;
@@ -148,6 +150,7 @@ impl Solvers {
             may_build: false,
         };
         if settings.heuristic.is_none()
+            && stage.search.parse().is_ok_and(Search::takes_heuristic)
             && matches!(self.prepare(&stage, false, task, &task.options()), Err(Error::Tables(_)))
         {
             stage.heuristic = small_heuristic(task);
@@ -177,6 +180,7 @@ impl Solvers {
     ) -> Result<Record, Error> {
         let best = Best {
             task,
+            search: settings.search.as_ref(),
             watcher,
             record: Mutex::new(Record { status: Status::Limit, ..task.record() }),
         };
@@ -225,7 +229,7 @@ impl Solvers {
             && (cells <= PROVABLE_BOARD || !task.partial.is_whole())
             && within(TRIAL_NODES) != settings.node_limit
         {
-            // Only a search that is short without tables is worth trying.
+            // A heuristic without tables, whose name lists no tiles, gets a quarter of the nodes.
             let nodes = if first.heuristic.contains('=') { TRIAL_NODES } else { TRIAL_NODES / 4 };
             if self.run(&Stage { node_limit: Some(nodes), ..first.clone() }, best, options)? {
                 return Ok(());
@@ -241,23 +245,26 @@ impl Solvers {
         self.run(&first, best, options).map(drop)
     }
 
-    /// Returns whether nothing is left to find.
+    /// Returns whether nothing is left to find, or the search that the user named has ended without meeting a limit.
     fn run(&mut self, stage: &Stage, best: &Best, options: &Options) -> Result<bool, Error> {
         let mut record = best.task.record();
         let may_build = stage.search != "anytime";
         if !may_build {
             self.prepare(stage, true, best.task, options)?;
         }
-        self.solver(&Stage { may_build, ..stage.clone() })?
-            .solve_with(&best.task.board, options)?
-            .fill(&mut record, Notation::Blank);
-        Ok(best.offer(record))
+        let solver = self.solver(&Stage { may_build, ..stage.clone() })?;
+        let solution = solver.solve_with(&best.task.board, options)?;
+        let has_ended = solution.stop.is_none() && best.search == Some(&stage.search);
+        solution.fill(&mut record, Notation::Blank);
+        Ok(best.offer(record) || has_ended)
     }
 }
 
 /// The answer so far.
 struct Best<'a> {
     task: &'a Task,
+    /// The search that the user named.
+    search: Option<&'a String>,
     watcher: &'a Watcher,
     record: Mutex<Record>,
 }

@@ -160,7 +160,7 @@ impl SimdTask for Link<'_> {
                 let pair = if old == new { 0 } else { (old * span + new) as u32 };
                 moves.push((moved, from as u32, pair, pair == 0 && self.kind == Rows::ByRegion));
             }
-            // The other tiles lead out of a region only if that is one cell of a larger one.
+            // With a row for each cell of the blank, the moves of other tiles are edges too. With one for each region there are none.
             let beside = grid.beside(region).into_iter().fold(0, |all, cells| all | cells);
             moves.extend(
                 cells_of(beside & !mask & !region).map(|cell| (mask, cell as u32, 0, true)),

@@ -1,4 +1,5 @@
 //! The residual table: a search by region finds each entry's value C, and then a search by cell finds T.
+//! C is the fewest moves of the pattern's tiles, and T the fewest moves of all tiles in such a solution.
 //!
 //! The values are kept as bit planes. When an entry is first reached by the second search, its code replaces three
 //! bits of its value. Bit 0 of a value follows from its mask, and bit 1 stays, since the payload has it too.
@@ -41,7 +42,7 @@ pub(super) fn build(
     control: BuildControl,
 ) -> Result<(Vec<u64>, Pages)> {
     // Step 1. Search by region. Whenever a bit of the depth is about to change, flip it for all the entries seen so far.
-    // With a last change back to 0, that leaves each entry the bits of its own depth.
+    // An entry first seen at depth d is then XORed with d ^ (d + 1), (d + 1) ^ (d + 2), ... and the last depth, which leaves d.
     let cohorts = Rows::ByRegion.list(index);
     let mut levels = Levels::new(key, index, (Rows::ByRegion, &cohorts), memory, 0)?;
     let mut planes = memory.allocate(PLANES * levels.plane_bytes())?;
@@ -186,7 +187,7 @@ impl SimdTask for CodeRow<'_> {
             }
         }
         let (zero, ones) = (simd.splat(0), simd.splat(u32::MAX));
-        // Bit 0 of C is the same in the whole row, so it is subtracted first. A sum that has no room for it gives code 0.
+        // Bit 0 of C is the same in the whole row, so it is subtracted first. A sum below C gives code 0.
         let sum = self.sum.saturating_sub(self.region.is_odd.into());
         for (at, (uncoded, reached)) in self.uncoded.iter_mut().zip(reached).enumerate() {
             let new: Block = std::array::from_fn(|i| uncoded[i] & reached[i]);

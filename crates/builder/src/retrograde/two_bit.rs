@@ -1,7 +1,7 @@
-//! The two-bit table: a search by cell from every goal of a partial goal at once, in which all moves count.
+//! The two-bit table: breadth-first search over the pattern's tiles and the blank's cell, from all goal boards at once.
 //!
-//! Its goals may have the blank on either colour, and a multi-tile move may keep the colour, so a level cannot write one
-//! side from the other. It writes a second plane from that of the last level.
+//! A free blank may end on a cell of either parity, and a multi-tile move may keep its parity. So the levels do not alternate
+//! between two halves of the states, as those of `levels` do, and each has a frontier of its own.
 
 use super::block::{Block, admit, union};
 use super::fetch::Fetch;
@@ -144,7 +144,7 @@ struct Level<'a> {
     /// The most steps of one move.
     longest: usize,
     last: &'a Frontier,
-    /// That of the entries which it reaches.
+    /// The code of this level's entries: 1 + depth mod 3.
     code: usize,
 }
 

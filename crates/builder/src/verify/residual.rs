@@ -56,7 +56,7 @@ impl Entries {
     }
 }
 
-/// The four bits of an entry with this zero-aware value, whose solutions with so few of its own moves have `moves` in all.
+/// The four stored bits of an entry, for C = `value` and T = `moves`.
 pub(super) fn stored_bits(key: &TableKey, value: u8, moves: usize) -> u8 {
     let holds =
         |&code: &u32| Base::of(key.tiles()).least_moves(value.into(), code) as usize <= moves;

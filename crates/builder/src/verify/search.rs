@@ -179,7 +179,7 @@ impl Region {
                 add(&from.frontier, &mut self.frontier);
                 continue;
             };
-            // The marked entries move apart from the others. An odd depth has the mark of the one below it.
+            // The entries with and without the mark, which is bit 1 of the depth, are moved separately. An odd depth has the mark of the one below it.
             for was_marked in [false, true] {
                 let with_mark = |marks: u64, is_set: bool| if is_set { marks } else { !marks };
                 let part = from.frontier.iter().zip(&from.marked);

@@ -1,4 +1,4 @@
-//! The layout of a payload, worked out from `docs/table-format.md` and not from the index.
+//! The layout of a payload, worked out from `crates/table/FORMAT.md` and not from the index.
 
 use crate::key;
 use crate::tables::distances;

@@ -1,5 +1,5 @@
 //! Every entry of small relabelled, two-bit, compressed and weighted tables, against a search over lists of labels.
-//! The entries' places are worked out from `docs/table-format.md`, and not from the index.
+//! The entries' places are worked out from `crates/table/FORMAT.md`, and not from the index.
 
 use crate::documented::{first_cell_of_region, masks_and_cohorts, order};
 use crate::label_key;

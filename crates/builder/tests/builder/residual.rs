@@ -1,4 +1,4 @@
-//! Every byte of small residual tables, from the words of `docs/table-format.md` and a search over lists of cells.
+//! Every byte of small residual tables, from the words of `crates/table/FORMAT.md` and a search over lists of cells.
 
 use crate::documented::{first_cell_of_region, masks_and_cohorts, order};
 use crate::key;

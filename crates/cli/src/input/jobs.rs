@@ -12,7 +12,7 @@ use tilepdb_formats::records::{Kept, Record};
 /// The most jobs that wait while later boards are read as evidence on an assumed goal.
 const MOST_WAITING: usize = 256;
 
-/// The unsolvable boards of a file with so few are weighed together with those of the next.
+/// A file of at most this many boards, all unsolvable, is tested against an assumed goal together with the next.
 const FEW_BOARDS: u64 = 3;
 
 /// The file being read.
@@ -49,7 +49,7 @@ pub struct Jobs {
     /// Whether the current file has begun its evidence on an assumed goal, and whether that is complete.
     has_evidence: bool,
     is_evidence_complete: bool,
-    /// The place of a board whose evidence has not been weighed yet.
+    /// The file whose boards have not yet been tested against the assumed goal.
     unweighed: Option<String>,
     is_refused: bool,
     said_assumed: bool,

@@ -4,7 +4,7 @@
 //! has filled it in.
 //!
 //! Invariant: there is one job for each board, valid or not, and one for each file that cannot be
-//! read. If nothing can be read there is none, and if the input is refused there are no more. [`Input::verdict`] then
+//! read. If no file can be read there are no jobs, and a refusal ends the jobs early. [`Input::verdict`] then
 //! says why.
 
 mod goals;

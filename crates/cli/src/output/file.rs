@@ -89,8 +89,7 @@ impl OutputFile {
         self.held.is_none()
     }
 
-    /// Whether a run with these records so far has something to put in the place of the old contents. Until
-    /// a board has been searched, it may still turn out that none can be.
+    /// Whether to overwrite the old contents now. Invalid and unsolvable boards alone do not replace earlier results.
     pub fn is_due(&self, tally: &Tally) -> bool {
         tally.has_results() || tally.records() > 0 && !self.replaces_work
     }
@@ -222,7 +221,7 @@ impl OutputFile {
         array: Option<JsonArray>,
     ) -> Result<()> {
         let draft = self.copy_of(pieces, array);
-        // The pieces are what this run takes them for only if every byte is still its own.
+        // The offsets are valid only if no other program has written to the file.
         self.check()?;
         if self.stored_checksum()? != self.checksum.clone().finalize() {
             bail!(self.changed());

@@ -30,6 +30,23 @@ impl Target {
             Output::File(file) => Target::File(Box::new(Journal::new(file, format, step))),
         })
     }
+
+    /// Starts a file from nothing. See [`Journal::restart`].
+    pub fn restart(&mut self, force: bool, is_resumable: bool) -> Result<()> {
+        if let Target::File(journal) = self { journal.restart(force, is_resumable) } else { Ok(()) }
+    }
+
+    /// The record that an earlier try has left at a place of the file.
+    pub fn earlier(&mut self, place: u64) -> Result<Option<Record>> {
+        if let Target::File(journal) = self { journal.earlier(place) } else { Ok(None) }
+    }
+
+    pub fn close(self) -> Result<()> {
+        match self {
+            Target::File(journal) => journal.close(),
+            Target::Stream(stream) => stream.close(),
+        }
+    }
 }
 
 /// A pipe or a terminal, which takes the lines of records in order.
@@ -81,8 +98,8 @@ impl Sink {
         }
     }
 
-    /// Whether records must come in input order. A file takes each as soon as it is finished, unless
-    /// its place is all that names it.
+    /// Whether records must come in input order. A file takes each as soon as it is finished, except
+    /// under `--format length`, whose lines have no id.
     pub fn needs_order(&self) -> bool {
         matches!(self.target, Target::Stream(_)) || self.printer.style == Style::Length
     }
@@ -110,10 +127,7 @@ impl Sink {
         self.bytes.clear();
         let (mut lengths, mut spent, mut faulty) = (Vec::new(), Vec::new(), Vec::new());
         for tried in tries {
-            let earlier = match &mut self.target {
-                Target::File(journal) => journal.earlier(tried.sequence)?,
-                Target::Stream(_) => None,
-            };
+            let earlier = self.target.earlier(tried.sequence)?;
             // A try that was refused is reported, and leaves the file's record as it is.
             let is_refused = tried.status == Status::Invalid
                 && earlier.as_ref().is_some_and(|it| it.status != Status::Invalid);
@@ -179,16 +193,10 @@ impl Sink {
         if complete && self.printer.is_resumable() {
             self.write_header()?;
         }
-        match self.target {
-            Target::File(mut journal) => {
-                if complete {
-                    journal.file.refuse_if_nothing_ran(&self.tally)?;
-                    journal.begin()?;
-                }
-                journal.close()?;
-            }
-            Target::Stream(stream) => stream.close()?,
+        if let (Target::File(journal), true) = (&mut self.target, complete) {
+            journal.file.refuse_if_nothing_ran(&self.tally)?;
+            journal.begin()?;
         }
-        Ok(self.tally)
+        self.target.close().map(|()| self.tally)
     }
 }

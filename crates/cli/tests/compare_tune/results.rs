@@ -120,3 +120,14 @@ fn figures_are_read_in_any_locale_and_a_total_is_passed_over() {
     assert_eq!(thousand.field("mean_generated")[0].as_f64(), Some(1000.0));
     compare("board\tlength\tseconds\n1 2/0 3\t1\t1,250\n").exits(2).says("could be 1.250 or 1250");
 }
+
+#[test]
+fn a_column_of_true_lengths_is_not_taken_for_the_solvers_own() {
+    let ran = with_results("board,length,optimal\n1 2 3 4 0 5,1,1\n1 2 3 0 4 5,,2\n");
+    assert_eq!(ran.field("solved"), json!([2, 1]));
+    with_results("board,optimal_length,solution_length\n1 2 3 4 0 5,1,3\n")
+        .exits(2)
+        .says("line 2: \"optimal_length\" and \"solution_length\" differ");
+    let ran = with_results("board,cost,depth\n1 2 3 4 0 5,1,1\n1 2 3 0 4 5,2,2\n").exits(0);
+    assert_eq!(ran.field("mean_length"), json!([1.5, 1.5]));
+}

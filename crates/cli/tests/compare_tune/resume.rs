@@ -94,3 +94,22 @@ fn a_forecast_does_not_go_by_a_claim_that_its_heuristic_disproves() {
     let rows = Sandbox::new().solve_input(line, "8 6 7 2 5 4 3 0 1  5").exits(1).records();
     assert_eq!((&rows[0]["overestimates"], &rows[0]["mean_error"]), (&0.into(), &10.0.into()));
 }
+
+#[test]
+fn records_of_another_kind_or_of_other_boards_are_left_as_they_are() {
+    let sandbox = with_boards("3x3", 4);
+    sandbox.solve("generate --size 3x3 --count 4 --seed 77 -o other.txt").exits(0);
+    let compare = "compare boards.txt --heuristic manhattan --records r.jsonl --resume";
+    for (first, second, cause) in [
+        ("boards.txt --forecast", compare, "it holds forecasts"),
+        ("other.txt --no-search", compare, "it was made from other boards"),
+        ("boards.txt --heuristic misplaced", "boards.txt -o r.jsonl --resume", "of a comparison"),
+    ] {
+        sandbox
+            .solve(&format!("compare {first} --heuristic manhattan --records r.jsonl --force"))
+            .exits(0);
+        let before = sandbox.read("r.jsonl");
+        sandbox.solve(second).exits(2).says(cause);
+        assert_eq!(sandbox.read("r.jsonl"), before);
+    }
+}

@@ -194,3 +194,21 @@ fn an_answer_that_denies_a_solution_is_correct_just_where_there_is_none() {
     );
     sandbox.solve_input("show", own).exits(0);
 }
+
+#[test]
+fn brackets_of_latex_are_no_moves_and_an_arrow_in_a_list_is_one() {
+    let sandbox = Sandbox::new();
+    for answer in ["\\boxed{\\left[ D, R \\right]}", "down, →", "down → right"] {
+        let record = json!({"board": "123406758", "solution": answer}).to_string();
+        let ran = sandbox.solve_input("grade --format jsonl", record).exits(0);
+        assert_eq!(ran.field("status"), json!(["optimal"]), "{answer}");
+    }
+}
+
+#[test]
+fn a_length_that_overflows_is_refused() {
+    let tiles = String::from_iter((1..1024).map(|tile| format!("{tile} ")));
+    let record = json!({"board": tiles + "0", "solution": "LR".repeat(2_200_000)}).to_string();
+    let ran = Sandbox::new().solve_input("grade --metric heavy --format jsonl", record).exits(1);
+    assert_eq!(ran.field("message"), json!(["the solution's length is over 4294967294"]));
+}

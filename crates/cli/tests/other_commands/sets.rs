@@ -98,3 +98,10 @@ fn unsolvable_boards_are_unsolvable() {
     let made = sandbox.solve("generate --unsolvable --count 50 --goal snail").exits(0).stdout;
     sandbox.solve_input("check", made).exits(0).says("50 unsolvable");
 }
+
+/// Listing the boards two moves away would take 25 GB.
+#[test]
+fn a_large_board_with_many_moves_is_not_listed() {
+    let line = "generate --size 200x200 --metric multi-tile --distance 1-2";
+    Sandbox::new().solve(line).exits(2).says("32x32");
+}

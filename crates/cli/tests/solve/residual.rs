@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use tilepdb::{Board, Error, Goal, Options, Solution, Solver, Tables};
 
 const HINT: &str =
-    "residual tables would halve the time of such a batch; run: pdb-build 7-8:residual";
+    "larger tables would halve the time of such a batch, or better; run: pdb-build 7-8:residual";
 /// It takes 80 moves to the goal `first`.
 const FARTHEST: [u32; 16] = [15, 10, 8, 12, 11, 14, 9, 13, 2, 6, 5, 1, 3, 7, 4, 0];
 
@@ -43,7 +43,10 @@ fn auto_takes_residual_tables_once_they_are_stored() {
 
     let short =
         run(sandbox.command(PDB_BUILD, "--format jsonl").env("TILEPDB_FREE_MEMORY", "1GB"), b"");
-    assert_eq!(short.exits(0).says("residual tables, which halve").records().len(), 2);
+    assert_eq!(
+        short.exits(0).says("the larger tables, which make a search much faster").records().len(),
+        2
+    );
     let built = sandbox.build("--format jsonl").exits(0);
     assert_eq!(built.field("kind"), json!(["zero-aware", "zero-aware", "residual", "residual"]));
     assert_eq!(built.field("built"), json!([false, false, true, true]));
@@ -80,6 +83,14 @@ fn auto_takes_residual_tables_once_they_are_stored() {
         assert_eq!(sandbox.solve(&line).exits(0).field("heuristic"), json!(["7-8"]));
     }
 
+    // Under the named residual tables, only the checkpoint's lower bound carries over.
+    let copy = sandbox.path("copy");
+    std::fs::copy(&checkpoint, &copy).unwrap();
+    let named = Solver::builder().goal(Goal::First).heuristic("7-8:residual");
+    let named = named.tables(&sandbox.tables).open().unwrap();
+    let solution = solve_farthest(&named, Options::default().checkpoint(&copy)).unwrap();
+    assert_eq!(solution.length(), Some(80));
+
     let resumed = solve_farthest(&after, saving).unwrap();
     assert_eq!(
         (&*resumed.heuristic, resumed.generated, resumed.moves),
@@ -91,7 +102,7 @@ fn auto_takes_residual_tables_once_they_are_stored() {
     );
     assert!(4 * solve_farthest(&after, Options::default()).unwrap().generated < unbroken.generated);
 
-    drop((before, after));
+    drop((before, after, named));
     sandbox.build("remove auto").exits(0);
     assert!(sandbox.build("list --format jsonl").records().is_empty());
 }

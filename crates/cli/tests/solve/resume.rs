@@ -181,9 +181,33 @@ fn a_hard_board_goes_on_from_its_checkpoint_which_is_then_removed() {
     }
     sandbox.write("out.jsonl", "");
     sandbox.write(&format!("{checkpoint}.1-2-3.partial"), "left by a kill");
-    sandbox.write("out.jsonl.sorting", "left by a kill");
     sandbox.solve(&format!("{line} --resume")).exits(0);
     let unbroken = sandbox.solve(&format!("{search} --format jsonl")).exits(0);
     assert_eq!(untimed(records(&sandbox.read("out.jsonl"))), untimed(unbroken.records()));
     assert_eq!(sandbox.files(), ["in.txt", "out.jsonl"]);
+}
+
+#[test]
+fn a_last_record_without_its_line_break_is_kept() {
+    for boards in ["1 2 3/4 0 5\n", "1 2 3/4 0 5\n1 2 3/0 4 5\n"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("in.txt", boards);
+        sandbox.solve("in.txt -o out.jsonl --heuristic manhattan").exits(0);
+        let whole = sandbox.read("out.jsonl");
+        sandbox.write("out.jsonl", whole.trim_end());
+        sandbox.solve("in.txt -o out.jsonl --resume").exits(0);
+        assert_eq!(sandbox.read("out.jsonl"), whole);
+    }
+}
+
+#[test]
+fn a_kept_column_whose_name_looks_like_a_formula_is_resumed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", "{\"board\": \"1 2 3/4 0 5\", \"@tag\": \"a\"}\n");
+    let line = "in.txt --keep @tag -o out.csv --resume";
+    sandbox.solve(line).exits(0);
+    let first = sandbox.read("out.csv");
+    assert!(first.contains("'@tag"));
+    sandbox.solve(line).exits(0).says("resuming after 1");
+    assert_eq!(sandbox.read("out.csv"), first);
 }

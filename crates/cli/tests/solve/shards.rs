@@ -159,3 +159,14 @@ fn merged_bounds_agree_with_breadth_first_search() {
         }
     }
 }
+
+#[test]
+fn a_merge_does_not_replace_one_of_its_shards() {
+    let sandbox = four_shards();
+    let before = sandbox.read("1.jsonl");
+    sandbox
+        .solve("merge 1.jsonl 2.jsonl -o 1.jsonl --force")
+        .exits(2)
+        .says("both input and output");
+    assert_eq!(sandbox.read("1.jsonl"), before);
+}

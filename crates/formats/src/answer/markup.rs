@@ -59,12 +59,14 @@ pub fn is_numbered_list(text: &str) -> bool {
 
 /// A stretch less its fences, list numbers, emphasis, tags, LaTeX and the words that join moves.
 pub fn without_markup(stretch: &str) -> String {
-    const COMMANDS: [(&str, &str); 13] = [
+    const COMMANDS: [(&str, &str); 15] = [
         ("\\uparrow", "↑"),
         ("\\downarrow", "↓"),
         ("\\leftarrow", "←"),
         ("\\rightarrow", "→"),
         ("\\to", "→"),
+        ("\\left", ""),
+        ("\\right", ""),
         ("\\boxed", ""),
         ("\\textbf", ""),
         ("\\texttt", ""),

@@ -66,7 +66,7 @@ pub fn read_foreign(
             let texts = header.as_mut().unwrap_or(json).texts(line);
             let Some(texts) = texts.map_err(located)? else { continue };
             let stated = stated.iter().map(|(&name, text)| (name.into(), Cow::from(text)));
-            let texts = with_values(texts.into_iter().chain(stated));
+            let texts = with_values(texts.into_iter().chain(stated)).map_err(located)?;
             let is_unknown = |name: &&String| {
                 !known.iter().any(|column| column.name == *name) && usual_name(name).is_none()
             };
@@ -102,12 +102,32 @@ fn is_total(line: &str) -> bool {
     cells.next().is_some_and(is_sum) && !holds_board(line)
 }
 
+/// Whether a field has another name for a result. In our own records `expected` is the input's claim, and no result.
+fn stands_for(field: &str, name: &str) -> bool {
+    field != name && field != "expected" && usual_name(field) == Some(name)
+}
+
 /// The fields that have a value, trimmed, and with their names in lower case.
+///
+/// A file may have the true length beside the solver's own, and that must not fill in for a board that it did not solve.
 fn with_values<'a>(
     texts: impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)>,
-) -> Vec<(String, String)> {
-    let known = texts.filter(|(_, text)| !UNKNOWN.contains(&text.trim().to_lowercase().as_str()));
-    known.map(|(name, text)| (name.trim().to_lowercase(), text.trim().to_owned())).collect()
+) -> Result<Vec<(String, String)>, ParseError> {
+    let mut texts = Vec::from_iter(
+        texts.map(|(name, text)| (name.trim().to_lowercase(), text.trim().to_owned())),
+    );
+    let has_length = texts.iter().any(|field| field.0 == "length");
+    texts.retain(|field| !(has_length && stands_for(&field.0, "length")));
+    let lengths = Vec::from_iter(texts.iter().filter(|field| stands_for(&field.0, "length")));
+    if let Some([one, other]) = lengths.windows(2).find(|pair| pair[0].1 != pair[1].1) {
+        return Err(ParseError(format!(
+            "{} and {} differ; give the name length to the one that the solver found",
+            quoted(&one.0),
+            quoted(&other.0)
+        )));
+    }
+    texts.retain(|field| !UNKNOWN.contains(&field.1.to_lowercase().as_str()));
+    Ok(texts)
 }
 
 fn record(
@@ -116,8 +136,7 @@ fn record(
     figures: &mut Figures,
 ) -> Result<Option<ForeignRecord>, ParseError> {
     let text = |name: &str| {
-        // In our own records `expected` is the input's claim, not a result.
-        let others = texts.iter().filter(|f| f.0 != "expected" && usual_name(&f.0) == Some(name));
+        let others = texts.iter().filter(|field| stands_for(&field.0, name));
         let field = texts.iter().find(|field| field.0 == name).or_else(|| others.min());
         field.map(|field| &field.1[..])
     };

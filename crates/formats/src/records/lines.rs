@@ -20,7 +20,7 @@ impl LineFormat {
     /// CSV with this delimiter, if the line is a header with a name that `is_key` accepts.
     pub fn of_header(line: &str, delimiter: u8, is_key: impl Fn(&str) -> bool) -> Option<Self> {
         let mut splitter = Splitter::new(delimiter);
-        let names = splitter.cells(line)?;
+        let names = Vec::from_iter(splitter.cells(line)?.into_iter().map(unguarded));
         let is_header = names.len() > 1 && names.iter().any(|name| is_key(name));
         is_header.then_some(LineFormat::Csv(splitter, names))
     }
@@ -42,14 +42,16 @@ impl LineFormat {
         if cells.get(names.len()..).is_none_or(|rest| rest.iter().any(|cell| !cell.is_empty())) {
             return Err(ParseError(format!("{} fields, not {}", cells.len(), names.len())));
         }
-        let text = |mut cell: String| {
-            cell.drain(..cell.len() - from_csv_safe(&cell).len());
-            Cow::Owned(cell)
-        };
-        let is_header = cells == *names;
-        Ok((!is_header)
-            .then(|| names.iter().map(Cow::from).zip(cells.into_iter().map(text)).collect()))
+        let is_header = cells.iter().map(|cell| from_csv_safe(cell)).eq(names.iter());
+        let texts = cells.into_iter().map(|cell| unguarded(cell).into());
+        Ok((!is_header).then(|| names.iter().map(Cow::from).zip(texts).collect()))
     }
+}
+
+/// A cell without the apostrophe that keeps a spreadsheet from taking it for a formula.
+fn unguarded(mut cell: String) -> String {
+    cell.drain(..cell.len() - from_csv_safe(&cell).len());
+    cell
 }
 
 /// The object on a line of JSON Lines, or on a line of an array.

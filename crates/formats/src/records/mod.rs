@@ -20,6 +20,6 @@ pub use combine::combine;
 pub use foreign::{ForeignRecord, read_foreign};
 pub use schema::{Fields, Forecast, Iteration, Record, Status, group};
 pub use shard::Shard;
-pub use stored::{StoredLines, is_whole, read_line};
+pub use stored::{StoredLines, is_whole, lacks_only_line_break, read_line};
 pub use value::Value;
 pub use write::{Format, JsonArray, Writer, header_line, push_line};

@@ -44,6 +44,11 @@ pub fn is_whole(line: &[u8]) -> bool {
     line.ends_with(b"\n") && !ends_in_quotes(line)
 }
 
+/// Whether it is a whole object of JSON without its line break, which an editor may drop from the end of a file.
+pub fn lacks_only_line_break(line: &[u8]) -> bool {
+    line.ends_with(b"}") && serde_json::from_slice::<serde::de::IgnoredAny>(line).is_ok()
+}
+
 /// The reader of the lines of one file.
 #[derive(Debug)]
 pub struct StoredLines {

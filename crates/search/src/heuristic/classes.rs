@@ -1,4 +1,4 @@
-//! Relabelled tables, and compressed ones. Every move counts in them, so a value is a whole heuristic.
+//! Relabelled tables, and compressed ones. They count every move, so their values cannot be added.
 
 use super::evaluator::{Batch, Child, Evaluator, Value};
 use super::{Classes, TableSet};

@@ -4,7 +4,7 @@ use super::evaluator::{Child, Evaluator, Opened, Value};
 use crate::position::{Geometry, Position};
 use tilepdb_puzzle::Metric;
 
-/// The steps over the most that one move makes, rounded up.
+/// h divided by the length of the longest slide, rounded up.
 struct InMoves {
     steps: Box<dyn Evaluator>,
     at_once: u32,

@@ -7,14 +7,11 @@ use tilepdb_puzzle::Metric;
 pub struct Manhattan;
 
 pub fn open(geometry: &Geometry) -> Opened {
-    if !geometry.goal_test.is_one_board() {
-        return super::nearest::open(geometry, u32::MAX);
+    match (geometry.costs.metric(), geometry.goal_test.is_one_board()) {
+        (Metric::SingleTile, true) => Ok(Box::new(Manhattan)),
+        (Metric::MultiTile, true) => Ok(Box::new(ByDirection)),
+        _ => super::nearest::open(geometry, u32::MAX),
     }
-    Ok(match geometry.costs.metric() {
-        Metric::MultiTile => Box::new(ByDirection),
-        Metric::Heavy => Box::new(Heavy),
-        _ => Box::new(Manhattan),
-    })
 }
 
 /// In the heavy metric, each tile's distance counts as often as the tile's number. A tile that need not end on its
@@ -38,19 +35,6 @@ impl Evaluator for Manhattan {
     #[inline(always)]
     fn update(&self, Child { parent, slide, before, .. }: Child, after: &mut [u32]) -> Value {
         keep(before[0].wrapping_add_signed(parent.geometry.distance_change(slide)), after)
-    }
-}
-
-struct Heavy;
-
-impl Evaluator for Heavy {
-    fn start(&self, board: Position, state: &mut [u32]) -> Value {
-        keep(distance(board), state)
-    }
-
-    #[inline(always)]
-    fn update(&self, child: Child, after: &mut [u32]) -> Value {
-        keep(child.before[0].wrapping_add_signed(heavy_change(child)), after)
     }
 }
 

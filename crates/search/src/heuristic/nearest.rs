@@ -1,10 +1,10 @@
-//! Manhattan distance and misplaced tiles for a partial goal, in which a tile counts its way to the nearest cell of its class.
+//! Manhattan distance and misplaced tiles for any goal and any costs. A tile counts its way to the nearest cell of its class.
 
 use super::evaluator::{Child, Evaluator, Opened, Value};
 use super::in_moves::in_moves;
 use crate::position::{Geometry, Position};
 
-/// A state is the sum over the tiles. The value is at least the steps of the blank.
+/// A state is the sum over the tiles. h is the larger of that sum and the blank's distance from its class.
 struct Nearest {
     /// By the first cell of a class with several, each cell's distance from that class.
     distances: Vec<Vec<u8>>,

@@ -100,7 +100,7 @@ impl Plan {
         })
     }
 
-    /// What `auto` stands for where the tables of this plan are stored, which a solver does not build unasked. For a partial
+    /// The plan that `auto` becomes once `pdb-build` has stored its larger tables. For a partial
     /// goal it is the table of the whole smaller puzzle. Otherwise it has residual tables, which pay only in single-tile moves on 4x4.
     pub fn larger_auto(goal: &Board, metric: Metric, goal_test: &GoalTest) -> Option<Plan> {
         let pays =

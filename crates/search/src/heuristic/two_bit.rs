@@ -1,4 +1,4 @@
-//! Two-bit tables. Every move counts in them, so a value is a whole heuristic.
+//! Two-bit tables. They count every move, so their values cannot be added.
 //!
 //! An entry has its distance modulo 3, and a move changes that by at most one. So a child's distance follows from its
 //! parent's, and the start board's is found by counting the moves downhill.

@@ -1,5 +1,5 @@
 //! Plain depth-first search under a bound, one node at a time: for iterative deepening, the textbook's IDA*, the weighted
-//! one, and the list of all solutions. The start path serves only the checkpoints of release 1.
+//! one, and the list of all solutions. A search starts below the root only for a checkpoint of release 1.
 //!
 //! The path is an explicit stack, so no depth overflows the thread's, and the search can pause at
 //! any node. Invariant: `position` is the board of `node`, the end of the path.

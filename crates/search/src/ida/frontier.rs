@@ -23,7 +23,7 @@ pub struct Frontier<K: Kernel> {
 }
 
 impl<K: Kernel> Frontier<K> {
-    /// Half as many for each further move, while the work below each more than doubles.
+    /// The edges of a subtree halve each time the bound rises by one, since the work below each more than doubles.
     fn edges_of_subtree(&self, bound: u32) -> usize {
         FIRST_EDGES
             .unbounded_shr(bound.saturating_sub(self.bound) / self.tree.shared.kernel.unit())

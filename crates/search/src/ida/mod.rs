@@ -24,7 +24,7 @@ pub mod parallel;
 pub mod portfolio;
 pub mod release_1;
 pub mod sample;
-mod together;
+pub(crate) mod together;
 mod tree;
 
 pub use candidate::Candidates;

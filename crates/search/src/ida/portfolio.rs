@@ -77,9 +77,9 @@ impl<'a> Portfolio<'a> {
         Ok(Portfolio { entries, problem, meter, values, kept_nodes })
     }
 
-    /// Searches rising bounds until the search ends or the tree is full. The reported h is that of the first
-    /// candidate, and the first bound is the highest of all.
-    pub fn search(&mut self) -> Result<Solution> {
+    /// Searches rising bounds until the search ends or the tree is full, and then also gives its frozen frontier. The
+    /// reported h is that of the first candidate, and the first bound is the highest of all.
+    pub fn run(mut self, automaton: &Automaton) -> Result<(Solution, Option<Split<'static>>)> {
         let (problem, control) = (self.problem, self.meter.control);
         let mut solution = Solution::new(problem, self.values[0]);
         solution.lower_bound = self.values.iter().max().map(|&h| problem.round_up(h));
@@ -90,28 +90,18 @@ impl<'a> Portfolio<'a> {
         while let Some(bound) = next_bound(&solution, problem, control).filter(|_| !self.is_full())
             && self.search_all(bound, &mut solution)?.enter(bound, problem, &mut solution)
         {}
-        Ok(solution)
+        let is_open =
+            self.is_full() && solution.stop.is_none() && !is_answered(&solution, problem, control);
+        let split = self.entries.pop().filter(|_| is_open).map(|mut chosen| {
+            chosen.tree.requeue();
+            let identity = identity(control.heuristic, automaton, Some(chosen.number));
+            Split::new(chosen.tree.freeze(solution.proved()), identity, chosen.reversed)
+        });
+        Ok((solution, split))
     }
 
     fn is_full(&self) -> bool {
         matches!(&self.entries[..], [chosen] if chosen.generated >= self.kept_nodes)
-    }
-
-    /// The frontier of the chosen candidate, if the search ended because its tree was full.
-    pub fn freeze(
-        mut self,
-        solution: &Solution,
-        heuristic: &str,
-        automaton: &Automaton,
-    ) -> Option<Split<'static>> {
-        let is_open = self.is_full()
-            && solution.stop.is_none()
-            && !is_answered(solution, self.problem, self.meter.control);
-        let CandidateRun { mut tree, number, reversed, .. } =
-            self.entries.pop().filter(|_| is_open)?;
-        tree.requeue();
-        let identity = identity(heuristic, automaton, Some(number));
-        Some(Split::new(tree.freeze(solution.proved()), identity, reversed))
     }
 
     /// Searches with one candidate until its iteration ends, or it has generated `allowance` nodes
@@ -121,7 +111,7 @@ impl<'a> Portfolio<'a> {
         if std::mem::replace(&mut entry.has_begun, true) {
             entry.tree.requeue();
         }
-        // A neighbouring board whose length is known may rule out a goal within this bound.
+        // Below the least length that a solved neighbour allows there is no goal, so no batch is wasted and all are full.
         let holds_no_goal = meter.control.neighbour.is_some_and(|it| bound < it.least_length);
         loop {
             let (batch, dive_batch) = if holds_no_goal {

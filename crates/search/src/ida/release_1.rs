@@ -43,17 +43,18 @@ pub fn split_that_wrote<'a>(
     if let Some(split) = by_depth.find(|split| split.wrote(saved, control)) {
         return Ok(Some(split));
     }
-    if !(estimator.plan.is_consistent()
-        && estimator.plan.terms().iter().all(Term::is_regular_lookup))
-    {
+    // Release 1 had no table kernel for any other heuristic, and `as_pruned` would lose the moves that a residual code prunes.
+    let (plan, is_whole) = (&estimator.plan, problem.goal_test().is_one_board());
+    let is_plain = plan.is_consistent() && plan.terms().iter().all(Term::is_regular_lookup);
+    if !is_plain || !is_whole || plan.is_residual() {
         return Ok(None);
     }
-    let unlimited = Control::new(&());
+    let unlimited = Control { heuristic: name, ..Control::new(&()) };
     let (own, meter) =
         (candidates.for_blank(problem.blank()), Meter::new(&unlimited, estimator.stride()));
-    let mut portfolio = Portfolio::new(own, problem, meter, FrontierOrder::AsPruned)?;
-    let solution = portfolio.search()?;
-    Ok(portfolio.freeze(&solution, name, &automaton).filter(|split| split.wrote(saved, control)))
+    let (_, split) =
+        Portfolio::new(own, problem, meter, FrontierOrder::AsPruned)?.run(&automaton)?;
+    Ok(split.filter(|split| split.wrote(saved, control)))
 }
 
 /// The depth at which one iteration is split, and the paths to the nodes there, end to end.

@@ -3,7 +3,7 @@
 //! A small tree has few moves to offer at a time, so alone it mostly waits for memory. Here each of several trees gives
 //! the kernel the batch that it would give it alone, and the kernel works on all of them at once.
 //!
-//! Invariant: a board's moves and counts are those of `Portfolio::search`, whatever
+//! Invariant: a board's moves and counts are those of `Portfolio::run`, whatever
 //! the other boards are.
 
 use super::kept_tree::{KeptTree, STEP, widths};

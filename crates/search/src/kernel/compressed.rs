@@ -8,7 +8,7 @@
 //! If the blank is in its goal row, the next move can take it home first. The inverse of that board has the
 //! same solutions, reversed, so it is looked up too (Felner and others, 2005). The reversed solution starts along
 //! the other axis when the number of moves is even. A solution that is shorter than the bound allows may have the
-//! other parity, but then it has a move to spare, which covers the wrong axis.
+//! other parity, but it is then at least one under the bound, and the wrong axis overestimates by at most one.
 
 use super::{BATCH, Edge, EdgeLists, Head, Kernel, Lists, Node};
 use crate::Result;

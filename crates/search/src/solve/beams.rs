@@ -35,8 +35,8 @@ pub fn widening<'a>(
     Ok(Widening { problem, rankers, bytes })
 }
 
-/// A solution in stages, for the sizes on which a series of single beams does best in the end, but may stall for long. It takes
-/// a fifth of a second at most.
+/// On sides of 9 to 12, single beams give the shortest solutions but may stall for long. So this first makes a solution of
+/// many short beams, in a fifth of a second at most.
 pub fn before_single_beams(problem: &Problem, control: &Control) -> Result<Option<Vec<Move>>> {
     const WIDTH: usize = 128;
     if !may_stall(problem.size()) || is_large(problem.size()) {

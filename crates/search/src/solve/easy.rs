@@ -2,13 +2,14 @@
 
 use super::replay;
 use crate::ida::candidate::Job;
+use crate::ida::together::EASY_NODES;
 use crate::{Control, Engine, Neighbour, Result, Search, Solution};
 use std::time::Duration;
 use tilepdb_puzzle::solvability::is_solvable;
 use tilepdb_puzzle::{Move, Problem};
 
 /// Limits that no easy board meets, even with its best moves.
-const AMPLE_NODES: u64 = 1 << 20;
+const AMPLE_NODES: u64 = 8 * EASY_NODES;
 const AMPLE_TIME: Duration = Duration::from_millis(100);
 
 impl Engine {

@@ -100,9 +100,8 @@ fn forecasts(
         (TableChoice::new(candidates, problem, control, false), candidates.estimator.stride());
     candidates.estimator.geometry.check(problem)?;
     let (own, meter) = (candidates.for_proof(problem.blank()), Meter::new(control, stride));
-    let mut portfolio = Portfolio::new(own, problem, meter, FrontierOrder::ByNode)?;
-    let solution = portfolio.search()?;
-    let mut split = portfolio.freeze(&solution, control.heuristic, &candidates.automaton);
+    let (solution, mut split) =
+        Portfolio::new(own, problem, meter, FrontierOrder::ByNode)?.run(&candidates.automaton)?;
     let lower_bound = solution.proved();
     tables.start_after(lower_bound);
     let mut node_seconds = control.elapsed().as_secs_f64() / solution.counts().generated as f64;

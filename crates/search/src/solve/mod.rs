@@ -33,8 +33,8 @@ pub const SMALL_BOARD: usize = 16;
 const TRIAL_NODES: u64 = 100_000;
 /// The forecast of an iteration that repays the lists of the six-tile kernel.
 const SPEED_UP: f64 = 4e6;
-/// The forecast of an iteration at which an adaptive heuristic makes each choice of tables, and the paths that it draws for a
-/// view. The last iteration often ends early, so a choice comes only where it costs a small part of the forecast.
+/// Pairs of a forecast at which an adaptive heuristic chooses partitions, and the number of nodes sampled for that choice. The last
+/// iteration often ends early, so a choice comes only where it costs a small part of the forecast.
 const CHOICES: [(f64, usize); 2] = [(1.5e8, 500), (2e9, 2000)];
 /// A search that has generated fewer nodes than this is too short to gain from beams.
 const LONG_SEARCH: u64 = 10_000_000;
@@ -193,11 +193,10 @@ fn default_search(
     let mut tables = TableChoice::new(candidates, problem, control, is_anytime);
     let (own, meter) =
         (candidates.for_proof(problem.blank()), Meter::new(control, estimator.stride()));
-    let mut portfolio = Portfolio::new(own, problem, meter, FrontierOrder::ByNode)?;
-    let mut solution = portfolio.search()?;
+    let portfolio = Portfolio::new(own, problem, meter, FrontierOrder::ByNode)?;
+    let (mut solution, split) = portfolio.run(&candidates.automaton)?;
 
-    // Step 2. If the tree is full, freeze it. Its open moves become the roots of numbered subtrees.
-    let split = portfolio.freeze(&solution, control.heuristic, &candidates.automaton);
+    // Step 2. A tree that is full has been frozen, and its open moves are the roots of the split's numbered subtrees.
     tables.start_after(solution.proved());
 
     // Step 3. From any checkpoint of this board, take the proved bound and the best solution.
@@ -218,6 +217,7 @@ fn default_search(
             let mut prepare = || -> Result<(), Halt> {
                 // Step 4. If this search wrote the checkpoint, go on from its place in the iteration.
                 proof.take_up_checkpoint(bound)?;
+                // Choices that fell due before this iteration come first, so that the beams use their tables.
                 proof.choose_tables(bound.saturating_sub(2))?;
 
                 // Step 5. Before a long iteration, look for a solution by beam search. One within the bound saves the

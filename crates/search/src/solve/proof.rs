@@ -34,8 +34,8 @@ pub struct Proof<'a> {
     /// How the work of the last iteration was spread, to tell how far the next has come.
     profile: Vec<u64>,
     outlook: Option<Outlook>,
-    /// The best solution of the beams that must change nothing in the search: those that were stopped, and those
-    /// for the progress reports.
+    /// The best solution of the beams that were stopped, and of those that were run for the progress reports. It is
+    /// reported, but never cuts the search short.
     unused: Found,
     /// The work of a beam that was stopped. No checkpoint counts it, since a resumed search will do it again.
     unfinished: Counts,
@@ -158,9 +158,10 @@ impl<'a> Proof<'a> {
     }
 
     /// The forecast of the iterations with these bounds. It ends as soon as it passes `enough`.
-    fn proof_left(&self, bounds: impl Iterator<Item = u32>, enough: f64) -> Result<f64> {
+    fn proof_left(&self, bounds: impl Iterator<Item = u32>, enough: f64) -> Result<f64, Halt> {
         let mut nodes = 0.0;
         for bound in bounds.take(64) {
+            self.control.check()?;
             nodes += self.split.rough_forecast(bound)?;
             if nodes >= enough {
                 break;
@@ -260,7 +261,7 @@ impl<'a> Proof<'a> {
         let subtrees = split.subtrees(bound)?.saturating_sub(first).div_ceil(stride);
         let mut queue =
             WorkQueue::new(bound, subtrees, control.after(so_far.counts().generated).node_limit);
-        // In the heavy metric, a beam may since have lowered the bound.
+        // In the heavy metric, a shorter solution found after resuming lowers the bound, so the saved iteration is dropped.
         let is_lowered = |saved: &SavedIteration| saved.bound > bound && so_far.moves.is_some();
         if self.resumed.take().is_some_and(|saved| !is_lowered(&saved) && !queue.restore(saved)) {
             return Err(misfit());

@@ -90,13 +90,12 @@ impl<'a> TableChoice<'a> {
     fn split_of(
         &self,
         own: Vec<(&Arc<dyn Candidate>, bool)>,
-        name: &str,
+        heuristic: &str,
     ) -> Result<Option<Split<'static>>> {
-        let control = Control { neighbour: self.control.neighbour, ..Control::new(&()) };
+        let control = Control { heuristic, neighbour: self.control.neighbour, ..Control::new(&()) };
         let meter = Meter::new(&control, self.candidates.estimator.stride());
-        let mut portfolio = Portfolio::new(own, self.problem, meter, FrontierOrder::ByNode)?;
-        let solution = portfolio.search()?;
-        Ok(portfolio.freeze(&solution, name, &self.candidates.automaton))
+        let portfolio = Portfolio::new(own, self.problem, meter, FrontierOrder::ByNode)?;
+        Ok(portfolio.run(&self.candidates.automaton)?.1)
     }
 
     /// Partitions for a plain depth-first search of `bound`, from the board to the goal, if that is long.

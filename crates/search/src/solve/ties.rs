@@ -89,7 +89,7 @@ impl Engine {
                 let left = problem.length_of(known).checked_sub(problem.length_of(&steps));
                 let Some(bound) = left else { break };
                 control.share = Some(Share { bound, index: 0, count: 1 });
-                // A multi-tile search has moves for edges, not steps.
+                // The compressed kernel's edges are whole slides, so a multi-tile search cannot rule out one step.
                 let neighbour = Neighbour { back: step.opposite(), least_length: bound };
                 control.neighbour = (longest == 1).then_some(neighbour);
                 let found = self.checked(

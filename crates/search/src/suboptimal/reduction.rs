@@ -54,7 +54,10 @@ pub fn reduce_with(
     max_cells: usize,
     mut helper: Option<Helper>,
 ) -> Result<Reduction> {
-    let (size, problem) = (problem.size(), &with_one_goal_board(problem));
+    let size = problem.size();
+    // Choosing a goal board takes quadratic time, so a board that is too large is refused first.
+    Geometry::new(size, 0, Default::default(), Default::default())?;
+    let problem = &with_one_goal_board(problem);
     let geometry =
         Geometry::new(size, problem.blank_home(), Default::default(), Default::default())?;
     let mut placer = Placer::new(geometry.position(problem)?);

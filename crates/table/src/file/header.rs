@@ -1,4 +1,4 @@
-//! The first page of a stored file; `docs/table-format.md` gives every byte.
+//! The first page of a stored file; `crates/table/FORMAT.md` gives every byte.
 //!
 //! Invariant: a [`Header`] that was decoded names something that can exist, and its payload has
 //! exactly the length that that needs. No length from a file is used for an allocation before then.

@@ -26,31 +26,18 @@ pub struct Cohorts {
     grid: Grid,
     tiles: usize,
     count: usize,
-    low_bits: usize,
-    low_offsets: Vec<u32>,
-    high_offsets: Vec<u32>,
-    record_bytes: usize,
-    records: Vec<u8>,
-    dominoes: Vec<u8>,
-}
-
-/// The tables behind [`Cohorts::number`], for a search that reads them without bounds checks.
-///
-/// A set's record starts at `low_offsets[mask % 2^low_bits] + high_offsets[mask >> low_bits]`.
-#[derive(Clone, Copy, Debug)]
-pub struct Records<'a> {
-    /// Where a mask is split.
+    /// A set's record starts at `low_offsets[mask % 2^low_bits] + high_offsets[mask >> low_bits]`.
     pub low_bits: usize,
     /// By the low part of a mask.
-    pub low_offsets: &'a [u32],
+    pub low_offsets: Vec<u32>,
     /// By the high part of a mask.
-    pub high_offsets: &'a [u32],
-    /// The records.
-    pub bytes: &'a [u8],
-    /// The length of one.
+    pub high_offsets: Vec<u32>,
+    /// The length of one record.
     pub record_bytes: usize,
+    /// The records, end to end.
+    pub records: Vec<u8>,
     /// The domino of each cell.
-    pub dominoes: &'a [u8],
+    pub dominoes: Vec<u8>,
 }
 
 impl Cohorts {
@@ -141,18 +128,6 @@ impl Cohorts {
             list.extend(regions(self.grid, mask).map(|region| Cohort { mask, region }));
         });
         list
-    }
-
-    /// The tables behind [`Cohorts::number`].
-    pub fn records(&self) -> Records<'_> {
-        Records {
-            low_bits: self.low_bits,
-            low_offsets: &self.low_offsets,
-            high_offsets: &self.high_offsets,
-            bytes: &self.records,
-            record_bytes: self.record_bytes,
-            dominoes: &self.dominoes,
-        }
     }
 }
 

@@ -11,7 +11,7 @@ use tilepdb_puzzle::{Metric, Size, Symmetry};
 /// The most cells of a board that has other labelled tables than two-bit ones.
 pub const MAX_LABELLED_CELLS: usize = 16;
 
-/// The label of each cell, and 0 past the last. That of the blank's cell is 0, or else the label on whose cells it may end too.
+/// The label of each cell, and 0 past the last. The blank's cell has 0, or the label of its class if the blank is free.
 pub type Labels = [u8; MAX_CELLS];
 
 /// What the entries of a labelled table are. The parent module describes each.

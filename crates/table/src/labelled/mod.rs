@@ -9,7 +9,7 @@
 //!   that differ by a horizontal move.
 //! - A **weighted** table is a zero-aware pattern table for the heavy metric. A label is a tile's number.
 //!
-//! A labelled board is a `u64` with four bits for each cell, the first cell lowest. `docs/table-format.md`
+//! A labelled board is a `u64` with four bits for each cell, the first cell lowest. `crates/table/FORMAT.md`
 //! gives the order of the entries.
 
 mod compressed;

@@ -47,10 +47,10 @@ pub struct Comparison {
     boards: Vec<Instance>,
     /// The goal of each board. The first row settles those that are not stated.
     goals: Vec<Board>,
-    /// Those of all the boards, which the first row settles likewise.
+    /// The metric and the partial goal of all the boards, which the first row settles likewise.
     metric: Metric,
     partial: PartialGoal,
-    /// Their figures are not filled in.
+    /// The rows have their trials, and not yet their means.
     rows: Vec<ComparisonRow>,
     /// What the reader should know about how the rows were run.
     remarks: Vec<String>,
@@ -58,7 +58,7 @@ pub struct Comparison {
     inadmissible: Vec<String>,
     /// For each board, the optimal length that a forecast went by. Empty before any forecast.
     lengths: Vec<Option<u32>>,
-    /// Those that were chosen, if any.
+    /// The columns that the user chose, if any.
     columns: Vec<&'static Column>,
 }
 

@@ -167,17 +167,18 @@ impl Comparison {
             && settings.node_limit.is_none();
         let budget = is_open_ended.then(|| ladder::budget(self.boards.len()));
         let (mut ready, mut refusal) = (Vec::new(), None);
-        for mut solver in self.solvers(rows, budget)? {
-            // The nodes of another heuristic do not belong in the row.
-            solver.may_skip_tables = false;
+        for solver in self.solvers(rows, budget)? {
             let search = solver.search();
             if work == Work::Forecast && !matches!(search, Search::Ida | Search::Textbook) {
                 let cause = format!("only ida and ida:textbook can be forecast, not {search}");
                 return Err(Error::Settings(cause));
             }
-            match self.estimate(solver, work, &options.general()) {
+            match self.values(&solver, work, &options.general()) {
                 Err(error @ Error::Unsupported(_)) if rows.has_ladder() => refusal = Some(error),
-                estimated => ready.push(estimated?),
+                Err(error) => return Err(error),
+                Ok((row, estimates)) => {
+                    ready.push(Ready { solver, row, kept: vec![None; estimates.len()], estimates })
+                }
             }
         }
         refusal.filter(|_| ready.is_empty()).map_or(Ok(()), Err)?;
@@ -234,11 +235,6 @@ impl Comparison {
             }
         }
         solvers.into_iter().map(Ok).chain(rows.solvers.iter().map(|it| it.clone().open())).collect()
-    }
-
-    fn estimate(&self, solver: Solver, work: Work, options: &Options) -> Result<Ready> {
-        let (row, estimates) = self.values(&solver, work, options)?;
-        Ok(Ready { solver, row, kept: vec![None; estimates.len()], estimates })
     }
 
     /// Opens or builds the solver's tables, and takes the heuristic's value for each board.

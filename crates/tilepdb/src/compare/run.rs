@@ -101,7 +101,7 @@ impl Comparison {
         match (work, budget) {
             (Work::Search, None) => return self.search(solver, row, kept, options, emit),
             (Work::Search, Some(budget)) => {
-                // A rung gives either all its solutions or none, so they wait for its end.
+                // A row of the ladder gives either all its solutions or none, so they wait for its end.
                 let earlier = kept.iter().flatten().filter_map(|trial| trial.generated);
                 let (mut nodes, mut held, mut is_over) = (earlier.sum::<u64>(), Vec::new(), false);
                 let ended = self.search(solver, row, kept, options, &mut |results| {
@@ -159,7 +159,7 @@ impl Comparison {
         let places = (0..kept.len()).filter(|&place| kept[place].is_none()).collect();
         let mut trials = Vec::from_iter(kept.iter().map(|trial| trial.unwrap_or_default()));
         let solve = |place: usize, options: &Options| {
-            let options = Options { measures_cpu: true, ..*options };
+            let options = Options { is_compared: true, ..*options };
             let solution = solver.solve_with(&self.boards[place].board, &options)?;
             if options.is_cancelled() && solution.status == Status::Solved {
                 // An anytime search answers an interruption with its best so far.

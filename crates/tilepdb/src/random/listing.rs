@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use tilepdb_puzzle::step_cost;
 use tilepdb_table::labelled::{MAX_LABELLED_CELLS, label_at, packed};
 
-/// A board of a known size. Seeded boards depend on the order of the small ones.
+/// A board of a known size. Seeded boards depend on the order of [`Key::Small`].
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Key {
     /// Four bits a cell, with the first cell lowest.
@@ -49,10 +49,17 @@ impl Listing {
         Listing { size: goal.size(), metric, layers: Vec::new(), reached, boards: 0 }
     }
 
-    /// Lists the layers up to the first from `distance` on that has a board, unless it has `most` boards before that.
+    /// Lists the layers up to the first from `distance` on that has a board, unless it has `most` boards before that, or the
+    /// moves of the next layer would far exceed that number.
     pub fn extend_to(&mut self, distance: u32, most: usize) {
         let is_short = |it: &Listing| it.layers.iter().skip(distance as usize).all(Vec::is_empty);
-        while is_short(self) && !self.reached.is_empty() && self.boards < most {
+        let lines = self.size.rows() + self.size.columns();
+        let moves = if self.metric == Metric::MultiTile { lines } else { 4 };
+        let has_room = |it: &Listing| {
+            let next = it.reached.get(&it.layers.len()).map_or(0, Vec::len);
+            it.boards < most && next * moves / 16 <= most
+        };
+        while is_short(self) && !self.reached.is_empty() && has_room(self) {
             self.add_layer();
         }
     }

@@ -1,7 +1,7 @@
 //! A whole request for random boards, as `pdb-solve generate` takes it.
 //!
 //! Invariant: the boards depend only on the seed and the request. They are drawn by number, in parallel if the caller likes.
-//! In a distinct set each is then checked in order, and one that is taken gives way to a draw from the numbers at the far end.
+//! In a distinct set each is then checked in order, and one that is taken is drawn again, with numbers that count down from `u64::MAX`.
 
 use super::RandomBoards;
 use super::distance::ceiling;
@@ -15,8 +15,9 @@ use tilepdb_formats::units::{counted, show_count};
 use tilepdb_puzzle::is_line;
 
 /// The distances near the goal are listed until they have so many times the boards of the request. The next ones then have
-/// enough to spare. The listed boards have at least and at most so many cells in all.
+/// enough to spare.
 const SPARE: usize = 4;
+/// The least and the most cells that the listed boards have in all.
 const LISTED_CELLS: [usize; 2] = [200_000, 100_000_000];
 /// A distinct set keeps all its boards in memory.
 const MOST_DISTINCT: u64 = 100_000_000;

@@ -256,7 +256,8 @@ impl SolverBuilder {
         }
         let (partial, (place, threads)) = (self.partial()?, self.system()?);
         let store = Store::new(place, threads, self.clock.unwrap_or(Duration::default));
-        Ok(Solver::new(self, partial, spec, search, store))
+        let (memory, by_goal, engines) = Default::default();
+        Ok(Solver { settings: self, partial, spec, search, store, memory, by_goal, engines })
     }
 
     /// Finds the folder and starts the threads.
@@ -270,7 +271,7 @@ impl SolverBuilder {
         let started = Threads::start(cpu::threads_that_fit(threads))
             .or_else(|error| refuse(format!("cannot start {threads} threads: {error}")))?;
         let variable = |name| std::env::var_os(name).filter(|text| !text.is_empty());
-        // This one is for a system that reports less memory than it can give.
+        // TILEPDB_FREE_MEMORY is for a system that reports less memory than it can give.
         let free = variable("TILEPDB_FREE_MEMORY")
             .map(|text| tilepdb_formats::units::parse_bytes(&text.to_string_lossy()));
         memory::overrule_free(

@@ -36,7 +36,7 @@ pub(super) struct Noted {
     pub lacks_pool: AtomicBool,
     /// Whether the free memory made a beam narrower than the settings would have.
     pub lacks_memory: AtomicBool,
-    /// The nanoseconds for which the clock stood still, and those of processor time.
+    /// The nanoseconds spent on building the pool, which the time limit does not count, and those of processor time.
     waited: AtomicU64,
     pub cpu: AtomicU64,
 }
@@ -123,7 +123,7 @@ impl<'a> Task<'a> {
     /// Calls `work`, and notes the calling thread's processor time if that is wanted.
     pub(super) fn charged<T>(&self, work: impl FnOnce() -> T) -> T {
         #[cfg(feature = "system")]
-        if self.options.measures_cpu {
+        if self.options.is_compared {
             let (result, time) = tilepdb_platform::cpu::thread_time_of(work);
             self.noted.cpu.fetch_add(time.as_nanos() as u64, Relaxed);
             return result;

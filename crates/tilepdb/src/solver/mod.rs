@@ -37,8 +37,6 @@ pub struct Solver {
     pub(crate) settings: SolverBuilder,
     pub(crate) partial: PartialGoal,
     spec: Spec,
-    /// Whether `auto` may solve an easy board without its tables.
-    pub(crate) may_skip_tables: bool,
     search: Search,
     pub(crate) store: Store,
     memory: Memory,
@@ -190,17 +188,6 @@ impl Solver {
         self.solve_with(board, &Options::default().shortest_solutions(cap))
     }
 
-    fn new(
-        settings: SolverBuilder,
-        partial: PartialGoal,
-        spec: Spec,
-        search: Search,
-        store: Store,
-    ) -> Self {
-        let (may_skip_tables, (memory, by_goal, engines)) = (spec.is_auto(), Default::default());
-        Solver { settings, partial, spec, may_skip_tables, search, store, memory, by_goal, engines }
-    }
-
     /// The metric of a call.
     pub(crate) fn metric_of(&self, options: &Options) -> Metric {
         options.metric.unwrap_or(self.settings.metric)
@@ -249,7 +236,7 @@ impl Solver {
         }))
     }
 
-    /// What its heuristic stands for where larger tables are stored, if that differs. A search without a bound gains
+    /// What its heuristic stands for where larger tables are stored, if that differs. A best-first search gains
     /// nothing from residual tables, and the textbook's keeps its counts.
     fn larger_plan(&self, goal: &Board, metric: Metric, test: &GoalTest) -> Option<Plan> {
         let gains = !test.is_one_board()

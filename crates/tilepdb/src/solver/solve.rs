@@ -53,7 +53,7 @@ impl Solver {
         let Some(&(board, goal)) = boards.iter().flatten().next() else { return solutions };
         let (options, metric) = (&options.goal(goal), self.metric_of(options));
         let is_default =
-            self.search == Search::Ida && metric == Metric::SingleTile && !options.measures_cpu;
+            self.search == Search::Ida && metric == Metric::SingleTile && !options.is_compared;
         let suits = is_default
             && self.partial_of(options).is_whole()
             && board.size().cells() == SMALL_BOARD;
@@ -121,7 +121,7 @@ impl Task<'_> {
     fn limited_control(&self) -> Control<'_> {
         let Task { solver, options, .. } = *self;
         Control {
-            may_skip_tables: solver.may_skip_tables,
+            may_skip_tables: solver.spec.is_auto() && !options.is_compared,
             time_limit: solver.settings.time_limit,
             node_limit: solver.node_limit(options),
             // Under a heuristic that may overestimate, the bound in a checkpoint would be taken for a proved one.
@@ -133,8 +133,8 @@ impl Task<'_> {
         }
     }
 
-    /// Under `auto`, goes without residual tables where the work must fit other work that may have had none: in one of several
-    /// shares, and after a checkpoint of the plain tables.
+    /// Every share of a bound must search the same tree, and so must a resumed search. So `auto` goes without residual tables
+    /// in one of several shares, and after a checkpoint of the plain tables.
     fn keep_to_plain_tables(&mut self) -> Result<()> {
         let is_shared = self.options.share.is_some_and(|share| share.count > 1);
         if !(self.solver.spec.is_auto() && self.engine.plan.is_residual()) {
@@ -189,7 +189,7 @@ impl Task<'_> {
             [self.why_unfinished(&solution), is_narrowed.then(|| NARROWED.to_owned()), unsaved];
         solution.message =
             remarks.into_iter().flatten().reduce(|all, more| format!("{all}; {more}"));
-        if options.measures_cpu {
+        if options.is_compared {
             solution.cpu_seconds = Some(noted.cpu.load(Relaxed) as f64 / 1e9);
             solution.threads = Some(self.solver.threads() as u32);
         }

@@ -105,7 +105,7 @@ pub fn shared(
     let open = || OPEN.lock().unwrap_or_else(PoisonError::into_inner);
     let stamp = || {
         let (path, file) = (path.as_ref()?, path.as_ref()?.metadata().ok()?);
-        // The name says what the file holds, and a link to it may have another.
+        // Two links to one file may name different subjects, so the key includes the name.
         let real = path.canonicalize().ok()?.join(path.file_name()?);
         Some((real, file.len(), file.modified().ok()?))
     };

@@ -54,7 +54,7 @@ impl Policy {
 /// Where the tables of a solver are kept.
 #[derive(Clone)]
 pub(crate) enum Place {
-    /// `None` is the default folder in the settings, and in a store that there is no home folder.
+    /// In a solver's settings `None` is the default folder. In a store it means that none was found.
     Folder(Option<PathBuf>),
     Memory(MemoryTables),
 }
@@ -66,8 +66,8 @@ pub(crate) struct Store {
     place: Place,
     open: MemoryTables,
     indexes: Indexes,
-    /// Held by the caller whose tables are being opened or built. The threads cannot wait for each other instead, since
-    /// one may take up a second build in the middle of the first.
+    /// Held by the caller whose tables are being opened or built. The pool's threads must not take it, since
+    /// work stealing may give one of them a second build in the middle of the first.
     turn: Mutex<()>,
     build_times: Mutex<HashMap<Subject, Duration>>,
     tidied: std::sync::Once,
@@ -149,21 +149,16 @@ impl Store {
         })
     }
 
-    /// Runs work on all the threads, once no other caller is doing so. It waits by polling, so that it can be cancelled.
+    /// Runs work on all the threads, once no other caller is doing so.
     pub fn in_turn<T: Send>(
         &self,
         options: &Options,
         work: impl FnOnce() -> Result<T> + Send,
     ) -> Result<T> {
-        let mut pause = Duration::from_micros(50);
-        while !options.is_cancelled() {
-            match self.turn.try_lock() {
-                Err(TryLockError::WouldBlock) => std::thread::sleep(pause),
-                _turn => return self.threads.install(work),
-            }
-            pause = (2 * pause).min(Duration::from_millis(2));
-        }
-        Err(Error::Cancelled)
+        let _turn = options.wait_for(Duration::from_millis(2), || {
+            Some(self.turn.try_lock()).filter(|it| !matches!(it, Err(TryLockError::WouldBlock)))
+        })?;
+        if options.is_cancelled() { Err(Error::Cancelled) } else { self.threads.install(work) }
     }
 
     /// Refuses at once unless each of these can be built in the free memory, and all of them fit on the disk.

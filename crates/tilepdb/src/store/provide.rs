@@ -118,20 +118,15 @@ fn refusal(folder: Folder, subject: Subject, error: io::Error) -> Error {
     ))
 }
 
-/// It waits by polling, so that it can be cancelled.
 fn wait_for_lock(folder: Folder, subject: Subject, options: &Options) -> Result<Lock> {
     let attempt =
         || folder.try_lock(&subject).map_err(|error| refusal(folder, subject, error)).transpose();
     attempt().unwrap_or_else(|| {
         options.as_task(&format!("building {subject} (waiting for another program)"), |control| {
-            while !options.is_cancelled() {
-                std::thread::sleep(Duration::from_millis(20));
-                if let Some(result) = attempt() {
-                    return result;
-                }
+            options.wait_for(Duration::from_millis(20), || {
                 control.progress.inspect(|report| report(0, 0.0));
-            }
-            Err(Error::Cancelled)
+                attempt()
+            })?
         })
     })
 }

@@ -83,7 +83,7 @@ impl Labelling {
     }
 }
 
-/// A goal in the key's frame. In the heavy metric, each label is the lowest number among its cells.
+/// A goal in the key's frame. In the heavy metric, each label is the lowest tile number of its class.
 fn goal_for(key: &LabelKey) -> Board {
     let (count, counts) = (key.size().cells(), key.counts());
     let mut cells = Vec::from_iter((0..count).filter(|&cell| cell != key.blank()));

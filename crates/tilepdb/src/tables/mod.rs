@@ -203,6 +203,9 @@ impl<'a> Tables<'a> {
     /// Deletes a file and returns its length, or `None` if there was none. An automaton is left, also
     /// with `None`, while any table of its size is stored.
     pub fn remove(&self, file: &TableFile) -> Result<Option<u64>> {
+        if file.path.extension().is_none_or(|it| it != "tpdb") {
+            return Err(Error::Settings(format!("{} is not a .tpdb file", file.path.display())));
+        }
         self.0.store.folder()?.clear_remains();
         let is_table = |other: &TableFile| matches!(other.subject, Some(Subject::Table(_)));
         if let Some(Subject::Automaton(size, _)) = file.subject

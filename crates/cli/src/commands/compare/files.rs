@@ -44,7 +44,7 @@ pub(super) fn check_distinct(inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<
     Ok(())
 }
 
-/// Those files, locked and as yet unchanged.
+/// The files of the table, the figures and the report, locked and as yet unchanged.
 pub struct ComparisonFiles {
     names: FileNames,
     outputs: Outputs,

@@ -147,7 +147,7 @@ impl Compare {
         match &mut records {
             Some(records) if self.resume => records.resume(&mut ready, shared.quiet)?,
             Some(records) => {
-                records.restart(self.output.force, !(self.forecast || self.no_search))?
+                records.target.restart(self.output.force, !(self.forecast || self.no_search))?
             }
             None => {}
         }

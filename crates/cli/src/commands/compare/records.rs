@@ -1,7 +1,7 @@
 //! `--records`: a record for each row and board, which `--resume` can go on from.
 
 use crate::args::Style;
-use crate::output::journal::{Earlier, Journal};
+use crate::output::journal::{Earlier, Journal, check_board};
 use crate::output::sink::Target;
 use crate::terminal::note;
 use anyhow::{Result, bail};
@@ -14,7 +14,7 @@ use tilepdb_formats::records::{Fields, Format, Record, group, header_line, push_
 use tilepdb_formats::units::counted;
 
 pub struct Records<'a> {
-    target: Target,
+    pub target: Target,
     format: Format,
     fields: Fields,
     /// The valid boards of the input.
@@ -40,13 +40,6 @@ impl<'a> Records<'a> {
         Ok(Records { target, format, fields, jobs, held: Vec::new(), has_begun: false })
     }
 
-    pub fn restart(&mut self, force: bool, is_resumable: bool) -> Result<()> {
-        match &mut self.target {
-            Target::File(journal) => journal.restart(force, is_resumable),
-            Target::Stream(_) => Ok(()),
-        }
-    }
-
     /// Gives the rows what the file holds of them.
     pub fn resume(&mut self, rows: &mut ReadyRows, quiet: bool) -> Result<()> {
         let Target::File(journal) = &mut self.target else {
@@ -67,9 +60,7 @@ impl<'a> Records<'a> {
             let (mut record, mut line) = (self.jobs[board].clone(), Vec::new());
             let place = place_in_file(self.jobs, row, board);
             result.fill(&mut record, Notation::Blank);
-            if let Target::File(journal) = &mut self.target
-                && let Some(earlier) = journal.earlier(place)?
-            {
+            if let Some(earlier) = self.target.earlier(place)? {
                 record = record.after(earlier);
             }
             push_line(&mut line, self.format, &columns, &self.fields.values(&record));
@@ -103,11 +94,7 @@ impl<'a> Records<'a> {
 
     /// Leaves the records in the order of the rows, and of the boards in each.
     pub fn close(mut self) -> Result<()> {
-        self.flush()?;
-        match self.target {
-            Target::File(journal) => journal.close(),
-            Target::Stream(stream) => stream.close(),
-        }
+        self.flush().and_then(|()| self.target.close())
     }
 }
 
@@ -119,13 +106,14 @@ fn take_up(
 ) -> Result<(usize, Option<Fields>)> {
     let state = RefCell::new((rows, HashSet::new()));
     let place_of = |record: &Record| {
+        let Ok(board) = jobs.binary_search_by_key(&record.sequence, |job| job.sequence) else {
+            bail!("it was made from other boards: the input has no board {}", record.sequence);
+        };
+        check_board(record, Some(jobs[board].clone()))?;
         // A value of h alone is quicker to take again.
         let Some((heuristic, search)) = record.heuristic.as_ref().zip(record.search.as_ref())
         else {
             return Ok(None);
-        };
-        let Ok(board) = jobs.binary_search_by_key(&record.sequence, |job| job.sequence) else {
-            bail!("it was made from other boards: the input has no board {}", record.sequence);
         };
         let (rows, kept) = &mut *state.borrow_mut();
         // On a board, `auto` may be the same as another row's heuristic.

@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use tilepdb_formats::records::{Record, Shard, Status, combine, group};
 use tilepdb_formats::units::{counted, show_count};
+use tilepdb_platform::files::is_written;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -43,6 +44,10 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
+        for path in &self.files {
+            let is_written = is_written(path, self.destination.path().filter(|&it| it != "-"));
+            ensure!(!is_written, "{} is both input and output", path.display());
+        }
         let gathered = Gathered::read(&self.files, shared.metric)?;
         let mut faults = gathered.doubles();
         faults.extend(gaps(&gathered).take(MOST_FAULTS));

@@ -270,7 +270,7 @@ impl Worker<'_> {
                 self.checkpoints.as_ref().filter(|it| it.is_stale(job.sequence))
                 && self.solver.estimate_with(board, &options)?.h.is_some()
             {
-                // The estimate has shown that the board can be searched anew.
+                // The old checkpoint is deleted only once the heuristic has accepted the board.
                 checkpoints.discard(Some(job.sequence));
             }
             let solved = self.solver.solve_with(board, &options);
@@ -295,7 +295,7 @@ impl Worker<'_> {
         let Record { shard, bound, total, .. } = *share;
         let record = Record { shard, bound, total, run, version, ..record };
 
-        // Looking costs more than an easy board does, and a search that quick has written none.
+        // Asking the file system takes longer than an easy board, and a search of under 10 ms writes no checkpoint.
         let may_have_one = args.resume || started.elapsed() > Duration::from_millis(10);
         Ok((record, may_have_one && checkpoint.is_some_and(|path| path.exists())))
     }

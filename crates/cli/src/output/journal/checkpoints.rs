@@ -50,8 +50,7 @@ impl Checkpoints {
     pub(super) fn remove_remains(&self) {
         let is_own = |(target, _): (&str, _)| target.is_empty() || target.starts_with(MARK);
         for (rest, path) in self.files() {
-            // Release 0.1.0 sorted into a file of the first name.
-            if rest == ".sorting" || Writer::of(&rest).is_some_and(is_own) {
+            if Writer::of(&rest).is_some_and(is_own) {
                 let _ = fs::remove_file(path);
             }
         }

@@ -10,7 +10,7 @@ mod recover;
 mod spans;
 
 pub use checkpoints::Checkpoints;
-pub use recover::{Earlier, Resumed};
+pub use recover::{Earlier, Resumed, check_board};
 pub use spans::Spans;
 
 use super::file::OutputFile;
@@ -32,7 +32,7 @@ pub struct Journal {
     lines: Option<StoredLines>,
     synced: Instant,
     unsynced: bool,
-    /// Boards whose checkpoints the next sync makes needless.
+    /// The boards whose checkpoints are deleted after the next sync.
     spent: Vec<u64>,
 }
 

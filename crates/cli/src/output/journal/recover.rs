@@ -12,7 +12,8 @@ use std::io::Read;
 use tilepdb::Search;
 use tilepdb::{Metric, Notation};
 use tilepdb_formats::records::{
-    Fields, Format, Record, Status, StoredLines, group, header_line, is_whole, push_line, read_line,
+    Fields, Format, Record, Status, StoredLines, group, header_line, is_whole,
+    lacks_only_line_break, push_line, read_line,
 };
 use tilepdb_formats::text::printable;
 use tilepdb_platform::signals;
@@ -47,6 +48,9 @@ impl Earlier<'_> {
         let is_same_share = (record.shard, record.bound) == (self.share.shard, self.share.bound);
         let (held, wanted) = (|| name(record), || name(self.share));
         ensure!(is_same_share, "it holds {}, and this run is for {}", held(), wanted());
+        let is_compared = record.cpu_seconds.is_some() || record.search_threads.is_some();
+        ensure!(!is_compared || self.place_of.is_some(), "it holds the records of a comparison");
+        ensure!(record.forecast.is_none(), "it holds forecasts");
         ensure!(
             groups == self.groups,
             "it was made with other --iterations, --best-moves or --all"
@@ -90,7 +94,7 @@ impl Earlier<'_> {
     }
 }
 
-/// At most how many times as long as the shortest the record's solution is.
+/// The proved bound on the record's suboptimality: its length divided by the shortest is at most this.
 fn proved_ratio(record: &Record) -> f64 {
     let search = record.search.as_ref().and_then(|search| search.parse().ok());
     let weight = search.filter(|search: &Search| search.factor() > 1.0).map(Search::factor);
@@ -102,7 +106,7 @@ fn proved_ratio(record: &Record) -> f64 {
 }
 
 /// Refuses a record that is not of this job's board, goal and metric.
-fn check_board(record: &Record, job: Option<Record>) -> Result<()> {
+pub fn check_board(record: &Record, job: Option<Record>) -> Result<()> {
     let Some(job) = job else { bail!("it was made from other boards: the input has fewer") };
     let (Some((board, goal)), id) = (record.task(), printable(&record.id)) else { return Ok(()) };
     if job.board.as_ref() != Some(board) || printable(&job.id) != id {
@@ -154,6 +158,8 @@ struct Scan {
     fields: Option<Fields>,
     /// The bytes of a last line that is not whole.
     torn: u64,
+    /// Whether the last record lacks its line break.
+    is_unended: bool,
     /// The place of the last record, and whether one has come out of order.
     last: u64,
     is_unsorted: bool,
@@ -172,7 +178,7 @@ impl Journal {
         keep: fn(&mut K, &Record),
     ) -> Result<Resumed<K>> {
         let new_review = || Review { jobs: jobs(), kept: K::default(), keep };
-        // The jobs of a comparison come round again for each row.
+        // A comparison cycles through its jobs once for each row, so this takes one cycle.
         let first_round = || {
             jobs().scan(0, |last, job| {
                 (std::mem::replace(last, job.sequence) < job.sequence).then_some(job)
@@ -195,9 +201,12 @@ impl Journal {
             );
             Ok(scan)
         });
-        let Scan { fields, torn, mended, .. } =
+        let Scan { fields, torn, is_unended, mended, .. } =
             scan.with_context(|| format!("cannot resume {}", self.file.name))?;
         self.file.go_on(torn)?;
+        if is_unended {
+            self.file.append(b"\n")?;
+        }
         self.checkpoints.remove_remains();
         // The records may not have reached the disk before the earlier run died.
         self.unsynced = true;
@@ -205,8 +214,8 @@ impl Journal {
         self.spent = Vec::from_iter(
             self.checkpoints.stored().into_iter().filter(|&it| spans.is_finished(it)),
         );
-        let written =
-            fields.clone().unwrap_or_else(|| Fields::of(earlier.groups).keeping(earlier.kept));
+        let groups = earlier.groups | earlier.place_of.map_or(0, |_| group::COMPARE);
+        let written = fields.clone().unwrap_or_else(|| Fields::of(groups).keeping(earlier.kept));
         for (place, record) in mended {
             let mut line = Vec::new();
             push_line(&mut line, self.format, &written.columns(), &written.values(&record));
@@ -224,7 +233,7 @@ impl Journal {
     ) -> Result<Scan> {
         let (mut first, mut scan) = (Vec::new(), Scan::default());
         read_line(&mut self.file.reader(0), &mut first)?;
-        if !is_whole(&first) {
+        if !is_whole(&first) && !lacks_only_line_break(&first) {
             let header = header_line(
                 self.format,
                 &Fields::of(earlier.groups).keeping(earlier.kept).columns(),
@@ -244,7 +253,8 @@ impl Journal {
             earlier.threads,
             |line, parsed| {
                 let offset = self.file.length();
-                if !is_whole(line) {
+                scan.is_unended = lacks_only_line_break(line);
+                if !is_whole(line) && !scan.is_unended {
                     // A stray quote must not cost the records after it.
                     let mut later = line.split_inclusive(|&byte| byte == b'\n').skip(1);
                     let mut stored = earlier.reader_of(&first, self.format)?;
@@ -269,7 +279,12 @@ impl Journal {
                     review.add(&record, earlier)?;
                     earlier.is_finished(&record)
                 };
-                self.spans.add(place, offset, line.len() as u64, is_finished);
+                self.spans.add(
+                    place,
+                    offset,
+                    line.len() as u64 + u64::from(scan.is_unended),
+                    is_finished,
+                );
                 Ok(())
             },
         )?;

@@ -20,6 +20,13 @@ use tilepdb_table::grid::{cells_of, mask_of};
 const SEVENS: &str = "1,2,5-7,10,11/3,4,8,9,13,14/12,17-19,22-24/15,16,20,21";
 
 /// The portfolio that plain `auto` stands for, on the sizes where one is faster.
+///
+/// On 4x5 one partition needs 3.7 times the nodes of two, and searching from both ends saves a third of those. A third partition
+/// with an 8-tile table would save another third, but takes 1.7 GB. Nor is 4x5 adaptive: its median board takes less time
+/// than a choice of tables, and under a tenth of all nodes are in the last iteration, which is all that beams can save.
+///
+/// On 5x5 the long iterations of `two-way` take 0.75 of the time of `6-6-6-6`, and those of `two-way-large` 0.62. The maximum
+/// of `6-6-6-6` and another partition saves nodes but no time.
 pub(super) fn portfolio(size: Size) -> Option<TwoWay> {
     match (size.rows(), size.columns()) {
         (5, 5) => Some(TwoWay::Adaptive(Pool::Small)),

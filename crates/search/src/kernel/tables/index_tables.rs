@@ -65,9 +65,9 @@ impl IndexTables {
             return None;
         }
         let mut index_tables = IndexTables {
-            low_bits: first.cohorts().records().low_bits as u32,
-            low_offsets: first.cohorts().records().low_offsets.to_vec(),
-            record_reciprocal: (1u64 << 32).div_ceil(first.cohorts().records().record_bytes as u64),
+            low_bits: first.cohorts().low_bits as u32,
+            low_offsets: first.cohorts().low_offsets.clone(),
+            record_reciprocal: (1u64 << 32).div_ceil(first.cohorts().record_bytes as u64),
             transitions: Transitions::new(automaton),
             ..IndexTables::default()
         };
@@ -89,15 +89,15 @@ impl IndexTables {
 
     /// Adds an index, whose word moves go to `by_word`.
     fn append(&mut self, index: &Arc<Index>, by_word: &mut Vec<Vec<WordMove>>) -> Option<()> {
-        let (records, orders) = (index.cohorts().records(), index.orders());
+        let (cohorts, orders) = (index.cohorts(), index.orders());
         let word = by_word.len() as u16;
         let (high, record) =
-            (self.high_offsets.len() as u32, (self.records.len() / records.record_bytes) as u32);
+            (self.high_offsets.len() as u32, (self.records.len() / cohorts.record_bytes) as u32);
         self.origins.push((index.clone(), Origin { word, high, record }));
         let first_record = self.records.len() as u32;
-        u32::try_from(self.records.len() + records.bytes.len()).ok()?;
-        self.high_offsets.extend(records.high_offsets.iter().map(|high| high + first_record));
-        self.records.extend(records.bytes);
+        u32::try_from(self.records.len() + cohorts.records.len()).ok()?;
+        self.high_offsets.extend(cohorts.high_offsets.iter().map(|high| high + first_record));
+        self.records.extend(&cohorts.records);
         for row in orders.word_moves().chunks(orders.pairs()) {
             by_word.push(Vec::from_iter(row.iter().map(|moved| WordMove {
                 shuffle: (self.shuffles.len() + 128 * moved.shuffle()) as u16,

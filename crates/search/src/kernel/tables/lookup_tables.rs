@@ -191,11 +191,11 @@ fn slide(size: Size, pattern: &PatternView, origin: Origin, edge: Edge) -> Optio
             (row_bits, first_order * row_bits)
         }
         Kind::Classic => {
-            let orders = (index.orders().words() * index.orders().bits()) as u64;
+            let orders = index.orders_count() as u64;
             (8 * orders, 8 * (u64::from(origin.record) * orders + first_order))
         }
     };
-    let domino = index.cohorts().records().dominoes[from];
+    let domino = index.cohorts().dominoes[from];
     let counted = if from.abs_diff(to) == 1 { 0 } else { !cells };
     Some(Slide {
         payload: (8 * payload as u64).wrapping_sub(first_bit),

@@ -24,7 +24,7 @@ pub struct PackedCohorts {
 impl PackedCohorts {
     /// `None` unless every number fits its bits.
     pub fn new(indexes: &[&Index]) -> Option<PackedCohorts> {
-        let dominoes = indexes[0].cohorts().records().dominoes;
+        let dominoes = &indexes[0].cohorts().dominoes;
         let bits_before = |cell: usize| REGION_BITS[..dominoes[cell].into()].iter().sum::<u32>();
         let region_shifts: [u8; 16] = from_fn(|cell| (FIRST_BITS + bits_before(cell)) as u8);
         let region_masks: [u8; 16] =

@@ -76,7 +76,8 @@ export class Setup {
     change("as-goal", (puzzle) => ({ ...puzzle, goal: text.value }));
     byId("paste").onsubmit = (event) => {
       event.preventDefault();
-      this.set(() => readPuzzle({ board: text.value }, current()));
+      if (this.set(() => readPuzzle({ board: text.value }, current())) && byId("notes").textContent === "")
+        byId("board").scrollIntoView({ block: "nearest" });
     };
     byId("copy-link").onclick = () => copy("copy-link", addressOf(current()));
   }

@@ -60,3 +60,18 @@ def test_compare_writes_the_files_of_the_command(run, boards, tmp_path):
     with pytest.raises(tilepdb.Error, match="exists; the argument force"):
         tilepdb.compare(boards, solvers, **files)
     tilepdb.compare(boards, solvers, force=True, **files)
+
+
+def test_the_error_of_a_function_keeps_its_fraction():
+    exact = tilepdb.Solver("3x3")
+    high = tilepdb.Solver("3x3", heuristic=lambda b: exact.distances(b) + 0.25, search="astar")
+    row = tilepdb.compare(tilepdb.random_boards(5, "3x3", seed=1), [exact, high])[1]
+    assert (row["mean_error"], row["overestimates"]) == (0.25, 5)
+
+
+def test_a_batch_with_a_solved_board_gets_no_warning_about_the_goal(caplog):
+    solver = tilepdb.Solver("3x3", goal="last")
+    assert not solver.best_moves([UNSOLVABLE_3X3, solver.goal]).any()
+    assert caplog.text == ""
+    solver.best_moves([UNSOLVABLE_3X3] * 2)
+    assert "no moves take any board" in caplog.text

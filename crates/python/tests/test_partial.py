@@ -42,7 +42,7 @@ def test_a_function_guides_a_search_for_a_partial_goal():
 
 
 def test_a_length_for_a_partial_goal_is_no_claim_about_the_board():
-    with pytest.warns(UserWarning, match="only row"):
+    with pytest.warns(UserWarning, match="lengths of partial goals are left out"):
         instances = tilepdb.read_instances(io.StringIO("# only: row\n8 6 7/2 5 4/3 0 1\t21\n"))
     assert tilepdb.compare(instances, [tilepdb.Solver("3x3")])[0]["mean_length"] == 31
 

@@ -42,7 +42,7 @@ def test_random_boards_at_a_distance():
         ({"n": -1}, "n must be"),
         ({"n": 1, "seed": -1}, "seed must be"),
         ({"n": 1, "walk": 10**9}, "walk must be a whole number from 0 to"),
-        ({"n": 1, "walk": 1, "distance": 1}, "not both"),
+        ({"n": 1, "walk": 1, "distance": 1}, "only one of"),
         ({"n": 1, "size": (3, 3), "distance": 32}, "none needs more than 31"),
     ],
 )

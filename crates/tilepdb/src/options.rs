@@ -118,7 +118,7 @@ impl<'a> Options<'a> {
         Options { metric: Some(metric), ..self }
     }
 
-    /// Ends the call with [`Error::Cancelled`](crate::Error::Cancelled) soon after `is_cancelled`
+    /// Ends the call with [`Error::Cancelled`] soon after `is_cancelled`
     /// first returns true.
     ///
     /// It is asked from any thread, up to thousands of times a second, so it must be quick. Once it
@@ -145,7 +145,7 @@ impl<'a> Options<'a> {
     /// The resumed search
     /// gives the moves and counts of an unbroken one. From the file of another heuristic or share,
     /// only the proved lower bound carries over. A file that is damaged, or is for another board,
-    /// goal or metric, is an [`Error::Checkpoint`](crate::Error::Checkpoint). Give each call its own file, and
+    /// goal or metric, is an [`Error::Checkpoint`]. Give each call its own file, and
     /// remove it once the answer is safe. A write that fails does not stop the search: it is a
     /// [`Progress::Warning`], is named in the message of a limit, and is the error of a cancelled call.
     #[cfg(feature = "system")]

@@ -45,3 +45,14 @@ fn imported_values_keep_their_fractions_and_an_unsolved_board_is_not_optimal() {
         assert_eq!(figures, [0.9, 0.2667, 1.5, 1.0, 0.5]);
     }
 }
+
+#[test]
+fn no_row_is_set_against_the_optimum_of_only_some_boards() {
+    let sandbox = with_boards("3x3", 20);
+    let line = "compare boards.txt --board '1 2 3/4 5 6/7 0 8' --heuristic manhattan --search astar:weight=3";
+    let rows = sandbox.solve(&format!("{line} --format jsonl")).exits(0).records();
+    for field in ["mean_suboptimality", "optimal_share", "mean_error", "overestimates"] {
+        assert!(rows[0][field].is_null(), "{field}");
+    }
+    sandbox.solve(line).exits(0).says("A row of ida would find it");
+}

@@ -198,7 +198,9 @@ fn an_answer_that_denies_a_solution_is_correct_just_where_there_is_none() {
 #[test]
 fn brackets_of_latex_are_no_moves_and_an_arrow_in_a_list_is_one() {
     let sandbox = Sandbox::new();
-    for answer in ["\\boxed{\\left[ D, R \\right]}", "down, →", "down → right"] {
+    for answer in
+        ["\\boxed{\\left[ D, R \\right]}", "down, →", "down → right", "1. Move down\n2. Move right"]
+    {
         let record = json!({"board": "123406758", "solution": answer}).to_string();
         let ran = sandbox.solve_input("grade --format jsonl", record).exits(0);
         assert_eq!(ran.field("status"), json!(["optimal"]), "{answer}");

@@ -84,5 +84,7 @@ pub fn without_markup(stretch: &str) -> String {
     let text = String::from_iter(items.flat_map(|item| [" ", item, "\n"]));
     let text = COMMANDS.iter().fold(text, |text, (command, sign)| text.replace(command, sign));
     let text = text.replace(['*', '`', '$', '_', '\\', '•', '\t', '\u{a0}'], " ");
-    [" and ", " then ", " Then "].iter().fold(text, |text, word| text.replace(word, " "))
+    [" and ", " then ", " Then ", " Move ", " move "]
+        .iter()
+        .fold(text, |text, word| text.replace(word, " "))
 }

@@ -387,7 +387,10 @@ class Solver:
             labels[span] = np.frombuffer(piece, dtype).reshape(-1, *shape)
 
         each_piece(len(batch), self.size, progress, work)
-        if len(batch) > 1 and (labels == (0 if shape else -1)).all():
+        if len(batch) > 1 and shape and not labels.any():
+            # A solved board has no best move either, so only the estimates can tell.
+            self.estimate(boards)
+        elif len(batch) > 1 and (labels == -1).all():
             self._warn_of_wrong_goal(batch)
         return labels
 

@@ -19,7 +19,7 @@ pub struct Trial {
     pub lower_bound: Option<u32>,
     /// The heuristic's value for the board.
     pub h: Option<u32>,
-    /// An imported value that is negative or has a fraction. `h` is then its whole part, or 0.
+    /// The value of an imported row or of your own heuristic, before it was made a whole number from 0.
     pub fractional_h: Option<f64>,
     /// Nodes generated.
     pub generated: Option<u64>,
@@ -143,11 +143,11 @@ pub struct ComparisonRow {
     pub cpu_seconds: Option<f64>,
     /// The most memory that its search held for any board, compared or not.
     pub peak_bytes: Option<u64>,
-    /// Length over the [true distance](crate::Comparison::distances), where that is known.
+    /// Length over the [true distance](crate::Comparison::distances). This and the next three need that of every compared board.
     pub mean_suboptimality: Option<f64>,
     /// Of all the boards whose true distance is known, compared or not, the share that it solved in so few moves.
     pub optimal_share: Option<f64>,
-    /// How far h is from the true distance, either way, where that is known.
+    /// How far h is from the true distance, either way.
     pub mean_error: Option<f64>,
     /// The compared boards on which h is above the true distance.
     pub overestimates: Option<usize>,
@@ -244,8 +244,12 @@ fn quotient(above: Option<f64>, below: Option<f64>) -> Option<f64> {
     Some(above? / below?).filter(|quotient| quotient.is_finite())
 }
 
-/// The figures that need the true distance.
+/// The figures that need the true distance, if every compared board has one. Those that a row happens to have proved are
+/// the ones on which it did best, so they are no fair sample.
 fn add_errors(row: &mut ComparisonRow, compared: &[usize], distances: &[Option<u32>]) {
+    if compared.iter().any(|&board| distances[board].is_none()) {
+        return;
+    }
     let pairs = |field: fn(&Trial) -> Option<f64>| {
         let pair = |&board: &usize| Some([field(&row.trials[board])?, distances[board]?.into()]);
         compared.iter().filter_map(pair).collect()

@@ -7,6 +7,7 @@ use crate::{
     SolverBuilder, Status,
 };
 use std::collections::{BTreeSet, HashSet};
+use std::slice::from_ref;
 use std::time::Duration;
 use tilepdb_puzzle::GoalTest;
 use tilepdb_search::heuristic::Term;
@@ -282,17 +283,25 @@ impl Comparison {
             built.filter(|_| fresh && !tables.is_empty()).map(|time| time.as_secs_f64());
         row.tables = solver.settings.custom.is_none().then_some(tables);
 
-        let estimates =
-            Batch::new(solver.threads()).map(0..self.boards.len(), options, |place, options| {
-                solver.estimate_with(&self.boards[place].board, &self.options_for(place, options))
-            })?;
-        let trial = |it: &Estimate| Trial {
-            status: it.h.is_none().then_some(Status::Unsolvable),
-            h: it.h,
-            threads: Some(solver.threads() as u32),
-            ..Trial::default()
+        let value = |place: usize, options: &Options| {
+            let (board, goal) = (&self.boards[place].board, &self.goals[place]);
+            let estimate = solver.estimate_with(board, &self.options_for(place, options))?;
+            // The estimate has reported any failure of the user's heuristic on this board.
+            let own = solver.settings.custom.as_ref().filter(|_| estimate.h.is_some());
+            let unrounded =
+                own.and_then(|own| own.heuristic.estimate_batch(from_ref(board), goal).ok()?.pop());
+            let trial = Trial {
+                status: estimate.h.is_none().then_some(Status::Unsolvable),
+                h: estimate.h,
+                fractional_h: unrounded.filter(|h| h.is_finite()),
+                threads: Some(solver.threads() as u32),
+                ..Trial::default()
+            };
+            Ok((trial, estimate))
         };
-        row.trials = estimates.iter().map(trial).collect();
+        let values = Batch::new(solver.threads()).map(0..self.boards.len(), options, value)?;
+        let estimates: Vec<Estimate>;
+        (row.trials, estimates) = values.into_iter().unzip();
         row.heuristic = common_name(estimates.iter().map(|estimate| &estimate.heuristic));
         Ok((row, estimates))
     }

@@ -170,7 +170,8 @@ impl Comparison {
         let mut assumed = self.assumed_goal(&solver.settings);
         self.each_board((&row.heuristic, solver.batch()), places, options, solve, |solutions| {
             for (place, solution) in &solutions {
-                trials[*place] = Trial::of(solution);
+                trials[*place] =
+                    Trial { fractional_h: row.trials[*place].fractional_h, ..Trial::of(solution) };
                 let is_assumed = solver.settings.is_goal_assumed
                     && self.boards[*place].goal.is_none()
                     && self.partial.is_whole();

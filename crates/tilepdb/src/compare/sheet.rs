@@ -154,7 +154,14 @@ impl Comparison {
             let lacks = if row.forecast { "no known length" } else { "no result" };
             notes.extend(self.list(absent).map(|list| format!("{label} has {lacks} for {list}.")));
         }
-
+        let distances = self.distances();
+        let is_unproved = |board: usize| {
+            distances[board].is_none()
+                && self.rows.iter().all(|row| row.trials[board].length.is_some())
+        };
+        notes.extend(self.list(is_unproved).filter(|_| !self.rows.is_empty()).map(|list| {
+            format!("No row is set against the optimum, which is not known for {list}. A row of ida would find it.")
+        }));
         notes.iter().chain(&self.remarks).map(|note| printable(note).into_owned()).collect()
     }
 

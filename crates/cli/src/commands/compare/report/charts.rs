@@ -151,9 +151,15 @@ fn density(points: &[Point], step: f64) -> Vec<(Point, f64)> {
 
 /// Nodes against solution length: a dot for each board, and a line through each length's median.
 pub fn nodes(rows: &[Row<Point>]) -> Result<String> {
-    let logarithm = |&(length, nodes): &Point| (length, nodes.max(1.0).log10());
+    // A depth-first solution may be a thousand times as long as the others.
+    let lengths = || rows.iter().flat_map(|(_, points)| points).map(|point| point.0.max(1.0));
+    let is_wide = lengths().fold(0.0, f64::max) > 100.0 * lengths().fold(f64::MAX, f64::min);
+    let logarithm = |&(length, nodes): &Point| {
+        (if is_wide { length.max(1.0).log10() } else { length }, nodes.max(1.0).log10())
+    };
     let all = || rows.iter().flat_map(|(_, points)| points).map(logarithm);
-    let x = Axis::over("solution length", all().map(|point| point.0));
+    let (title, places) = ("solution length", all().map(|point| point.0));
+    let x = if is_wide { node_axis(title, places) } else { Axis::over(title, places) };
     let y = node_axis("nodes generated", all().map(|point| point.1));
     chart(WIDE, [&x, &y], |chart| {
         let mut medians = Vec::new();
@@ -244,7 +250,8 @@ pub fn spreads(rows: &[Row<Point>]) -> Result<Vec<String>> {
     let all = || rows.iter().flat_map(|(_, points)| points);
     let x = Axis::over("true distance", all().map(|point| point.0)).with_ticks(6);
     let y = Axis::over("h", all().flat_map(|point| [point.0, point.1])).with_ticks(6);
-    let step = ((y.range.end - y.range.start) / MOST_CELLS).ceil();
+    let step = (y.range.end - y.range.start) / MOST_CELLS;
+    let step = if all().all(|point| point.1.fract() == 0.0) { step.ceil() } else { step };
     let panel = |(row, points): &Row<Point>| {
         chart(SQUARE, [&x, &y], |chart| {
             let diagonal = [x.range.start, x.range.end].map(|end| (end, end));

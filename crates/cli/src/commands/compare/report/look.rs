@@ -64,9 +64,10 @@ impl Looks {
     pub fn new(rows: &[ComparisonRow], shown: impl Fn(&str) -> String) -> Looks {
         let mut looks = Looks { rows: Vec::new(), heuristics: Vec::new(), searches: Vec::new() };
         for ComparisonRow { label, heuristic, source, search, forecast, .. } in rows {
+            let unnamed = if source.is_some() { "imported" } else { "no search" };
             let source =
                 source.as_ref().filter(|&file| file != heuristic).map(|file| format!(" ({file})"));
-            let search = search.as_deref().unwrap_or("no search").to_owned()
+            let search = search.as_deref().unwrap_or(unnamed).to_owned()
                 + if *forecast { ", forecast" } else { "" };
             let search = number_of(&mut looks.searches, shown(&search));
             let (name, heuristics) = (

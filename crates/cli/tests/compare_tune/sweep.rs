@@ -54,5 +54,5 @@ fn no_row_is_set_against_the_optimum_of_only_some_boards() {
     for field in ["mean_suboptimality", "optimal_share", "mean_error", "overestimates"] {
         assert!(rows[0][field].is_null(), "{field}");
     }
-    sandbox.solve(line).exits(0).says("A row of ida would find it");
+    assert!(sandbox.solve(line).exits(0).stdout.contains("A row of ida would find it"));
 }

@@ -99,3 +99,12 @@ fn the_checkpoint_of_another_search_gives_its_proved_bound() {
     let resumed = resume(&problem, "a later search", golden).unwrap();
     assert_eq!(from_the_bound(&resumed), from_the_bound(&unbroken));
 }
+
+#[test]
+fn weights_are_refused_outside_the_heavy_metric() {
+    let mut bytes = Checkpoint::decode(include_bytes!("version-1.checkpoint")).unwrap().encode();
+    bytes.truncate(bytes.len() - 4);
+    bytes.extend([&[0][..], &1u64.to_le_bytes(), &7u32.to_le_bytes()].concat());
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    assert_eq!(Checkpoint::decode(&bytes), Err("it is malformed"));
+}

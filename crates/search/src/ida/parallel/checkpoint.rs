@@ -207,7 +207,9 @@ impl Checkpoint {
         let iterations = iterations.into_iter().map(counts).collect();
         // No search has run for thirty years.
         let time = Duration::from_micros(micros.min(1 << 50));
-        let metric = *METRICS.get(usize::from(metric))?;
+        let metric = *METRICS
+            .get(usize::from(metric))
+            .filter(|&&it| it == Metric::Heavy || weights.is_empty())?;
         let longest = LONGEST_SOLUTION * weights.len().clamp(1, 1024) as u32;
         let checkpoint = Checkpoint {
             problem,

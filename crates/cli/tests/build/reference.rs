@@ -24,7 +24,7 @@ fn reference_histograms_match() {
 }
 
 #[test]
-#[ignore = "needs the reference data"]
+#[ignore = "is slow, and needs the reference data"]
 fn reference_depth_counts_match_tables_of_every_tile() {
     let tiles = |size: &str| size.parse::<tilepdb_puzzle::Size>().unwrap().cells() - 1;
     let mut rows = rows("sets/depth-counts.tsv");

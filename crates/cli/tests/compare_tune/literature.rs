@@ -6,7 +6,7 @@ use crate::support::{self, Sandbox};
 use std::path::Path;
 
 #[test]
-#[ignore = "builds large tables"]
+#[ignore = "is slow"]
 fn the_script_reproduces_the_reference_figures_and_the_docs() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut script = Sandbox::with_shared_tables()

@@ -1,4 +1,4 @@
-//! A solver with its tables in memory. `.ci/run` also runs this without the feature `system`.
+//! A solver with its tables in memory. `.ci/full` also runs this without the feature `system`.
 
 use std::time::Duration;
 use tilepdb::{Board, Error, Goal, MemoryTables, Solver, Status, apply_moves};

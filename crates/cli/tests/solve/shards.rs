@@ -53,6 +53,27 @@ fn a_missing_unfinished_or_doubled_share_is_named() {
 }
 
 #[test]
+fn a_row_cut_in_its_last_cell_is_not_merged() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.csv", "board,tag\n1 2 3 4 5 6 7 0 8,123\n1 2 3 4 5 6 0 7 8,456\n");
+    for (flags, shows_its_end) in [("", true), ("--only 1-7", true), ("--keep tag", false)] {
+        let run = format!("in.csv --goal last --shard 1/1 --format csv {flags}");
+        let whole = sandbox.solve(&run).exits(0).stdout;
+        let merge = |end: usize| sandbox.solve_input("merge - --format csv", &whole[..end]);
+        let unended = whole.trim_end().len();
+        for end in whole.rfind(',').unwrap()..unended {
+            let ran = merge(end).exits(1).says("shard 1/1 is unfinished");
+            assert_eq!(ran.stdout.lines().count(), 2, "{flags}: {end}");
+        }
+        if shows_its_end {
+            assert_eq!(merge(unended).exits(0).stdout, merge(whole.len()).stdout);
+        } else {
+            merge(unended).exits(1).says("line 3 is left out, since it has no line break");
+        }
+    }
+}
+
+#[test]
 fn a_share_of_another_run_is_refused() {
     let sandbox = four_shards();
     sandbox.write("edited.txt", sandbox.read("in.txt").replace("1 2 3/5 4 0", "1 2 3/4 5 0"));

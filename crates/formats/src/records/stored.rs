@@ -91,6 +91,13 @@ impl StoredLines {
         if let LineFormat::Csv(_, names) = &self.lines { Some(names) } else { None }
     }
 
+    /// Whether the line of this record may have lost the end of its last cell. Only `reached` shows that it is whole.
+    pub fn may_be_cut(&self, line: &[u8], record: &Record) -> bool {
+        let is_partial = record.only.is_some() || record.alike.is_some();
+        let is_whole_cell = |name| name == "reached" && is_partial == record.reached.is_some();
+        !is_whole(line) && self.header().and_then(<[_]>::last).is_some_and(|it| !is_whole_cell(it))
+    }
+
     /// The record on a line, and the groups of its fields. `None` for a header.
     pub fn parse(&mut self, line: &[u8]) -> Result<Option<(Record, u16)>, ParseError> {
         let line = str::from_utf8(line).or_else(|error| refuse(error.to_string()))?;

@@ -3,6 +3,7 @@
 //! The records are copied to one temporary file and only their places are kept, so neither the
 //! number of shards nor the size of the records is limited by open files or memory.
 
+use crate::terminal;
 use anyhow::{Context, Result, bail, ensure};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -87,7 +88,15 @@ impl Gathered {
             }
             // What a kill or a power cut leaves. The record that was lost shows as a gap.
             let torn = !is_whole(&line) || line.contains(&0);
-            match self.files[file].1.get_mut().parse(&line) {
+            let reader = self.files[file].1.get_mut();
+            match reader.parse(&line) {
+                Ok(Some((record, _))) if reader.may_be_cut(&line, &record) => {
+                    terminal::note(format!(
+                        "{}: line {number} is left out, since it has no line break and its last \
+                         cell may be cut short; add the line break if it is whole",
+                        path.display()
+                    ));
+                }
                 Ok(Some((record, _))) if metric.is_some_and(|it| it != record.metric) => {
                     bail!(
                         "line {number}: it is in the {} metric, and --metric names another",

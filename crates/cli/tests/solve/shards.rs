@@ -53,7 +53,7 @@ fn a_missing_unfinished_or_doubled_share_is_named() {
 }
 
 #[test]
-fn a_row_cut_in_its_last_cell_is_not_merged() {
+fn a_merge_leaves_out_blank_lines_and_a_row_cut_in_its_last_cell() {
     let sandbox = Sandbox::new();
     sandbox.write("in.csv", "board,tag\n1 2 3 4 5 6 7 0 8,123\n1 2 3 4 5 6 0 7 8,456\n");
     for (flags, shows_its_end) in [("", true), ("--only 1-7", true), ("--keep tag", false)] {
@@ -65,6 +65,8 @@ fn a_row_cut_in_its_last_cell_is_not_merged() {
             let ran = merge(end).exits(1).says("shard 1/1 is unfinished");
             assert_eq!(ran.stdout.lines().count(), 2, "{flags}: {end}");
         }
+        let padded = sandbox.solve_input("merge - --format csv", format!("{whole} \n\n"));
+        assert_eq!(padded.exits(0).stdout, merge(whole.len()).stdout);
         if shows_its_end {
             assert_eq!(merge(unended).exits(0).stdout, merge(whole.len()).stdout);
         } else {

@@ -86,6 +86,9 @@ impl Gathered {
             if number == 1 {
                 self.files.push((path.display().to_string(), StoredLines::new(&line)?.into()));
             }
+            if line.trim_ascii().is_empty() {
+                continue;
+            }
             // What a kill or a power cut leaves. The record that was lost shows as a gap.
             let torn = !is_whole(&line) || line.contains(&0);
             let reader = self.files[file].1.get_mut();

@@ -137,11 +137,19 @@ impl Compare {
             comparison.import(&path.display().to_string(), file)?.into_iter().for_each(note);
         }
 
+        // Signals are caught before any file is made, or Ctrl-C could leave an empty one.
+        let options = progress::options();
+        let note_stop = || {
+            if signals::cancelled() && !shared.quiet {
+                note("stopped before any row was finished");
+            }
+        };
         // The files come first, since a closed pipe ends the command.
         let resumable = self.records.as_deref().filter(|&path| path != "-" && !is_stream(path));
         let files = ComparisonFiles::claim_beside(names, resumable, self.resume)?;
 
-        let mut ready = comparison.prepare(&self.rows(shared)?, &progress::options())?;
+        let mut ready =
+            comparison.prepare(&self.rows(shared)?, &options).inspect_err(|_| note_stop())?;
         let open = |path| Records::open(path, self.forecast, &jobs);
         let mut records = self.records.as_deref().map(open).transpose()?;
         match &mut records {
@@ -151,15 +159,13 @@ impl Compare {
             }
             None => {}
         }
-        let ended: Result<()> = comparison.run(ready, &progress::options(), |row, results| {
+        let ended: Result<()> = comparison.run(ready, &options, |row, results| {
             records.as_mut().map_or(Ok(()), |records| records.write(row, results))
         });
         let ended = records.map_or(Ok(()), Records::close).and(ended);
         let rows = comparison.rows();
         if ended.is_err() && rows.iter().all(|row| row.source.is_some()) {
-            if signals::cancelled() && !shared.quiet {
-                note("stopped before any row was finished");
-            }
+            note_stop();
             return ended.map(|()| Exit::Failure);
         }
 

@@ -32,11 +32,10 @@ impl Answer for Solution {
         let write = |steps: &[Move]| moves::write(board, steps, notation);
         (record.status, record.metric) = (record_status(self.status), self.metric);
         record.length = self.length();
-        let is_partial = record.only.is_some() || record.alike.is_some();
         record.reached = self
             .moves
             .as_ref()
-            .filter(|_| is_partial)
+            .filter(|_| record.is_partial())
             .and_then(|moves| apply_moves(board, moves).ok());
         record.moves = self.moves.as_deref().map(write);
         (record.upper_bound, record.upper_bound_moves) =

@@ -258,6 +258,11 @@ impl Record {
         PartialGoal::new(self.only.as_deref(), self.alike.as_deref()).unwrap_or_default()
     }
 
+    /// Whether it states a partial goal.
+    pub fn is_partial(&self) -> bool {
+        self.only.is_some() || self.alike.is_some()
+    }
+
     /// The same with this partial goal.
     pub fn with_partial(self, partial: &PartialGoal) -> Record {
         Record {

@@ -91,10 +91,13 @@ impl StoredLines {
         if let LineFormat::Csv(_, names) = &self.lines { Some(names) } else { None }
     }
 
-    /// Whether the line of this record may have lost the end of its last cell. Only `reached` shows that it is whole.
+    /// Whether the row of this record lacks its line break, and may have lost the end of its last cell too.
+    ///
+    /// A last column `reached` removes the doubt. A board that is cut short does not parse, and the cell should be
+    /// empty unless the goal is partial.
     pub fn may_be_cut(&self, line: &[u8], record: &Record) -> bool {
-        let is_partial = record.only.is_some() || record.alike.is_some();
-        let is_whole_cell = |name| name == "reached" && is_partial == record.reached.is_some();
+        let is_whole_cell =
+            |name| name == "reached" && record.is_partial() == record.reached.is_some();
         !is_whole(line) && self.header().and_then(<[_]>::last).is_some_and(|it| !is_whole_cell(it))
     }
 

@@ -222,9 +222,7 @@ impl Worker<'_> {
             return Vec::new();
         }
         let tasks = jobs.iter().map(|job| {
-            job.task().filter(|_| {
-                job.metric == Metric::SingleTile && job.only.is_none() && job.alike.is_none()
-            })
+            job.task().filter(|_| job.metric == Metric::SingleTile && !job.is_partial())
         });
         let options = options.metric(Metric::SingleTile).best_moves(self.args.best_moves);
         self.solver.solve_easy(&Vec::from_iter(tasks), &options)
